@@ -1,0 +1,52 @@
+"""The one description of the compiled engine, for pip and for colcon alike.
+
+SOILSIM_CHECKED=1 builds it with assertions and with the address and undefined-behaviour sanitizers.
+"""
+
+import os
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+# Without fused multiply-add, one seed gives one result on every processor.
+COMMON_FLAGS = ["-std=c++17", "-ffp-contract=off"]
+RELEASE_FLAGS = ["-O3", "-g0", "-DNDEBUG", "-fno-wrapv", "-fno-math-errno"]
+SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
+CHECKED_FLAGS = ["-O1", "-g1", "-UNDEBUG", "-D_GLIBCXX_ASSERTIONS", "-fno-wrapv", *SANITIZERS]
+CHECKED = os.environ.get("SOILSIM_CHECKED") == "1"
+
+DIRECTIVES = {
+    "language_level": 3,
+    "boundscheck": CHECKED,
+    "wraparound": False,
+    "cdivision": True,
+    "auto_pickle": False,
+}
+
+
+class BuildEngine(build_ext):
+    """Keeps the generated C++ in the build folder, and compiles on every core."""
+
+    def build_extensions(self) -> None:
+        generated = cythonize(self.extensions, build_dir=self.build_temp, compiler_directives=DIRECTIVES)
+        for extension, translated in zip(self.extensions, generated, strict=True):
+            extension.sources = translated.sources
+        self.parallel = self.parallel or os.cpu_count()
+        super().build_extensions()
+
+
+setup(
+    cmdclass={"build_ext": BuildEngine},
+    ext_modules=[
+        Extension(
+            ".".join(source.with_suffix("").parts),
+            [str(source)],
+            language="c++",
+            extra_compile_args=COMMON_FLAGS + (CHECKED_FLAGS if CHECKED else RELEASE_FLAGS),
+            extra_link_args=SANITIZERS if CHECKED else [],
+        )
+        for source in sorted(Path("soilsim_core/_engine").glob("*.pyx"))
+    ],
+)
