@@ -12,6 +12,7 @@ from setuptools.command.build_ext import build_ext
 
 # Without fused multiply-add, one seed gives one result on every processor.
 COMMON_FLAGS = ["-std=c++17", "-ffp-contract=off"]
+COMMON_FLAGS += ["-Wno-unused-function", "-Wno-maybe-uninitialized"]  # set off by Cython's own scaffolding
 RELEASE_FLAGS = ["-O3", "-g0", "-DNDEBUG", "-fno-wrapv", "-fno-math-errno"]
 SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
 CHECKED_FLAGS = ["-O1", "-g1", "-UNDEBUG", "-D_GLIBCXX_ASSERTIONS", "-fno-wrapv", *SANITIZERS]

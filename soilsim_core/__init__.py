@@ -1,0 +1,10 @@
+"""Earthmoving on a height field: bodies cut, push, carry and dump soil. SI units, z up."""
+
+from .body import Body
+from .pose import Pose
+from .shapes import Blade, Bucket, Mesh, check_fits
+from .simulator import Ledger, Simulator
+from .soil import Soil
+from .terrain import Terrain
+
+__all__ = ["Blade", "Body", "Bucket", "Ledger", "Mesh", "Pose", "Simulator", "Soil", "Terrain", "check_fits"]

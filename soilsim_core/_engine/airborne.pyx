@@ -1,0 +1,79 @@
+"""A body that touches nothing has a lattice of its own, which travels and yaws with it.
+
+Translation and swing then change nothing and cost nothing. Only tilt moves the load.
+"""
+
+from libc.math cimport sqrt
+
+from .body cimport payload
+from .carry cimport place_and_carry
+from .displace cimport displace_body_soil
+from .fall cimport fall
+from .geometry cimport Box, Vec, box_around, motion_between, rotate, round_down, transform
+from .grounded cimport settle_site
+from .lattice cimport QUANTA, TILE, Pocket, depth, link, room, unlink
+from .place cimport shift
+from .relax cimport relax
+from .world cimport Parcel, wake
+
+
+cdef void take_off(Body* body) noexcept nogil:
+    """Keep the footprint as it is, but near the origin, so that the air needs few tiles."""
+    cdef Vec centre = transform(&body.placed, body.box.centre)
+    shift(body, TILE // 2 - round_down(centre.x), TILE // 2 - round_down(centre.y), -round_down(centre.z) * QUANTA)
+    body.unsettled = True
+
+
+cdef void tilt_in_air(World* world, Body* body) noexcept nogil:
+    """Place the body at its true tilt, about its centre, and with as little yaw as that allows."""
+    cdef Frame frame = motion_between(&body.frame, &body.placed)
+    cdef double cosine = frame.x.x + frame.y.y, sine = frame.x.y - frame.y.x
+    cdef double norm = sqrt(cosine * cosine + sine * sine)
+    cdef Frame yaw = Frame(
+        Vec(cosine / norm, sine / norm, 0), Vec(-sine / norm, cosine / norm, 0), Vec(0, 0, 1), Vec(0, 0, 0)
+    )
+    frame.x, frame.y, frame.z = rotate(&yaw, body.frame.x), rotate(&yaw, body.frame.y), rotate(&yaw, body.frame.z)
+    frame.origin = minus(transform(&body.placed, body.box.centre), rotate(&frame, body.box.centre))
+    place_and_carry(&world.scratch, body, &frame)
+    world.scratch.spills.swap(world.scratch.strays)
+    settle_in_air(world, body)
+
+
+cdef void settle_in_air(World* world, Body* body) noexcept nogil:
+    """Bring the load to rest, and let fall what slides off."""
+    cdef Pocket* pocket
+    cdef size_t index
+
+    body.unsettled = False
+    if payload(body):
+        for index in range(body.footprint.pockets.size()):
+            link(&world.air, &body.footprint.pockets[index])
+        for index in range(body.footprint.pockets.size()):
+            pocket = &body.footprint.pockets[index]
+            if depth(pocket) > 0:
+                wake(world, pocket)
+            if room(pocket) < 0:
+                world.scratch.overfull.push_back(pocket)
+        displace_body_soil(world, &world.air)
+        world.scratch.overfull.clear()
+        relax(world, &world.air)
+        for index in range(body.footprint.pockets.size()):
+            unlink(&world.air, &body.footprint.pockets[index])
+    let_spills_fall(world, body)
+
+
+cdef void let_spills_fall(World* world, Body* body) noexcept nogil:
+    cdef Frame to_site = motion_between(&body.placed, &body.frame)
+    cdef Box box = box_around(&body.frame, &body.box)
+    cdef double middle = transform(&body.placed, body.box.centre).z
+    cdef Parcel spill
+    cdef size_t index
+
+    # Soil that falls into the site's void adds to the spills, so these move out of its way.
+    world.scratch.strays.swap(world.scratch.spills)
+    for index in range(world.scratch.strays.size()):
+        spill = world.scratch.strays[index]
+        spill.point = transform(&to_site, Vec(spill.point.x, spill.point.y, middle))
+        fall(world, Vec(spill.point.x, spill.point.y, box.centre.z - box.half.z), spill.amount)
+    world.scratch.strays.clear()
+    settle_site(world, NULL)

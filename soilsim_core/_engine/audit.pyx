@@ -1,0 +1,94 @@
+"""Check the invariants that hold between steps, trusting no cache."""
+
+from .body cimport Body, payload
+from .flow cimport wake_uphill, way_down
+from .lattice cimport (
+    GROUND, TILE_AREA, Lattice, Pocket, Tile, depth, link, room, survey, top_at, unlink
+)
+
+
+cdef int64_t ground_volume(World* world) noexcept:
+    """What the terrain has gained since the start."""
+    cdef int64_t volume = 0
+    cdef size_t index
+    for index in range(world.site.tiles.size()):
+        survey(&world.site.tiles[index])
+        volume += world.site.tiles[index].volume
+    return volume
+
+
+cdef int audit(World* world) except -1:
+    cdef int64_t found = world.left
+    cdef size_t index
+    for index in range(world.site.tiles.size()):
+        found += audit_tile(world, &world.site.tiles[index])
+    for index in range(world.bodies.size()):
+        audit_body(world, &world.bodies[index])
+        found += payload(&world.bodies[index])
+    if found != world.poured:
+        raise RuntimeError(f"the ledger is out by {found - world.poured} height quanta")
+    return 0
+
+
+cdef object audit_tile(World* world, Tile* tile):
+    cdef int64_t volume = 0
+    cdef Pocket* ground
+    cdef int index
+    for index in range(TILE_AREA):
+        ground = &tile.ground[index]
+        if ground.owner != GROUND:
+            if depth(ground):
+                fail("soil lies where there is no ground", ground, "the site")
+        elif ground.surface or tile.tops[index] != ground:
+            audit_pocket(world, &world.site, ground, "the site")
+            volume += ground.surface
+    if tile.surveyed and tile.volume != volume:
+        fail("the ledger has missed a change in the tile that starts", &tile.ground[0], "the site")
+    return volume
+
+
+cdef int audit_body(World* world, Body* body) except -1:
+    cdef Lattice* lattice = &world.site if body.grounded else &world.air
+    cdef size_t index, count = body.footprint.pockets.size(), borrowed = 0 if body.grounded else count
+    where = "the site" if body.grounded else f"the lattice of body {body.index}"
+    for index in range(borrowed):
+        link(lattice, &body.footprint.pockets[index])
+    try:
+        for index in range(count):
+            audit_pocket(world, lattice, &body.footprint.pockets[index], where)
+    finally:
+        for index in range(borrowed):
+            unlink(lattice, &body.footprint.pockets[index])
+    return 0
+
+
+cdef int audit_pocket(World* world, Lattice* lattice, Pocket* pocket, str where) except -1:
+    cdef Pocket* above = top_at(lattice, pocket.i, pocket.j)
+    cdef int direction
+    while above != pocket:
+        if above == NULL:
+            fail("a pocket is missing from its column", pocket, where)
+        if depth(pocket) > 0 and pocket.surface > above.bottom:
+            fail("soil is inside steel", pocket, where)
+        above = above.below
+    if depth(pocket) < 0 or room(pocket) < 0:
+        fail("soil is outside its pocket", pocket, where)
+    if depth(pocket) > 0 and way_down(world, lattice, pocket, pocket.surface, 0, &direction) != NULL:
+        fail("soil is steeper than its angle of repose", pocket, where)
+    if would_receive(world, lattice, pocket):
+        fail("soil is steeper than its angle of repose beside the pocket", pocket, where)
+    return 0
+
+
+cdef bint would_receive(World* world, Lattice* lattice, Pocket* pocket) noexcept:
+    cdef size_t index, woken
+    wake_uphill(world, lattice, pocket)
+    woken = world.scratch.waking.size()
+    for index in range(woken):
+        world.scratch.waking[index].awake = False
+    world.scratch.waking.clear()
+    return woken > 0
+
+
+cdef int fail(str fault, const Pocket* pocket, str where) except -1:
+    raise RuntimeError(f"{fault} at cell [{pocket.i}, {pocket.j}] of {where}")

@@ -1,0 +1,74 @@
+# A body: its mesh, where it is, and the pockets that its steel makes on a lattice.
+
+from libc.stdint cimport int32_t, int64_t
+
+from .containers cimport vector
+from .geometry cimport Box, Frame, Pose, Vec
+from .lattice cimport QUANTA, Pocket, depth
+
+
+cdef struct Face:
+    int32_t vertices[3]
+    Vec normal  # of unit length, to either side
+
+
+cdef struct Footprint:
+    int i, j, ni, nj  # the rectangle of columns around the body
+    vector[int32_t] starts  # each column's first pocket, and one past the last column's
+    vector[Pocket] pockets  # column by column, from the bottom up
+
+
+cdef struct Stack:
+    # One column of a footprint: `first` up to, but without, `end`.
+    Pocket* first
+    Pocket* end
+
+
+cdef struct Path:
+    # A straight line and the shortest rotation, as time runs from 0 to 1.
+    Pose start, goal
+    double angle  # radians
+    double travel  # cells; no point of the body goes further
+
+
+cdef struct Body:
+    int index
+    vector[Vec] vertices
+    vector[Face] faces
+    Box box
+    double reach  # from the origin to the box's furthest corner
+
+    Pose pose  # where it truly is
+    Frame frame  # the same, on the site's lattice
+    Path path
+
+    # A grounded body is linked into the site's lattice. Any other has a lattice of its own, which
+    # travels and yaws with it, and is linked into the air only while its load settles.
+    bint grounded
+    Frame placed  # the footprint's pose on whichever lattice it is on
+    Footprint footprint
+    double leeway  # cells that it may travel in the air before it could touch something
+    bint unsettled  # in the air, with a load that may not be at rest
+    double due  # when to look at it next, in the time of its path
+    bint needs_substep  # at that time
+
+
+cdef inline Stack stack_at(Footprint* footprint, int i, int j) noexcept nogil:
+    cdef unsigned row = i - footprint.i, column = j - footprint.j
+    if row >= <unsigned>footprint.ni or column >= <unsigned>footprint.nj:
+        return Stack(NULL, NULL)
+    cdef int32_t* start = &footprint.starts[row * footprint.nj + column]
+    return Stack(footprint.pockets.data() + start[0], footprint.pockets.data() + start[1])
+
+
+cdef inline Vec point_in(const Pocket* pocket, double height) noexcept nogil:
+    """On the centre line of the pocket's column, at a height in quanta."""
+    return Vec(pocket.i + 0.5, pocket.j + 0.5, height / <double>QUANTA)
+
+
+cdef inline int64_t payload(Body* body) noexcept nogil:
+    cdef int64_t total = 0
+    cdef size_t index
+    for index in range(body.footprint.pockets.size()):
+        total += depth(&body.footprint.pockets[index])
+    return total

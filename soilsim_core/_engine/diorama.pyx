@@ -1,0 +1,95 @@
+"""Columns set up by hand, in cells and quanta, so that tests can run one stage of the real engine."""
+
+from libc.stdint cimport uint64_t
+
+from .audit cimport audit, ground_volume
+from .body cimport Body, Face, payload
+from .displace cimport Sweep, displace_body_soil, displace_terrain
+from .geometry cimport Vec, translation
+from .lattice cimport GROUND, TILE_AREA, Pocket, depth, ground_at, link, room
+from .relax cimport slopes_at
+from .world cimport World
+
+
+cdef class Diorama:
+    """A square site with i and j from `-half_size` to `half_size`, and one body.
+
+    `terrain` holds rows of i, j and height. `walls` holds rows of i, j, bottom, top and depth of soil.
+    """
+
+    cdef World world
+    cdef Body* body
+    cdef int half_size
+
+    def __init__(self, int half_size, terrain, walls, uint64_t seed):
+        cdef Pocket pocket
+        cdef size_t index
+        cdef Face level
+        self.half_size = half_size
+        self.world.site.site_ni = self.world.site.site_nj = 2 * half_size + 1
+        self.world.slopes = slopes_at(0.6)
+        self.world.chance = seed
+        self.world.bodies.resize(1)
+        self.body = &self.world.bodies[0]
+        self.body.grounded = True
+        self.body.placed = translation(Vec(0, 0, 0))
+        level.normal = Vec(0, 0, 1)
+        self.body.faces.push_back(level)
+
+        for i, j, height in terrain:
+            ground_at(&self.world.site, i + half_size, j + half_size).surface = height
+        pocket.owner = pocket.face = pocket.awake = pocket.marked = 0
+        for i, j, bottom, top, soil in sorted(walls):
+            pocket.i, pocket.j = i + half_size, j + half_size
+            pocket.bottom, pocket.top, pocket.floor, pocket.surface = bottom, top, top, top + soil
+            self.body.footprint.pockets.push_back(pocket)
+        for index in range(self.body.footprint.pockets.size()):
+            link(&self.world.site, &self.body.footprint.pockets[index])
+        self.world.poured = ground_volume(&self.world) + payload(self.body)
+
+    def displace_body_soil(self):
+        self.list_overfull(False)
+        displace_body_soil(&self.world, &self.world.site)
+
+    def displace_terrain(self, motion=(0, 0)):
+        cdef Sweep sweep = Sweep(self.body, translation(Vec(-motion[0], -motion[1], 0)))
+        self.list_overfull(True)
+        displace_terrain(&self.world, &self.world.site, &sweep)
+
+    def terrain(self):
+        """Sorted rows of i, j and height, where that is not 0."""
+        cdef Pocket* ground
+        cdef size_t tile
+        cdef int index
+        rows = []
+        for tile in range(self.world.site.tiles.size()):
+            for index in range(TILE_AREA):
+                ground = &self.world.site.tiles[tile].ground[index]
+                if ground.owner == GROUND and ground.surface:
+                    rows.append([ground.i - self.half_size, ground.j - self.half_size, ground.surface])
+        return sorted(rows)
+
+    def loaded_walls(self):
+        """Sorted rows of i, j, bottom, top and depth of soil, where that is not 0."""
+        cdef Pocket* wall
+        cdef size_t index
+        rows = []
+        for index in range(self.body.footprint.pockets.size()):
+            wall = &self.body.footprint.pockets[index]
+            if depth(wall):
+                rows.append([wall.i - self.half_size, wall.j - self.half_size, wall.bottom, wall.top, depth(wall)])
+        return rows
+
+    def check(self):
+        audit(&self.world)
+
+    cdef void list_overfull(self, bint of_ground) noexcept:
+        cdef Pocket* pocket
+        cdef size_t index
+        self.world.scratch.overfull.clear()
+        for index in range(self.body.footprint.pockets.size()):
+            pocket = &self.body.footprint.pockets[index]
+            if of_ground:
+                pocket = ground_at(&self.world.site, pocket.i, pocket.j)
+            if room(pocket) < 0:
+                self.world.scratch.overfull.push_back(pocket)

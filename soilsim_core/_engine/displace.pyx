@@ -1,0 +1,197 @@
+"""Move soil that is inside steel. The rules are in docs/model.md.
+
+Both passes work through `scratch.overfull`. Soil on bodies goes first, since it may overfill the ground.
+"""
+
+from libc.math cimport fabs
+from libc.stdint cimport int64_t
+
+from .body cimport point_in
+from .chance cimport draw_fraction, shuffle
+from .geometry cimport Vec, level_length, minus, rotate, round_down, times, transform
+from .lattice cimport GROUND, STEP_I, STEP_J, VOID, Pocket, gaps_meet, ground_at, room, top_at
+from .world cimport give, wake
+
+# A wall moves horizontally unless that part of its motion is less than this share of the vertical part.
+cdef double LEAST_ADVANCE = 0.25
+# A face has a front and a back unless the motion meets it at a smaller sine than this.
+cdef double LEAST_ATTACK = 0.1
+
+
+cdef void displace_body_soil(World* world, Lattice* lattice) noexcept nogil:
+    cdef int[8] directions = [0, 1, 2, 3, 4, 5, 6, 7]
+    cdef Pocket* source
+    cdef int64_t excess
+    cdef size_t index
+    cdef int turn
+
+    for index in range(world.scratch.overfull.size()):
+        source = world.scratch.overfull[index]
+        if source.owner == GROUND or room(source) >= 0:
+            continue
+        excess = take_excess(world, source)
+        shuffle(&world.chance, directions, 8)
+        for turn in range(8):
+            if excess:
+                excess = walk_gaps(world, lattice, source, directions[turn], excess)
+        if excess:
+            give(world, top_at(lattice, source.i, source.j), excess)
+
+
+cdef void displace_terrain(World* world, Lattice* lattice, const Sweep* sweep) noexcept nogil:
+    cdef int directions[8]
+    cdef Pocket* source
+    cdef int64_t excess
+    cdef size_t index
+    cdef int ahead
+
+    for index in range(world.scratch.overfull.size()):
+        source = world.scratch.overfull[index]
+        if room(source) >= 0:
+            continue
+        excess = take_excess(world, source)
+        ahead = order_directions(world, lattice, source, sweep, directions)
+        excess = spread_rays(world, lattice, source, directions, ahead, excess)
+        excess = spread_rays(world, lattice, source, directions + ahead, 8 - ahead, excess)
+        if excess:
+            give(world, top_at(lattice, source.i, source.j), excess)
+    world.scratch.overfull.clear()
+
+
+cdef inline int64_t take_excess(World* world, Pocket* source) noexcept nogil:
+    cdef int64_t excess = -room(source)
+    source.surface = source.ceiling
+    wake(world, source)
+    return excess
+
+
+cdef inline int64_t fill(World* world, Pocket* pocket, int64_t amount) noexcept nogil:
+    """Put in what fits, and return the rest."""
+    cdef int64_t part = min(amount, room(pocket))
+    if part <= 0:
+        return amount
+    give(world, pocket, part)
+    return amount - part
+
+
+cdef int64_t walk_gaps(
+    World* world, Lattice* lattice, Pocket* source, int direction, int64_t excess
+) noexcept nogil:
+    """Follow one ray from gap to gap, and return the soil that found no place."""
+    cdef bint over_ground = ground_at(lattice, source.i, source.j).owner == GROUND
+    cdef Pocket* current = source
+    cdef Pocket* top
+    cdef Pocket* gap
+    cdef Pocket* pocket
+
+    while excess:
+        top = top_at(lattice, current.i + STEP_I[direction], current.j + STEP_J[direction])
+        gap = NULL
+        pocket = top
+        while pocket.below != NULL:
+            if pocket != top and pocket.ceiling > pocket.top and gaps_meet(current, pocket):
+                gap = pocket
+            pocket = pocket.below
+        if pocket.owner == VOID and over_ground:
+            break
+        if gap != NULL:
+            excess, current = fill(world, gap, excess), gap
+        elif pocket.ceiling > current.top:
+            give(world, pocket, excess)
+            return 0
+        elif top.top < current.ceiling:
+            give(world, top, excess)
+            return 0
+        else:
+            break
+    return excess
+
+
+cdef int64_t spread_rays(
+    World* world, Lattice* lattice, const Pocket* source, const int* directions, int count, int64_t excess
+) noexcept nogil:
+    """Try the directions at distance 1, then 2, and so on, and return the soil that found no place."""
+    cdef int distance = 0, ended = 0, turn
+    cdef Pocket* ground
+    while excess and ended != (1 << count) - 1:
+        distance += 1
+        for turn in range(count):
+            if ended & (1 << turn):
+                continue
+            ground = ground_at(
+                lattice,
+                source.i + distance * STEP_I[directions[turn]],
+                source.j + distance * STEP_J[directions[turn]],
+            )
+            if ground.owner == VOID:
+                ended |= 1 << turn
+            elif top_at(lattice, ground.i, ground.j) == ground:
+                give(world, ground, excess)
+                return 0
+            else:
+                excess = fill(world, ground, excess)
+                if not excess:
+                    break
+    return excess
+
+
+cdef int order_directions(
+    World* world, Lattice* lattice, const Pocket* source, const Sweep* sweep, int* directions
+) noexcept nogil:
+    """Shuffle the directions, those that the wall pushes towards first, and return how many those are."""
+    cdef Vec motion = Vec(0, 0, 0), front = Vec(0, 0, 0)
+    cdef int ahead = 0, behind = 8, direction
+
+    if sweep != NULL:
+        find_push(lattice, source, sweep, &motion, &front)
+    for direction in range(8):
+        if along(motion, direction) > 1e-6 and along(front, direction) > -1e-6:
+            directions[ahead] = direction
+            ahead += 1
+        else:
+            behind -= 1
+            directions[behind] = direction
+    shuffle(&world.chance, directions, ahead)
+    shuffle(&world.chance, directions + ahead, 8 - ahead)
+    if ahead:
+        lead_with_heading(world, motion, directions, ahead)
+    return ahead
+
+
+cdef inline double along(Vec vector, int direction) noexcept nogil:
+    return vector.x * STEP_I[direction] + vector.y * STEP_J[direction]
+
+
+cdef void find_push(
+    Lattice* lattice, const Pocket* source, const Sweep* sweep, Vec* motion, Vec* front
+) noexcept nogil:
+    """The horizontal motion of the steel over `source`, and the way it faces, where it has them."""
+    cdef Pocket* steel = NULL
+    cdef Pocket* pocket = top_at(lattice, source.i, source.j)
+    cdef Vec point, moved, normal
+    cdef double attack
+    while pocket != source:
+        if pocket.owner == sweep.body.index:
+            steel = pocket
+        pocket = pocket.below
+    if steel == NULL:
+        return
+
+    point = point_in(steel, steel.bottom)
+    moved = minus(point, transform(&sweep.undo, point))
+    if level_length(moved) <= max(LEAST_ADVANCE * fabs(moved.z), 1e-6):
+        return
+    motion[0] = times(moved, 1 / level_length(moved))
+    normal = rotate(&sweep.body.placed, sweep.body.faces[steel.face].normal)
+    attack = normal.x * motion.x + normal.y * motion.y
+    if fabs(attack) > LEAST_ATTACK:
+        front[0] = times(normal, attack)
+
+
+cdef void lead_with_heading(World* world, Vec motion, int* directions, int count) noexcept nogil:
+    """Start with a direction that is the motion's own on average, or soil would drift to one side."""
+    cdef double dither = draw_fraction(&world.chance)
+    cdef int di = round_down(motion.x + dither), dj = round_down(motion.y + dither), turn
+    for turn in range(count):
+        if STEP_I[directions[turn]] == di and STEP_J[directions[turn]] == dj:
+            directions[0], directions[turn] = directions[turn], directions[0]

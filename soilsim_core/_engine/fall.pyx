@@ -1,0 +1,70 @@
+"""Drop soil from a point in the air onto whatever is below, on whichever lattice."""
+
+from libc.math cimport INFINITY, fabs
+
+from .body cimport Body, Stack, point_in, stack_at
+from .geometry cimport Box, Frame, box_around, motion_between, round_down, transform
+from .lattice cimport QUANTA, Pocket, pocket_under
+from .world cimport give
+
+
+cdef void fall(World* world, Vec point, int64_t amount) noexcept nogil:
+    """`point` is on the site's lattice. What catches the soil is left for the caller to settle."""
+    cdef Pocket* landing = pocket_on_site(world, point)
+    cdef double highest = -INFINITY if landing == NULL else landing.floor / <double>QUANTA, height
+    cdef Body* catcher = NULL
+    cdef Body* body
+    cdef Pocket* pocket
+    cdef size_t index
+
+    for index in range(world.bodies.size()):
+        body = &world.bodies[index]
+        pocket = pocket_in_air(body, point, &height)
+        if pocket != NULL and height > highest:
+            catcher, landing, highest = body, pocket, height
+
+    if catcher != NULL:
+        landing.surface += amount
+        catcher.unsettled = True
+    elif landing != NULL:
+        give(world, landing, amount)
+    else:
+        world.left += amount
+
+
+cdef Pocket* pocket_on_site(World* world, Vec point) noexcept nogil:
+    """NULL beyond the site and beyond the grounded bodies that hang over its edge."""
+    cdef bint reached = 0 <= point.x < world.site.site_ni and 0 <= point.y < world.site.site_nj
+    cdef size_t index
+    for index in range(world.bodies.size()):
+        reached = reached or (world.bodies[index].grounded and is_over(&world.bodies[index], point))
+    if not reached:
+        return NULL
+    return pocket_under(&world.site, point)
+
+
+cdef Pocket* pocket_in_air(Body* body, Vec point, double* height) noexcept nogil:
+    """The body's top pocket under a point, if any, and the height of its floor over the site."""
+    cdef Frame to_body, to_site
+    cdef Vec near
+    cdef Stack stack
+    if body.grounded or not is_over(body, point):
+        return NULL
+    to_body = motion_between(&body.frame, &body.placed)
+    near = transform(&to_body, Vec(point.x, point.y, transform(&body.frame, body.box.centre).z))
+    stack = stack_at(&body.footprint, round_down(near.x), round_down(near.y))
+    if stack.first == stack.end:
+        return NULL
+    to_site = motion_between(&body.placed, &body.frame)
+    height[0] = transform(&to_site, point_in(stack.end - 1, (stack.end - 1).floor)).z
+    return stack.end - 1
+
+
+cdef bint is_over(Body* body, Vec point) noexcept nogil:
+    """Soil spills from the bottom of a body's box, so it can only pass to ever lower bodies."""
+    cdef Box box = box_around(&body.frame, &body.box)
+    return (
+        point.z > box.centre.z - box.half.z
+        and fabs(point.x - box.centre.x) <= box.half.x + 1
+        and fabs(point.y - box.centre.y) <= box.half.y + 1
+    )

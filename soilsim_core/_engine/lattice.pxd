@@ -1,0 +1,155 @@
+# A plane of columns, each a stack of pockets. Tiles are made when they are first looked at.
+
+from libc.stdint cimport int16_t, int32_t, int64_t
+
+from .containers cimport deque, vector
+from .geometry cimport Vec, round_down
+
+
+cdef extern from *:
+    """
+    static const int STEP_I[8] = {1, 1, 0, -1, -1, -1, 0, 1};
+    static const int STEP_J[8] = {0, 1, 1, 1, 0, -1, -1, -1};
+    """
+    # The eight directions, anticlockwise from +x. The odd ones are diagonal.
+    const int STEP_I[8]
+    const int STEP_J[8]
+
+    ctypedef bint flag "bool"
+
+
+cdef enum:
+    QUANTA = 1024  # height quanta in the length of a cell
+    SKY = 0x40000000  # above everything
+    ABYSS = -0x40000000  # below everything
+
+    TILE_BITS = 5
+    TILE = 32
+    TILE_AREA = 1024
+
+    # Owners of a pocket, besides the bodies, which count from 0.
+    GROUND = -1
+    VOID = -2  # no ground here: a wall to the terrain, and an endless drop to soil on a body
+
+
+cdef struct Pocket:
+    # Room for soil: on the ground, or on one layer of a body's steel.
+    int64_t surface  # top of the soil; wide, since displaced soil may tower until it is relaxed
+    Pocket* below
+    int32_t bottom, top  # the steel, rounded outwards so that walls are tight
+    int32_t floor  # where soil rests: the steel's mean height, from `bottom` to `top`
+    int32_t ceiling  # the steel above, or SKY
+    int32_t i, j
+    int32_t face  # the triangle that makes `top`
+    int16_t owner
+    flag awake  # on the work list of `relax`
+    flag marked  # for a stage's own use; it leaves none set
+
+
+cdef struct Tile:
+    Pocket* tops[TILE_AREA]
+    Pocket ground[TILE_AREA]
+    int64_t highest, volume  # of the ground; valid while `surveyed`
+    bint surveyed
+
+
+cdef struct Lattice:
+    int site_ni, site_nj  # ground lies under columns 0 <= i < site_ni, 0 <= j < site_nj
+    deque[Tile] tiles
+    vector[Tile*] table  # a rectangle of tiles, NULL where none is made yet
+    int table_i, table_j, table_ni, table_nj
+
+
+cdef Tile* make_tile(Lattice* lattice, int tile_i, int tile_j) noexcept nogil
+cdef void survey(Tile* tile) noexcept nogil
+
+
+cdef inline Tile* find_tile(Lattice* lattice, int tile_i, int tile_j) noexcept nogil:
+    cdef unsigned row = tile_i - lattice.table_i, column = tile_j - lattice.table_j
+    if row >= <unsigned>lattice.table_ni or column >= <unsigned>lattice.table_nj:
+        return NULL
+    return lattice.table[row * lattice.table_nj + column]
+
+
+cdef inline Tile* tile_at(Lattice* lattice, int i, int j) noexcept nogil:
+    cdef Tile* tile = find_tile(lattice, i >> TILE_BITS, j >> TILE_BITS)
+    return tile if tile != NULL else make_tile(lattice, i >> TILE_BITS, j >> TILE_BITS)
+
+
+cdef inline int index_in_tile(int i, int j) noexcept nogil:
+    return (i & (TILE - 1)) * TILE + (j & (TILE - 1))
+
+
+cdef inline Pocket** column_at(Lattice* lattice, int i, int j) noexcept nogil:
+    """The link to the column's highest pocket."""
+    return &tile_at(lattice, i, j).tops[index_in_tile(i, j)]
+
+
+cdef inline Pocket* top_at(Lattice* lattice, int i, int j) noexcept nogil:
+    return column_at(lattice, i, j)[0]
+
+
+cdef inline Pocket* ground_at(Lattice* lattice, int i, int j) noexcept nogil:
+    return &tile_at(lattice, i, j).ground[index_in_tile(i, j)]
+
+
+cdef inline Pocket* pocket_under(Lattice* lattice, Vec point) noexcept nogil:
+    cdef Pocket* pocket = top_at(lattice, round_down(point.x), round_down(point.y))
+    while pocket.below != NULL and pocket.top > point.z * QUANTA:
+        pocket = pocket.below
+    return pocket
+
+
+cdef inline void tops_around(Lattice* lattice, int i, int j, Pocket** tops) noexcept nogil:
+    """The highest pocket in each of the eight directions."""
+    cdef int direction
+    cdef Pocket** here
+    if <unsigned>((i & (TILE - 1)) - 1) < TILE - 2 and <unsigned>((j & (TILE - 1)) - 1) < TILE - 2:
+        here = column_at(lattice, i, j)
+        for direction in range(8):
+            tops[direction] = here[STEP_I[direction] * TILE + STEP_J[direction]]
+    else:
+        for direction in range(8):
+            tops[direction] = top_at(lattice, i + STEP_I[direction], j + STEP_J[direction])
+
+
+cdef inline int64_t depth(const Pocket* pocket) noexcept nogil:
+    return pocket.surface - pocket.floor
+
+
+cdef inline int64_t room(const Pocket* pocket) noexcept nogil:
+    """Negative where soil is inside the steel above."""
+    return pocket.ceiling - pocket.surface
+
+
+cdef inline bint gaps_meet(const Pocket* a, const Pocket* b) noexcept nogil:
+    """Is there a way past the steel between two neighbours?"""
+    return a.ceiling > b.top and b.ceiling > a.top
+
+
+cdef inline void set_ceilings(Pocket* pocket) noexcept nogil:
+    """From a column's top down. Where two bodies' steel overlaps, the lower pocket has no room."""
+    cdef int32_t ceiling = SKY
+    while pocket != NULL:
+        pocket.ceiling = ceiling if ceiling > pocket.top else pocket.floor
+        ceiling = min(ceiling, pocket.bottom)
+        pocket = pocket.below
+
+
+cdef inline void link(Lattice* lattice, Pocket* pocket) noexcept nogil:
+    cdef Pocket** column = column_at(lattice, pocket.i, pocket.j)
+    cdef Pocket** above = column
+    while above[0].top > pocket.top or (above[0].top == pocket.top and above[0].owner > pocket.owner):
+        above = &above[0].below
+    pocket.below = above[0]
+    above[0] = pocket
+    set_ceilings(column[0])
+
+
+cdef inline void unlink(Lattice* lattice, Pocket* pocket) noexcept nogil:
+    cdef Pocket** column = column_at(lattice, pocket.i, pocket.j)
+    cdef Pocket** above = column
+    while above[0] != pocket:
+        above = &above[0].below
+    above[0] = pocket.below
+    set_ceilings(column[0])

@@ -1,0 +1,65 @@
+"""Making tiles, and summing them up."""
+
+cdef enum:
+    TABLE_MARGIN = 4  # spare tiles on each side, so that a growing table is seldom copied
+
+
+cdef Tile* make_tile(Lattice* lattice, int tile_i, int tile_j) noexcept nogil:
+    cdef Tile* tile
+    cdef Pocket* ground
+    cdef int index
+    cdef bint on_site
+
+    lattice.tiles.emplace_back()
+    tile = &lattice.tiles.back()
+    for index in range(TILE_AREA):
+        ground = tile.tops[index] = &tile.ground[index]
+        ground.i = tile_i * TILE + (index >> TILE_BITS)
+        ground.j = tile_j * TILE + (index & (TILE - 1))
+        on_site = 0 <= ground.i < lattice.site_ni and 0 <= ground.j < lattice.site_nj
+        ground.owner = GROUND if on_site else VOID
+        ground.surface = 0 if on_site else ABYSS
+        ground.bottom = ground.top = ground.floor = ABYSS
+        ground.ceiling = SKY
+
+    if not (0 <= tile_i - lattice.table_i < lattice.table_ni
+            and 0 <= tile_j - lattice.table_j < lattice.table_nj):
+        grow_table(lattice)
+    enter_in_table(lattice, tile)
+    return tile
+
+
+cdef void grow_table(Lattice* lattice) noexcept nogil:
+    cdef int low_i = SKY, low_j = SKY, high_i = ABYSS, high_j = ABYSS
+    cdef size_t index
+    cdef Pocket* first
+    for index in range(lattice.tiles.size()):
+        first = &lattice.tiles[index].ground[0]
+        low_i, high_i = min(low_i, first.i), max(high_i, first.i)
+        low_j, high_j = min(low_j, first.j), max(high_j, first.j)
+    lattice.table_i = (low_i >> TILE_BITS) - TABLE_MARGIN
+    lattice.table_j = (low_j >> TILE_BITS) - TABLE_MARGIN
+    lattice.table_ni = (high_i >> TILE_BITS) + TABLE_MARGIN + 1 - lattice.table_i
+    lattice.table_nj = (high_j >> TILE_BITS) + TABLE_MARGIN + 1 - lattice.table_j
+    lattice.table.assign(lattice.table_ni * lattice.table_nj, NULL)
+    for index in range(lattice.tiles.size()):
+        enter_in_table(lattice, &lattice.tiles[index])
+
+
+cdef void enter_in_table(Lattice* lattice, Tile* tile) noexcept nogil:
+    cdef int row = (tile.ground[0].i >> TILE_BITS) - lattice.table_i
+    cdef int column = (tile.ground[0].j >> TILE_BITS) - lattice.table_j
+    lattice.table[row * lattice.table_nj + column] = tile
+
+
+cdef void survey(Tile* tile) noexcept nogil:
+    """Bring `highest` and `volume` up to date."""
+    cdef int64_t highest = ABYSS, volume = 0
+    cdef int index
+    if tile.surveyed:
+        return
+    for index in range(TILE_AREA):
+        if tile.ground[index].owner == GROUND:
+            highest = max(highest, tile.ground[index].surface)
+            volume += tile.ground[index].surface
+    tile.highest, tile.volume, tile.surveyed = highest, volume, True

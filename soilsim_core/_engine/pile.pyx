@@ -1,0 +1,101 @@
+"""Turn a tower of soil into a pile, at a cost that follows the pile's area.
+
+The pile grows around the tower's foot as water fills a basin, lowest pocket first, but with a sloping
+surface. It stops growing where it would run over a brink or meet a ceiling, and `relax` takes it from there.
+"""
+
+from libc.stdint cimport int64_t
+
+from .containers cimport pop_heap, push_heap, vector
+from .flow cimport can_pass, next_below, wake_uphill
+from .lattice cimport SKY, VOID, room, tops_around
+from .world cimport Visit, give, wake
+
+
+cdef void pile_up(World* world, Lattice* lattice, Pocket* source, Pocket* lowest, int direction) noexcept nogil:
+    cdef vector[Visit]* pile = &world.scratch.visits
+    cdef vector[Visit]* frontier = &world.scratch.frontier
+    cdef int64_t level = max(source.floor, lowest.surface + mean_drop(world, direction))
+    cdef int64_t amount = source.surface - level, most = source.ceiling, rise
+    cdef Visit visit
+
+    pile.clear()
+    frontier.clear()
+    source.surface = level
+    cover(world, lattice, Visit(source, 0, level))
+    while True:
+        visit = next_to_cover(frontier)
+        rise = max(0, min(visit.level, most) - level)
+        rise = min(rise, amount // <int64_t>pile.size())
+        level += rise
+        amount -= rise * <int64_t>pile.size()
+        if visit.level > level or level - visit.level > world.slopes.steepest[0]:
+            break
+        if amount < level - visit.level or visit.pocket.ceiling + visit.run < level:
+            break
+        amount -= level - visit.level
+        most = min(most, visit.pocket.ceiling + visit.run)
+        cover(world, lattice, visit)
+
+    lay_pile(world, lattice, level)
+    if visit.level <= level:
+        rise = amount if visit.pocket.owner == VOID else min(amount, room(visit.pocket))
+        give(world, visit.pocket, rise)
+        amount -= rise
+    source.surface += amount
+    wake_uphill(world, lattice, source)
+
+
+cdef inline int64_t mean_drop(World* world, int direction) noexcept nogil:
+    return (world.slopes.steepest[direction & 1] + world.slopes.settled[direction & 1]) // 2
+
+
+cdef bint is_higher(const Visit a, const Visit b) noexcept nogil:
+    if a.level != b.level:
+        return a.level > b.level
+    # A full order, so that every C++ library gives the same pile.
+    if a.pocket.i != b.pocket.i:
+        return a.pocket.i > b.pocket.i
+    return a.pocket.j > b.pocket.j if a.pocket.j != b.pocket.j else a.pocket.top > b.pocket.top
+
+
+cdef Visit next_to_cover(vector[Visit]* frontier) noexcept nogil:
+    """The lowest pocket beside the pile. With none, one that is too high to be reached."""
+    cdef Visit visit
+    while not frontier.empty():
+        pop_heap(frontier.data(), frontier.data() + frontier.size(), &is_higher)
+        visit = frontier.back()
+        frontier.pop_back()
+        if not visit.pocket.marked:
+            return visit
+    return Visit(NULL, 0, <int64_t>SKY + 1)
+
+
+cdef void cover(World* world, Lattice* lattice, Visit visit) noexcept nogil:
+    cdef vector[Visit]* frontier = &world.scratch.frontier
+    cdef Pocket* tops[8]
+    cdef Pocket* target
+    cdef int64_t run
+    cdef int direction
+
+    visit.pocket.marked = True
+    world.scratch.visits.push_back(visit)
+    tops_around(lattice, visit.pocket.i, visit.pocket.j, tops)
+    for direction in range(8):
+        run = visit.run + mean_drop(world, direction)
+        target = tops[direction]
+        while target != NULL:
+            if not target.marked and can_pass(visit.pocket, target):
+                frontier.push_back(Visit(target, run, target.surface + run))
+                push_heap(frontier.data(), frontier.data() + frontier.size(), &is_higher)
+            target = next_below(target, visit.pocket)
+
+
+cdef void lay_pile(World* world, Lattice* lattice, int64_t level) noexcept nogil:
+    cdef Visit visit
+    cdef size_t index
+    for index in range(world.scratch.visits.size()):
+        visit = world.scratch.visits[index]
+        visit.pocket.surface = level - visit.run
+        visit.pocket.marked = False
+        wake(world, visit.pocket)

@@ -1,0 +1,4 @@
+from .world cimport World
+
+
+cdef bint glide(World* world) noexcept nogil

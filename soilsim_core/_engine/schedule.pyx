@@ -1,0 +1,102 @@
+"""Decide when each body needs a sub-step.
+
+That depends on how far it is from where it was last placed, and not on how its path was cut into steps.
+So tiny motions add up, jitter costs nothing, and the pose rate does not matter.
+"""
+
+from libc.math cimport INFINITY, fabs
+
+from .airborne cimport tilt_limit, tilt_since_placed
+from .body cimport Body
+from .geometry cimport Frame, Pose, Vec, corner, minus, transform
+from .path cimport frame_of, pose_at
+
+# In cells, for every corner of a grounded body's box.
+cdef double STRIDE = 0.9  # under a cell, so that a thin wall skips no column
+cdef double PLUNGE = 0.3  # downwards, where the terrain shows every error
+cdef double DIP = 1.0 / 32  # downwards, once the corner stops sinking
+
+
+cdef bint glide(World* world) noexcept nogil:
+    """Move the bodies on, leaving the soil alone, and return whether one then needs a sub-step."""
+    cdef double until = 1
+    cdef bint needed = False
+    cdef Body* body
+    cdef size_t index
+
+    for index in range(world.bodies.size()):
+        body = &world.bodies[index]
+        if body.grounded:
+            schedule_on_site(world, body)
+        else:
+            schedule_in_air(world, body)
+        until = min(until, body.due)
+
+    for index in range(world.bodies.size()):
+        body = &world.bodies[index]
+        body.pose = pose_at(body, until)
+        body.frame = frame_of(world, &body.pose)
+        body.leeway -= body.path.travel * (until - world.time)
+        body.needs_substep = body.needs_substep and body.due <= until
+        needed = needed or body.needs_substep
+    world.time = until
+    return needed
+
+
+cdef inline double time_after(World* world, double amount, double rate) noexcept nogil:
+    return world.time + max(amount, 0) / rate if rate else INFINITY
+
+
+cdef inline Frame frame_at(World* world, Body* body, double time) noexcept nogil:
+    cdef Pose pose = pose_at(body, time)
+    return frame_of(world, &pose)
+
+
+cdef void schedule_on_site(World* world, Body* body) noexcept nogil:
+    """Look a little ahead, where corners still move in nearly straight lines."""
+    cdef double ahead = min(1, time_after(world, 1.5, body.path.travel)), share = INFINITY
+    cdef Frame later = frame_at(world, body, ahead)
+    cdef bint ends_long_step = ahead == 1 and body.path.travel >= 1
+    cdef Vec point, placed, now, then
+    cdef int index
+
+    for index in range(8):
+        point = corner(&body.box, index)
+        placed = transform(&body.placed, point)
+        now, then = minus(transform(&body.frame, point), placed), minus(transform(&later, point), placed)
+        share = min(
+            share,
+            crossing(now.x, then.x, STRIDE),
+            crossing(now.y, then.y, STRIDE),
+            crossing(now.z, then.z, STRIDE if then.z > 0 else PLUNGE),
+        )
+        if now.z < -DIP and then.z > now.z - 1e-9:
+            share = 0
+        elif then.z < -DIP and ends_long_step:
+            share = min(share, 1)
+    body.needs_substep = share <= 1
+    body.due = ahead if share >= 1 else world.time + share * (ahead - world.time)
+
+
+cdef inline double crossing(double start, double end, double limit) noexcept nogil:
+    """The share of the way from `start` to `end` at which the size reaches `limit`."""
+    if fabs(end) < limit:
+        return INFINITY
+    if end < 0:
+        start, end = -start, -end
+    return 0 if start >= limit else (limit - start) / (end - start)
+
+
+cdef void schedule_in_air(World* world, Body* body) noexcept nogil:
+    cdef double ahead, share
+    cdef Frame later
+    body.due, body.needs_substep = time_after(world, body.leeway, body.path.travel), True
+    if not body.path.angle:
+        return
+    ahead = min(1, body.due, time_after(world, tilt_limit(), body.path.angle))
+    later = frame_at(world, body, ahead)
+    share = crossing(tilt_since_placed(body, &body.frame), tilt_since_placed(body, &later), tilt_limit())
+    if share <= 1:
+        body.due = world.time + share * (ahead - world.time)
+    elif ahead < body.due:
+        body.due, body.needs_substep = ahead, False

@@ -1,0 +1,11 @@
+from libc.stdint cimport int64_t
+
+from .body cimport Body
+from .geometry cimport Pose, Vec
+from .world cimport World
+
+
+cdef void admit(World* world, Body* body, const Pose* pose) noexcept nogil
+cdef void begin_step(World* world, const Pose* goals) noexcept nogil
+cdef void substep(World* world) noexcept nogil
+cdef void pour(World* world, Vec point, int64_t amount) noexcept nogil

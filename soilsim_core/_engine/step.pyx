@@ -1,0 +1,73 @@
+"""What can happen to a world. Each leaves all soil at rest, and every body on the right lattice."""
+
+from .airborne cimport settle_in_air, take_off, tilt_in_air, tilt_limit, tilt_since_placed
+from .contact cimport clearance
+from .fall cimport fall
+from .grounded cimport join_site, leave_site, move_on_site, settle_site
+from .path cimport frame_of, set_path
+from .place cimport place
+
+# Gaps in cells. They differ so that a body does not join the site over and over, resampling its load.
+cdef double JOINING_GAP = 0.5
+cdef double LEAVING_GAP = 1.0
+
+
+cdef void admit(World* world, Body* body, const Pose* pose) noexcept nogil:
+    """Put a new body in its first place, pushing aside whatever soil is there."""
+    body.pose = pose[0]
+    body.frame = body.placed = frame_of(world, pose)
+    body.placed.origin = Vec(0, 0, 0)
+    place(&world.scratch, body, &body.placed, &body.footprint)
+    take_off(body)
+    come_to_rest(world)
+
+
+cdef void begin_step(World* world, const Pose* goals) noexcept nogil:
+    cdef size_t index
+    world.time = 0
+    for index in range(world.bodies.size()):
+        set_path(world, &world.bodies[index], &goals[index])
+
+
+cdef void substep(World* world) noexcept nogil:
+    """Let the soil catch up with the bodies that need it."""
+    cdef Body* body
+    cdef size_t index
+    for index in range(world.bodies.size()):
+        body = &world.bodies[index]
+        if not body.needs_substep:
+            continue
+        if body.grounded:
+            move_on_site(world, body)
+            if clearance(world, body, LEAVING_GAP):
+                leave_site(world, body)
+                take_off(body)
+        elif tilt_since_placed(body, &body.frame) > 0.99 * tilt_limit():
+            tilt_in_air(world, body)
+    come_to_rest(world)
+
+
+cdef void pour(World* world, Vec point, int64_t amount) noexcept nogil:
+    world.poured += amount
+    fall(world, point, amount)
+    settle_site(world, NULL)
+    come_to_rest(world)
+
+
+cdef void come_to_rest(World* world) noexcept nogil:
+    """Settle the loads in the air, and ground the bodies that something has now come near."""
+    cdef bint again = True
+    cdef Body* body
+    cdef size_t index
+    while again:
+        again = False
+        for index in range(world.bodies.size()):
+            body = &world.bodies[index]
+            if body.unsettled:
+                settle_in_air(world, body)
+                again = True
+            elif not body.grounded:
+                body.leeway = clearance(world, body, JOINING_GAP)
+                if not body.leeway:
+                    join_site(world, body)
+                    again = True

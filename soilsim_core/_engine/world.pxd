@@ -1,0 +1,88 @@
+# Everything that a simulator holds, and the one way in which a stage hands soil to a pocket.
+
+from libc.stdint cimport int32_t, int64_t, uint64_t
+
+from .body cimport Body, Footprint
+from .containers cimport vector
+from .geometry cimport Vec
+from .lattice cimport VOID, Lattice, Pocket, room
+
+
+cdef struct Parcel:
+    # Soil that is between pockets.
+    Vec point
+    int64_t amount
+
+
+cdef struct Span:
+    # Steel in one column, while a body is being placed.
+    int32_t bottom, top, floor, face
+    int32_t above  # the next span up, or -1
+
+
+cdef struct Visit:
+    # A pocket that an avalanche reaches.
+    Pocket* pocket
+    int64_t run  # the height that a slope loses on the way here
+    int64_t level  # its surface plus `run`: on an even slope, every level is the same
+
+
+cdef struct Pressed:
+    Pocket* pocket
+    bint was_full
+
+
+cdef struct Slopes:
+    # Drops in quanta, to a straight neighbour and to a diagonal one.
+    int64_t steepest[2]  # soil slides beyond this
+    int64_t settled[2]  # and comes to rest at this
+
+
+cdef struct Scratch:
+    # Kept only to save allocations: nothing here outlives a sub-step.
+    vector[Vec] vertices
+    vector[Span] spans
+    vector[int32_t] lowest_spans
+    vector[double] row_bottoms, row_tops
+    Footprint footprint
+    vector[Parcel] strays  # carried past the body's edge
+    vector[Parcel] spills  # dropped into the void
+    vector[Pressed] pressed
+    vector[Pocket*] overfull
+    vector[Pocket*] awake, waking
+    vector[Visit] visits, frontier
+
+
+cdef struct World:
+    Vec origin  # metres; the low corner of the site's first cell, at height 0
+    double cell_size  # metres
+    Slopes slopes
+
+    Lattice site
+    Lattice air
+    vector[Body] bodies
+    uint64_t chance
+    double time  # from 0 to 1 along the bodies' paths
+
+    int64_t poured, left  # cell areas times quanta
+    int64_t summit  # the ground has never been higher
+    uint64_t revision  # rises whenever the ground may have changed
+
+    Scratch scratch
+
+
+cdef inline void wake(World* world, Pocket* pocket) noexcept nogil:
+    """Have `relax` look at a pocket. Every pocket whose soil changes is woken."""
+    if not pocket.awake:
+        pocket.awake = True
+        world.scratch.waking.push_back(pocket)
+
+
+cdef inline void give(World* world, Pocket* pocket, int64_t amount) noexcept nogil:
+    if pocket.owner == VOID:
+        world.scratch.spills.push_back(Parcel(Vec(pocket.i + 0.5, pocket.j + 0.5, 0), amount))
+        return
+    pocket.surface += amount
+    wake(world, pocket)
+    if room(pocket) < 0:
+        world.scratch.overfull.push_back(pocket)

@@ -1,0 +1,13 @@
+"""What the simulator refuses. Together these keep every height inside the engine's integers."""
+
+MIN_CELL_SIZE, MAX_CELL_SIZE = 0.001, 100.0  # metres
+MAX_CELLS = 2**28
+MAX_CELLS_PER_SIDE = 2**16
+MAX_COORDINATE = 1e12  # metres
+MAX_DEPTH = 100.0  # metres: of a pose below the ground, and of poured soil spread over the whole site
+MAX_POUR_CELLS = 2**30  # cubic cells in one pour
+MIN_REPOSE_ANGLE, MAX_REPOSE_ANGLE = 0.1, 1.4  # radians
+MAX_BODIES = 2**15 - 1
+MAX_SHAPE_CELLS = 2048  # across a shape
+MAX_REACH_CELLS = 4096  # from a shape's origin to any vertex
+MAX_TRIANGLES = 1_000_000

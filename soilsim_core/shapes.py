@@ -1,0 +1,117 @@
+"""The steel of a body. The engine knows only triangles; `Bucket` and `Blade` are ways to make them."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._arguments import number, numbers
+from .limits import MAX_COORDINATE, MAX_REACH_CELLS, MAX_SHAPE_CELLS, MAX_TRIANGLES
+from .terrain import Terrain
+
+_LEAST_SINE = 1e-9  # three points at a smaller angle lie on one line
+
+
+class Mesh:
+    """Triangles in the body's frame, in metres. They need not enclose anything: a flat sheet will do."""
+
+    def __init__(self, vertices: ArrayLike, faces: ArrayLike) -> None:
+        points, corners = np.asarray(vertices, dtype=np.float64), np.asarray(faces)
+        if points.ndim != 2 or points.shape[1] != 3:
+            raise ValueError(f"vertices must be rows of x, y, z, not {points.shape}")
+        if corners.ndim != 2 or corners.shape[1] != 3 or corners.dtype.kind not in "iu":
+            raise ValueError("faces must be rows of three whole numbers, each the index of a vertex")
+        if len(corners) > MAX_TRIANGLES:
+            raise ValueError(f"faces has {len(corners):,} triangles; the limit is {MAX_TRIANGLES:,}")
+        if not (abs(points) <= MAX_COORDINATE).all():
+            raise ValueError(f"vertices must be finite, and within {MAX_COORDINATE:g} m")
+        if ((corners < 0) | (corners >= len(points))).any():
+            raise ValueError(f"faces must count vertices from 0 to {len(points) - 1}")
+        corners = corners[_have_area(points[corners])]
+        if not len(corners):
+            raise ValueError("the shape has no area: the corners of every face lie on one line")
+
+        used, renumbered = np.unique(corners, return_inverse=True)
+        self._vertices = points[used]
+        self._faces = renumbered.reshape(-1, 3).astype(np.int64)
+        self._vertices.flags.writeable = self._faces.flags.writeable = False
+
+    @property
+    def vertices(self) -> NDArray[np.float64]:
+        """Shape (n, 3). Those that no face uses are left out."""
+        return self._vertices
+
+    @property
+    def faces(self) -> NDArray[np.int64]:
+        """Shape (m, 3), indices into `vertices`. Those with no area are left out."""
+        return self._faces
+
+
+class Bucket(Mesh):
+    """A triangular prism: floor from base to teeth, back from joint to base, and two side plates.
+
+    The three points lie in its mid-plane, and `width` is across that plane.
+    """
+
+    def __init__(
+        self, joint: Iterable[float], base: Iterable[float], teeth: Iterable[float], width: float
+    ) -> None:
+        profile = _profile(joint, base, teeth)
+        if not _have_area(profile):
+            raise ValueError("the bucket has no area: joint, base and teeth lie on one line")
+        sides = [(_JOINT, _BASE, _TEETH), (_JOINT + 3, _TEETH + 3, _BASE + 3)]
+        super().__init__(_extrude(profile, width), _plate(_JOINT, _BASE) + _plate(_BASE, _TEETH) + sides)
+
+
+class Blade(Mesh):
+    """Two plates: from teeth, the cutting edge, to joint, and from joint to base, its top.
+
+    `width` is across the plane of the three points. Where they lie on one line, the blade is flat, and
+    its width is along the body's y axis.
+    """
+
+    def __init__(
+        self, joint: Iterable[float], base: Iterable[float], teeth: Iterable[float], width: float
+    ) -> None:
+        profile = _profile(joint, base, teeth)
+        if not _have_area(profile) and np.ptp(profile[:, 1]) > 0:
+            raise ValueError("joint, base and teeth of a flat blade must have the same y")
+        super().__init__(_extrude(profile, width), _plate(_TEETH, _JOINT) + _plate(_JOINT, _BASE))
+
+
+def check_fits(shape: Mesh, terrain: Terrain) -> None:
+    """Raise the `ValueError` that `Simulator.add_body` would, if the shape is too large for the cells."""
+    span = float(np.linalg.norm(np.ptp(shape.vertices, axis=0)))
+    reach = float(np.linalg.norm(shape.vertices, axis=1).max())
+    for extent, limit, what in ((span, MAX_SHAPE_CELLS, "across"), (reach, MAX_REACH_CELLS, "from its origin")):
+        if extent > limit * terrain.cell_size:
+            raise ValueError(
+                f"the shape reaches {extent:g} m {what}; the limit is {limit} cells, "
+                f"or {limit * terrain.cell_size:g} m at this cell size. Is it in metres?"
+            )
+
+
+# The profile's points on one side of a prism. On the other side, each is 3 further on.
+_JOINT, _BASE, _TEETH = range(3)
+
+
+def _profile(joint: Iterable[float], base: Iterable[float], teeth: Iterable[float]) -> NDArray[np.float64]:
+    return np.array([numbers("joint", joint, 3), numbers("base", base, 3), numbers("teeth", teeth, 3)])
+
+
+def _have_area(triangles: NDArray[np.float64]) -> NDArray[np.bool_]:
+    first, second = (triangles[..., corner, :] - triangles[..., 0, :] for corner in (1, 2))
+    lengths = np.linalg.norm(first, axis=-1) * np.linalg.norm(second, axis=-1)
+    return np.asarray(np.linalg.norm(np.cross(first, second), axis=-1) > _LEAST_SINE * lengths)
+
+
+def _extrude(profile: NDArray[np.float64], width: float) -> NDArray[np.float64]:
+    if number("width", width) <= 0:
+        raise ValueError(f"width must be more than 0, not {width}: the shape has no area")
+    across = np.cross(*(profile[1:] - profile[0])) if _have_area(profile) else np.array([0.0, 1.0, 0.0])
+    half = across / np.linalg.norm(across) * width / 2
+    return np.concatenate([profile + half, profile - half])
+
+
+def _plate(start: int, end: int) -> list[tuple[int, int, int]]:
+    return [(start, end + 3, end), (start, start + 3, end + 3)]
