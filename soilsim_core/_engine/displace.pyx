@@ -82,22 +82,18 @@ cdef int64_t walk_gaps(
     cdef Pocket* current = source
     cdef Pocket* top
     cdef Pocket* gap
-    cdef Pocket* pocket
+    cdef Pocket* ground
 
     while excess:
         top = top_at(lattice, current.i + STEP_I[direction], current.j + STEP_J[direction])
-        gap = NULL
-        pocket = top
-        while pocket.below != NULL:
-            if pocket != top and pocket.ceiling > pocket.top and gaps_meet(current, pocket):
-                gap = pocket
-            pocket = pocket.below
-        if pocket.owner == VOID and over_ground:
+        ground = ground_at(lattice, top.i, top.j)
+        if ground.owner == VOID and over_ground:
             break
+        gap = lowest_gap(top, current)
         if gap != NULL:
             excess, current = fill(world, gap, excess), gap
-        elif pocket.ceiling > current.top:
-            give(world, pocket, excess)
+        elif ground.ceiling > current.top:
+            give(world, ground, excess)
             return 0
         elif top.top < current.ceiling:
             give(world, top, excess)
@@ -105,6 +101,16 @@ cdef int64_t walk_gaps(
         else:
             break
     return excess
+
+
+cdef inline Pocket* lowest_gap(Pocket* above, const Pocket* neighbour) noexcept nogil:
+    """Between two layers of a column, and open to the neighbour. Overlapping layers have none."""
+    cdef Pocket* gap = NULL
+    while above.below != NULL and above.below.below != NULL:
+        if above.bottom >= above.below.top and gaps_meet(neighbour, above.below):
+            gap = above.below
+        above = above.below
+    return gap
 
 
 cdef int64_t spread_rays(

@@ -44,11 +44,10 @@ cdef void join_site(World* world, Body* body) noexcept nogil:
 
 
 cdef void leave_site(World* world, Body* body) noexcept nogil:
-    """The body touches nothing, so nothing on the site misses it."""
-    cdef size_t index
-    for index in range(body.footprint.pockets.size()):
-        unlink(&world.site, &body.footprint.pockets[index])
+    lift_off(world, body)
     body.grounded = False
+    disturb(world, body)
+    settle_site(world, NULL)
 
 
 cdef void settle_site(World* world, const Sweep* sweep) noexcept nogil:
@@ -91,9 +90,11 @@ cdef void lift_off(World* world, Body* body) noexcept nogil:
     for index in range(body.footprint.pockets.size()):
         pocket = &body.footprint.pockets[index]
         under = pocket.below
-        if not under.marked and under.surface + PRESSING > pocket.bottom:
-            under.marked = True
-            world.scratch.pressed.push_back(Pressed(under, room(under) <= 0))
+        while under != NULL:
+            if not under.marked and under.surface + PRESSING > pocket.bottom:
+                under.marked = True
+                world.scratch.pressed.push_back(Pressed(under, room(under) <= 0))
+            under = under.below
         unlink(&world.site, pocket)
 
 

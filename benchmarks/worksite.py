@@ -1,0 +1,135 @@
+"""Tools and motions, shared by the benchmark and the tests.
+
+A waypoint is x, y, z, pitch, yaw, roll. Tools face +x, and positive pitch lowers the teeth.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from soilsim_core import Blade, Body, Bucket, Mesh, Pose, Simulator, Soil, Terrain
+
+Waypoint = tuple[float, float, float, float, float, float]
+
+
+def at(x: float, y: float, z: float, pitch: float = 0.0, yaw: float = 0.0, roll: float = 0.0) -> Waypoint:
+    return x, y, z, pitch, yaw, roll
+
+
+def turned(waypoints: Sequence[Waypoint], heading: float) -> list[Waypoint]:
+    """The same motion, swung about the world's z axis."""
+    cos, sin = math.cos(heading), math.sin(heading)
+    return [at(cos * x - sin * y, sin * x + cos * y, z, p, yaw + heading, r) for x, y, z, p, yaw, r in waypoints]
+
+
+def row_of(waypoint: Sequence[float]) -> list[float]:
+    """As x, y, z, qx, qy, qz, qw: yaw, then pitch, then roll."""
+    pitch, yaw, roll = (angle / 2 for angle in waypoint[3:])
+    x, y, z, w = math.sin(roll), 0.0, 0.0, math.cos(roll)
+    cos, sin = math.cos(pitch), math.sin(pitch)
+    x, y, z, w = cos * x, sin * w, -sin * x, cos * w
+    cos, sin = math.cos(yaw), math.sin(yaw)
+    return [*waypoint[:3], cos * x - sin * y, cos * y + sin * x, cos * z + sin * w, cos * w - sin * z]
+
+
+def pose_of(waypoint: Sequence[float]) -> Pose:
+    row = row_of(waypoint)
+    return Pose(row[:3], row[3:])
+
+
+def path_through(waypoints: Sequence[Waypoint], spacing: float) -> NDArray[np.float64]:
+    """Rows of poses, about `spacing` apart for a point one metre from the tool's origin."""
+    samples = [np.array(waypoints[:1])]
+    for start, end in pairwise(waypoints):
+        length = math.dist(start[:3], end[:3]) + math.dist(start[3:], end[3:])
+        samples.append(np.linspace(start, end, 2 + int(length / spacing))[1:])
+    return np.array([row_of(sample) for sample in np.concatenate(samples).tolist()])
+
+
+@dataclass(frozen=True)
+class Scoop:
+    """A bucket whose joint is its origin, with its floor level and `height` below."""
+
+    height: float = 0.8
+    length: float = 1.1
+    width: float = 1.0
+
+    @property
+    def shape(self) -> Bucket:
+        return Bucket((0, 0, 0), (0, 0, -self.height), (self.length, 0, -self.height), self.width)
+
+    @property
+    def level(self) -> float:
+        """The pitch at which its mouth is horizontal."""
+        return -math.atan2(self.height, self.length)
+
+    @property
+    def mouth(self) -> float:
+        return math.hypot(self.height, self.length)
+
+    @property
+    def struck(self) -> float:
+        return self.height * self.length * self.width / 2
+
+    def heaped(self, repose_angle: float) -> float:
+        narrow, wide = sorted((self.width, self.mouth))
+        height = math.tan(repose_angle) * narrow / 2
+        return self.struck + height * narrow * ((wide - narrow) / 2 + narrow / 3)
+
+    def dig(self) -> list[Waypoint]:
+        """Plunge, drag for two bucket lengths, curl and lift."""
+        h, drag = self.height, 2 * self.length
+        cutting = 0.6 * h + 0.12 * self.length
+        return [
+            at(-drag - h, 0, 2.2 * h, 0.35),
+            at(-drag, 0, cutting, 0.12),
+            at(0, 0, cutting, 0.12),
+            at(0.5 * h, 0, 0.9 * h, self.level),
+            at(0.5 * h, 0, 2.5 * h, self.level),
+        ]
+
+    def swing(self) -> list[Waypoint]:
+        """From the end of `dig` to the spoil pile."""
+        return [self.dig()[-1], at(0, 3 * self.length, 2.5 * self.height, self.level, 1.2)]
+
+    def dump(self) -> list[Waypoint]:
+        x, y, z, _, yaw, _ = start = self.swing()[-1]
+        return [start, at(x, y, z + self.length, 1.3, yaw)]
+
+    def cycle(self) -> list[Waypoint]:
+        return self.dig() + self.swing()[1:] + self.dump()[1:]
+
+
+def dozer_blade(width: float = 3.0) -> Blade:
+    """Its origin is the middle of its cutting edge."""
+    return Blade(joint=(-0.3, 0, 0.4), base=(-0.25, 0, 1.2), teeth=(0, 0, 0), width=width)
+
+
+def dozer_pass(depth: float = 0.12, length: float = 5.0) -> list[Waypoint]:
+    return [at(-length / 2 - 0.6, 0, 0.1), at(-length / 2, 0, -depth), at(length / 2, 0, -depth)]
+
+
+class Worksite:
+    """One tool on flat ground."""
+
+    def __init__(
+        self,
+        shape: Mesh,
+        start: Waypoint,
+        cell_size: float = 0.05,
+        size: float = 12.0,
+        repose_angle: float = 0.6,
+        seed: int = 0,
+    ) -> None:
+        self.sim = Simulator(Terrain.flat((size, size), cell_size), Soil(repose_angle), seed)
+        self.tool: Body = self.sim.add_body("tool", shape, pose_of(start))
+
+    def move(self, waypoints: Sequence[Waypoint], spacing: float = 0.02) -> float:
+        """Follow the waypoints, check the invariants, and return the payload's volume."""
+        self.sim.follow({"tool": path_through(waypoints, spacing)})
+        self.sim.check()
+        return self.tool.payload_volume
