@@ -1,0 +1,74 @@
+"""Which poses to step, and in what order.
+
+A body is stepped at every stamp that a link of its chain has a sample for, once all the links have
+reached that stamp. So the path depends on the messages alone, not on when the timer fires.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+from soilsim_ros.transform import Transform
+from soilsim_ros.transform_tree import Chain, NoChainError, TransformTree
+
+# How far a body's transforms may lag the clock, in nanoseconds, before the others go on without it.
+PATIENCE = 1_000_000_000
+
+_NEVER = -(2**63)
+
+
+class Moment(NamedTuple):
+    """The bodies that have a pose at one stamp."""
+
+    stamp: int
+    poses: dict[str, Transform]
+
+
+class Timeline:
+    def __init__(self, tree: TransformTree, reference: str, frames: Mapping[str, str]) -> None:
+        """`frames` gives each body's frame. Poses are given in the frame `reference`."""
+        self._tree = tree
+        self._reference = reference
+        self._frames = frames
+        self._last_stamp = dict.fromkeys(frames, _NEVER)
+        self._last_static_pose: dict[str, Transform] = {}
+
+    def advance(self, now: int) -> list[Moment]:
+        """The moments up to `now` that are ready and were not given before, oldest first."""
+        chains = self._chains()
+        # Bodies wait for each other, so that they meet the soil in the order of their stamps.
+        known_until = (chain.slowest.stamps[-1] for chain in chains.values() if chain.moving)
+        until = min([now, *(stamp for stamp in known_until if stamp >= now - PATIENCE)])
+
+        poses: defaultdict[int, dict[str, Transform]] = defaultdict(dict)
+        for body, chain in chains.items():
+            if chain.moving:
+                for stamp in chain.stamps(self._last_stamp[body], until):
+                    poses[stamp][body] = chain.at(stamp)
+                    self._last_stamp[body] = stamp
+            elif (pose := chain.at(until)) != self._last_static_pose.get(body):
+                poses[until][body] = self._last_static_pose[body] = pose
+        return [Moment(*item) for item in sorted(poses.items())]
+
+    def obstacle(self, body: str, now: int) -> str | None:
+        """What keeps a body from following the clock, if anything does."""
+        try:
+            chain = self._tree.chain(self._reference, self._frames[body])
+        except NoChainError as error:
+            return str(error)
+        if not chain.moving:
+            return None
+        link = chain.slowest
+        if link.stamps[-1] < now - PATIENCE:
+            return f"{link.parent} -> {link.child} has stopped, or is behind the clock: check use_sim_time"
+        if link.stamps[-1] > now + PATIENCE:
+            return f"{link.parent} -> {link.child} is ahead of the clock: check use_sim_time and /clock"
+        return None
+
+    def _chains(self) -> dict[str, Chain]:
+        chains = {}
+        for body, frame in self._frames.items():
+            with suppress(NoChainError):
+                chains[body] = self._tree.chain(self._reference, frame)
+        return chains
