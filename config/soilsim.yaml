@@ -1,0 +1,15 @@
+# Copy this file, and describe your own tool. Metres and radians.
+/**:
+  ros__parameters:
+    frame_id: map
+    terrain: {size: [16.0, 12.0], center: [0.0, 0.0], cell_size: 0.05}
+    soil: {repose_angle: 0.6}
+    bodies: [scoop]
+    scoop:
+      frame: bucket_link
+      shape: bucket
+      # Three points of the bucket's mid-plane, in bucket_link.
+      joint: [0.0, 0.0, 0.0]
+      base: [0.0, 0.0, -1.0]
+      teeth: [1.4, 0.0, -1.0]
+      width: 1.2

@@ -1,0 +1,10 @@
+# Where the soil is. The stamp is that of the latest poses stepped; the frame is the site's.
+std_msgs/Header header
+
+# The bodies that TF has placed so far.
+BodyState[] bodies
+
+Ledger ledger
+
+# Transforms and poses that were unusable and left out, since the start or the last reset.
+uint64 dropped_poses

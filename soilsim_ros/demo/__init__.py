@@ -1,0 +1,1 @@
+"""An excavator that digs a trench, and a picture of what the node makes of it."""

@@ -1,0 +1,88 @@
+"""Writes ROS messages. rclpy does not check fields, so every float is cast."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from builtin_interfaces.msg import Time
+from geometry_msgs.msg import Point, Pose, Quaternion, TransformStamped
+from grid_map_msgs.msg import GridMap
+from sensor_msgs.msg import PointCloud2, PointField
+from soilsim.msg import BodyState, Ledger, State
+from std_msgs.msg import Float32MultiArray, Header, MultiArrayDimension
+from tf2_msgs.msg import TFMessage
+
+from soilsim_core import Body, Terrain
+from soilsim_ros.simulation import Simulation
+from soilsim_ros.surface import Floats
+from soilsim_ros.transform import Transform
+
+
+def header(frame: str, stamp: int) -> Header:
+    seconds, nanoseconds = divmod(stamp, 1_000_000_000)
+    return Header(frame_id=frame, stamp=Time(sec=seconds, nanosec=nanoseconds))
+
+
+def grid_map(header: Header, terrain: Terrain, layers: dict[str, Floats]) -> GridMap:
+    message = GridMap(header=header, layers=list(layers), basic_layers=["elevation"])
+    message.info.resolution = float(terrain.cell_size)
+    message.info.length_x, message.info.length_y = map(float, terrain.size)
+    message.info.pose.position.x, message.info.pose.position.y = map(float, terrain.center)
+    message.data = [_layer(values) for values in layers.values()]
+    return message
+
+
+def point_cloud(header: Header, points: Floats) -> PointCloud2:
+    fields = [
+        PointField(name=name, offset=4 * index, datatype=PointField.FLOAT32, count=1)
+        for index, name in enumerate("xyz")
+    ]
+    message = PointCloud2(header=header, height=1, width=len(points), fields=fields, is_dense=True)
+    message.point_step = 4 * len(fields)
+    message.row_step = message.point_step * message.width
+    message.data.frombytes(points.astype("<f4").tobytes())
+    return message
+
+
+def state(header: Header, simulation: Simulation) -> State:
+    ledger = simulation.simulator.ledger
+    return State(
+        header=header,
+        bodies=[_body_state(body) for body in simulation.simulator.bodies.values()],
+        ledger=Ledger(
+            poured=float(ledger.poured),
+            ground=float(ledger.ground),
+            carried=float(ledger.carried),
+            left=float(ledger.left),
+        ),
+        dropped_poses=simulation.dropped_poses,
+    )
+
+
+def tf(links: Iterable[tuple[str, str, Transform]], stamp: int) -> TFMessage:
+    """From each link's parent, child and transform."""
+    transforms = []
+    for parent, child, transform in links:
+        message = TransformStamped(header=header(parent, stamp), child_frame_id=child)
+        p, q = message.transform.translation, message.transform.rotation
+        p.x, p.y, p.z, q.x, q.y, q.z, q.w = map(float, transform)
+        transforms.append(message)
+    return TFMessage(transforms=transforms)
+
+
+def _body_state(body: Body) -> BodyState:
+    x, y, z = map(float, body.pose.position)
+    qx, qy, qz, qw = map(float, body.pose.orientation)
+    pose = Pose(position=Point(x=x, y=y, z=z), orientation=Quaternion(x=qx, y=qy, z=qz, w=qw))
+    return BodyState(name=body.name, pose=pose, payload_volume=float(body.payload_volume))
+
+
+def _layer(values: Floats) -> Float32MultiArray:
+    """grid_map stores columns first, starting at the +x, +y corner."""
+    nx, ny = values.shape
+    layer = Float32MultiArray()
+    layer.layout.dim = [
+        MultiArrayDimension(label="column_index", size=ny, stride=nx * ny),
+        MultiArrayDimension(label="row_index", size=nx, stride=nx),
+    ]
+    layer.data.frombytes(values[::-1, ::-1].astype(np.float32).tobytes(order="F"))
+    return layer

@@ -1,0 +1,78 @@
+"""The life of a program with one node: arguments, a one-line refusal to start, and a clean Ctrl-C."""
+
+import argparse
+import re
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import pairwise
+from pathlib import Path
+
+import rclpy
+from rclpy.exceptions import ParameterException
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+from rclpy.utilities import remove_ros_args
+
+from soilsim_ros.parameter_file import read_sections
+from soilsim_ros.parameter_types import ParameterError
+
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_WAKE_SECONDS = 0.1
+
+
+def parameter_files() -> list[Path]:
+    return [Path(path) for flag, path in pairwise(sys.argv) if flag == "--params-file"]
+
+
+def run_node(create: Callable[[], Node], description: str) -> None:
+    """Spin a node until SIGINT or SIGTERM."""
+    usage = "%(prog)s [--ros-args [--params-file FILE] [-p NAME:=VALUE] [-r FROM:=TO] ...]"
+    parser = argparse.ArgumentParser(usage=usage, description=description)
+    with stop_signals() as stopped:
+        try:
+            for path in parameter_files():
+                read_sections(path)  # its errors are clearer than those of rclpy.init
+            _start_ros(parser)
+            node = create()
+        except (ParameterError, ParameterException) as error:
+            sys.exit(f"{parser.prog}: {error}")
+        spin(node, until=stopped)
+
+
+def spin(node: Node, until: Callable[[], bool]) -> None:
+    """Run a node's callbacks until a condition holds, then shut ROS down."""
+    executor = SingleThreadedExecutor()
+    executor.add_node(node)
+    try:
+        while not until():
+            executor.spin_once(_WAKE_SECONDS)
+    finally:
+        node.destroy_node()
+        rclpy.shutdown()
+
+
+@contextmanager
+def stop_signals() -> Iterator[Callable[[], bool]]:
+    """Gives a function that tells whether to stop. rclpy's own handlers end ROS in mid-callback."""
+    received: set[int] = set()
+    for number in _STOP_SIGNALS:
+        signal.signal(number, lambda number, _frame: received.add(number))
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)  # see program.py.in
+    try:
+        yield lambda: bool(received)
+    finally:
+        # Under ros2 launch, Ctrl-C arrives twice: from the terminal, and passed on.
+        for number in _STOP_SIGNALS:
+            signal.signal(number, signal.SIG_IGN)
+
+
+def _start_ros(parser: argparse.ArgumentParser) -> None:
+    try:
+        parser.parse_args(remove_ros_args()[1:])
+        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    except RuntimeError as error:
+        cause = re.sub(r", at \S+:\d+|\s+(?=\s)|\n", "", str(error))
+        raise ParameterError(cause) from error

@@ -1,0 +1,10 @@
+"""Quality of service, by purpose."""
+
+from rclpy.qos import DurabilityPolicy, QoSProfile
+
+# Reliable, and the last message is kept for late subscribers.
+LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+
+# As tf2's, but deeper: a pose that is lost while the node is busy would change the cut.
+TF = QoSProfile(depth=2000)
+TF_STATIC = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
