@@ -1,0 +1,135 @@
+"""Plays a user's stack: starts the installed node, feeds it TF and reads its topics, over DDS."""
+
+import itertools
+import math
+import subprocess
+import time
+from pathlib import Path
+
+import rclpy
+from ament_index_python import get_package_prefix
+from grid_map_msgs.msg import GridMap
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.serialization import deserialize_message
+from samples import PARAMETER_FILE, SECOND, TICK
+from sensor_msgs.msg import PointCloud2
+from soilsim.msg import State
+from tf2_msgs.msg import TFMessage
+from visualization_msgs.msg import MarkerArray
+
+from soilsim_ros import messages, qos, reading
+from soilsim_ros.transform_tree import nanoseconds
+
+# Only ends a test that would otherwise hang.
+TIMEOUT = 60
+
+TOPICS = {"state": State, "terrain": GridMap, "body_soil": PointCloud2, "markers": MarkerArray}
+
+_numbers = itertools.count()
+
+
+def program(name):
+    return str(Path(get_package_prefix("soilsim"), "lib", "soilsim", name))
+
+
+class RobotStack:
+    """Each has a namespace of its own, which /tf and /clock are remapped into."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.namespace = f"/site_{next(_numbers)}"
+        self.node = rclpy.create_node("stack", namespace=self.namespace)
+        self.stamp = SECOND  # far behind the wall clock, so that the node steps all that it gets
+        self.process = None
+        self._executor = SingleThreadedExecutor()
+        self._executor.add_node(self.node)
+        self._tf = self.node.create_publisher(TFMessage, "tf", qos.TF)
+        self._tf_static = self.node.create_publisher(TFMessage, "tf_static", qos.LATCHED)
+        self._received = {}
+
+    def launch(self, *arguments, parameters=PARAMETER_FILE):
+        """Start the node, without waiting for it."""
+        command = [program("soilsim_node"), "--ros-args", "-r", f"__ns:={self.namespace}"]
+        for topic in ("tf", "tf_static", "clock"):
+            command += ["-r", f"/{topic}:={topic}"]
+        if parameters is not None:
+            file = self.folder / "site.yaml"
+            file.write_bytes(parameters.encode())
+            command += ["--params-file", file]
+        with (self.folder / "output").open("w") as output:
+            self.process = subprocess.Popen(
+                [*command, *arguments], stdout=output, stderr=output, cwd=self.folder
+            )
+
+    def start(self, *arguments, **options):
+        self.launch(*arguments, **options)
+        self.latest("state")
+        self.wait_until(self._tf.get_subscription_count)
+
+    @property
+    def output(self):
+        return (self.folder / "output").read_text()
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + TIMEOUT
+        while not (result := condition()):
+            assert self.process.poll() is None, f"the node ended:\n{self.output}"
+            assert time.monotonic() < deadline, f"gave up waiting:\n{self.output}"
+            self._executor.spin_once(0.02)
+        return result
+
+    def latest(self, topic, condition=lambda message: True):
+        """The newest message, once it meets the condition. The first call for a topic subscribes to it."""
+        if topic not in self._received:
+            self._received[topic] = None
+            self.node.create_subscription(
+                TOPICS[topic],
+                f"soilsim/{topic}",
+                lambda m: self._received.update({topic: m}),
+                qos.LATCHED,
+                raw=True,
+            )
+
+        def met():
+            message = self._received[topic] and deserialize_message(self._received[topic], TOPICS[topic])
+            return message if message and condition(message) else None
+
+        return self.wait_until(met)
+
+    def call(self, service_type, name, **fields):
+        client = self.node.create_client(service_type, f"soilsim/{name}")
+        self.wait_until(client.service_is_ready)
+        future = client.call_async(service_type.Request(**fields))
+        self.wait_until(future.done)
+        return future.result()
+
+    def send_static(self, *links):
+        self._tf_static.publish(messages.tf(links, 0))
+
+    def send(self, *links):
+        self.stamp += TICK
+        self._tf.publish(messages.tf(links, self.stamp))
+
+    def move(self, poses):
+        """Send the bucket's poses in one burst, and give the state after the last."""
+        for pose in poses:
+            self.send(("map", "bucket_link", pose))
+        return self.caught_up("state")
+
+    def caught_up(self, topic):
+        return self.latest(topic, lambda message: nanoseconds(message.header.stamp) == self.stamp)
+
+    def ground(self):
+        """The terrain that goes with the last pose sent. It is only published when it changes."""
+        volume = self.caught_up("state").ledger.ground
+        current = self.latest(
+            "terrain", lambda m: math.isclose(reading.elevation(m).volume, volume, abs_tol=1e-6)
+        )
+        return reading.elevation(current)
+
+    def close(self):
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+        self._executor.shutdown()
+        self.node.destroy_node()

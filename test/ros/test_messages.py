@@ -1,0 +1,69 @@
+import json
+
+import numpy as np
+import pytest
+from ament_index_python import get_package_share_path
+from rclpy.serialization import deserialize_message
+from visualization_msgs.msg import MarkerArray
+
+from soilsim_core import Terrain
+from soilsim_ros import messages, reading
+from soilsim_ros.markers import Solid, serialized_markers
+
+HEADER = messages.header("map", 1_500_000_000)
+TERRAIN = Terrain.flat(size=(1.5, 1.0), cell_size=0.5, center=(10.0, 20.0))
+HEIGHTS = np.array([[0.0, 1.0], [10.0, 11.0], [20.0, 21.0]])
+
+
+@pytest.mark.parametrize(
+    ("name", "released"),
+    [
+        ("tf2_msgs/msg/TFMessage", "e369d0f05a23ae52508854b66f6aa0437f3449d652e8cbf22d5abe85d020f087"),
+        ("grid_map_msgs/msg/GridMap", "343b0e72887541beda6b035cc053f2d6fffaad9d6dcb2773c15a808dfca31fde"),
+    ],
+)
+def test_interfaces_are_the_released_ones_on_the_wire(name, released):
+    package, _, path = name.partition("/")
+    description = json.loads((get_package_share_path(package) / f"{path}.json").read_text())
+    assert {"type_name": name, "hash_string": f"RIHS01_{released}"} in description["type_hashes"]
+
+
+def test_a_grid_map_runs_down_columns_from_the_corner_of_greatest_x_and_y():
+    message = messages.grid_map(HEADER, TERRAIN, {"elevation": HEIGHTS})
+    (layer,) = message.data
+    assert list(layer.data) == [21, 11, 1, 20, 10, 0]
+    assert [(d.label, d.size, d.stride) for d in layer.layout.dim] == [
+        ("column_index", 2, 6),
+        ("row_index", 3, 3),
+    ]
+    info = message.info
+    assert (info.resolution, info.length_x, info.length_y) == (0.5, 1.5, 1.0)
+    assert (info.pose.position.x, info.pose.position.y, info.pose.orientation.w) == (10.0, 20.0, 1.0)
+
+
+def test_a_grid_map_reads_back_from_any_start_index():
+    message = messages.grid_map(HEADER, TERRAIN, {"elevation": np.roll(HEIGHTS, -1, axis=0)})
+    message.outer_start_index = 1
+    ground = reading.elevation(message)
+    assert (ground.x.tolist(), ground.y.tolist()) == ([9.5, 10.0, 10.5], [19.75, 20.25])
+    assert np.array_equal(ground.heights, HEIGHTS)
+
+
+def test_a_point_cloud_is_packed_float32():
+    cloud = messages.point_cloud(HEADER, np.arange(6.0).reshape(2, 3))
+    assert [(field.name, field.offset) for field in cloud.fields] == [("x", 0), ("y", 4), ("z", 8)]
+    assert (cloud.width, cloud.height, cloud.point_step, cloud.row_step) == (2, 1, 12, 24)
+    assert np.frombuffer(cloud.data, "<f4").tolist() == [0, 1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize("name_length", range(1, 9))
+def test_spliced_markers_decode_whatever_the_alignment(name_length):
+    random = np.random.default_rng(name_length)
+    solids = [
+        Solid("n" * name_length, "f" * n, (1.0, 0.5, 0.0), random.random((n, 3, 3))) for n in (1, 0, 2, 7)
+    ]
+    markers = deserialize_message(serialized_markers(solids, 0), MarkerArray).markers
+    del solids[1]  # RViz takes a marker with no points for an error
+    for marker, solid in zip(markers, solids, strict=True):
+        assert (marker.ns, marker.header.frame_id, marker.color.g) == (solid.name, solid.frame, 0.5)
+        assert np.array_equal(reading.triangles(marker), solid.triangles)
