@@ -34,8 +34,12 @@ def read_sections(path: Path) -> Sections:
     except OSError as error:
         raise ParameterError(f"{path}: {error.strerror}") from error
     except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise ParameterError(f"{path}{line}: {error.problem}") from error
+        # The scanner notices a broken word only on a later line, and says where it began.
+        mark: Any = (
+            isinstance(error, yaml.scanner.ScannerError) and error.context_mark
+        ) or error.problem_mark
+        line = mark.get_snippet(indent=0).partition("\n")[0].strip(" ")  # its repr shows invisible characters
+        raise ParameterError(f"{path}, line {mark.line + 1}: {error.problem}, in {line!r}") from error
     except yaml.reader.ReaderError as error:
         raise ParameterError(f"{path} is not UTF-8 text: {error.reason}") from error
     if not sections:
@@ -82,7 +86,7 @@ def _split(keys: tuple[str, ...], node: yaml.Node) -> tuple[str, str]:
     """The node pattern and the parameter name on either side of `ros__parameters`."""
     if _PARAMETERS_KEY not in keys[1:-1]:
         found = ": ".join(keys) or "a value"
-        raise _problem(node, f"parameters go under '/**:' and then '{_PARAMETERS_KEY}:', but found {found}")
+        raise _problem(node, f"parameters go under '/**:' and then '{_PARAMETERS_KEY}:', but found {found!r}")
     index = keys.index(_PARAMETERS_KEY, 1)
     return "/" + "/".join(key.strip("/") for key in keys[:index]), ".".join(keys[index + 1 :])
 

@@ -74,5 +74,5 @@ def _start_ros(parser: argparse.ArgumentParser) -> None:
         parser.parse_args(remove_ros_args()[1:])
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     except RuntimeError as error:
-        cause = re.sub(r", at \S+:\d+|\s+(?=\s)|\n", "", str(error))
-        raise ParameterError(cause) from error
+        cause = re.sub(r", at \S+:\d+|\n", "", str(error))  # less the places in ROS's source
+        raise ParameterError(f"{type(error).__name__}: {cause}") from error

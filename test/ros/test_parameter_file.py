@@ -80,7 +80,7 @@ def test_values_get_the_types_that_ros_gives_them(ros, file):
         (PARAMETER_FILE.replace("[0, 0, 0]", "[[0, 0, 0]]"), "scoop.joint must be a list of plain values"),
         (PARAMETER_FILE.replace("width: 1.2", "width:"), "line 13: scoop.width has no value"),
         (PARAMETER_FILE.replace("      width", "\twidth"), "line 13: found character '\\t'"),
-        (PARAMETER_FILE.replace("ros__", "ros_"), "then 'ros__parameters:', but found /**: ros_parameters"),
+        (PARAMETER_FILE.replace("ros__", "ros_"), "then 'ros__parameters:', but found '/**: ros_parameters"),
         (PARAMETER_FILE.replace("/**", "soil_sim"), "for /soil_sim, but this node is /site/soilsim"),
         (PARAMETER_FILE.replace("scoop:", "scoop: &a") + "    other: *a\n", "anchors and aliases"),
         (PARAMETER_FILE + "# 35\N{DEGREE SIGN}\n", "is not UTF-8 text"),
@@ -93,6 +93,12 @@ def test_a_file_that_ros_would_refuse_or_ignore_is_explained_in_one_line(file, c
         values_for("/site/soilsim", file)
     assert str(caught.value).startswith(str(file))
     assert "\n" not in str(caught.value)
+
+
+def test_an_invisible_character_is_shown(file):
+    file.write_bytes(PARAMETER_FILE.replace("width: ", "width:\N{NO-BREAK SPACE}").encode())
+    with pytest.raises(ParameterError, match=re.escape(r"'width:\xa01.2'")):
+        values_for("/soilsim", file)
 
 
 def test_a_file_that_is_all_for_other_nodes_is_no_fault(file):
