@@ -23,6 +23,14 @@ def nodes(context: LaunchContext) -> list[Action]:
     )
     shared = {"namespace": LaunchConfiguration("namespace"), "parameters": clock}
     return [
+        # First: if it is not installed, launch gives up and leaves running what it has started.
+        Node(
+            package="rviz2",
+            executable="rviz2",
+            arguments=["-d", str(CONFIG / "soilsim.rviz")],
+            condition=IfCondition(LaunchConfiguration("rviz")),
+            **shared,
+        ),
         Node(
             package="soilsim",
             executable="soilsim_node",
@@ -30,13 +38,6 @@ def nodes(context: LaunchContext) -> list[Action]:
             # Among `parameters`, a file that does not exist would be skipped with only a warning.
             ros_arguments=["--params-file", str(params_file)],
             output="screen",
-            **shared,
-        ),
-        Node(
-            package="rviz2",
-            executable="rviz2",
-            arguments=["-d", str(CONFIG / "soilsim.rviz")],
-            condition=IfCondition(LaunchConfiguration("rviz")),
             **shared,
         ),
     ]
