@@ -13,8 +13,8 @@ from soilsim_ros.surface import Floats, surface_triangles
 
 _SIZE = (1200, 640)
 _OVERSAMPLING = 2
-_EYE = (-1.2, 0.58)  # azimuth and elevation
-_SUN = (-2.5, 0.8)
+_EYE = (1.05, 0.5)  # azimuth and elevation
+_SUN = (2.4, 0.85)
 _MARGIN = 0.6  # metres around what is worth seeing
 
 _BACKGROUND = np.array([0.93, 0.94, 0.95])
@@ -37,8 +37,7 @@ def draw(ground: Elevation, load: Floats, solids: Sequence[tuple[Floats, Colour]
     channels = zip(*_COLOUR_BY_HEIGHT.values(), strict=True)
     ground_colours = np.column_stack([np.interp(height, list(_COLOUR_BY_HEIGHT), c) for c in channels])
 
-    clods = (load[:, None, None] + 1.3 * ground.cell_size * _OCTAHEDRON).reshape(-1, 3, 3)
-    objects = [(clods, _DUG_SOIL), *solids]
+    objects = [(_clods(load, 1.4 * ground.cell_size), _DUG_SOIL), *solids]
     triangles = np.concatenate([surface, *(corners for corners, _ in objects)])
     colours = np.concatenate([ground_colours, *(np.tile(c, (len(corners), 1)) for corners, c in objects)])
 
@@ -47,3 +46,9 @@ def draw(ground: Elevation, load: Floats, solids: Sequence[tuple[Floats, Colour]
     eye = View(*_EYE, framed, (_SIZE[0] * _OVERSAMPLING, _SIZE[1] * _OVERSAMPLING))
     pixels = render(triangles, colours, eye, _SUN, _BACKGROUND)
     return Image.fromarray(np.rint(255 * pixels).astype(np.uint8)).reduce(_OVERSAMPLING)
+
+
+def _clods(points: Floats, radius: float) -> Floats:
+    """An octahedron at each point, turned at random so that they form no stripes."""
+    turns, _ = np.linalg.qr(np.random.default_rng(0).normal(size=(len(points), 1, 3, 3)))
+    return np.reshape(points[:, None, None] + radius * _OCTAHEDRON @ turns, (-1, 3, 3))

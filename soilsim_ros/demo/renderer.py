@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from soilsim_ros.surface import Floats
 
-_SUNLIGHT = np.array([0.72, 0.68, 0.60])
-_SKYLIGHT = np.array([0.46, 0.49, 0.55])
+_SUNLIGHT = np.array([0.62, 0.58, 0.50])
+_SKYLIGHT = np.array([0.60, 0.61, 0.65])
 _SHADOW_PIXELS = 1600
 _SHADOW_BIAS = 0.05  # metres: keeps a surface out of its own shadow
 _PIXELS_AT_ONCE = 1 << 20
