@@ -115,7 +115,7 @@ class TransformTree:
         self._links[child] = link
         if len(self._links) > MAX_LINKS:
             # Static links are sent only once, so they are the last to go.
-            moving = (name for name, link in self._links.items() if isinstance(link, MovingLink))
+            moving = (name for name, each in self._links.items() if isinstance(each, MovingLink))
             del self._links[next(moving, next(iter(self._links)))]
 
     def add_message(self, message: Any, *, static: bool) -> None:
