@@ -23,7 +23,9 @@ def at(x: float, y: float, z: float, pitch: float = 0.0, yaw: float = 0.0, roll:
 def turned(waypoints: Sequence[Waypoint], heading: float) -> list[Waypoint]:
     """The same motion, swung about the world's z axis."""
     cos, sin = math.cos(heading), math.sin(heading)
-    return [at(cos * x - sin * y, sin * x + cos * y, z, p, yaw + heading, r) for x, y, z, p, yaw, r in waypoints]
+    return [
+        at(cos * x - sin * y, sin * x + cos * y, z, p, yaw + heading, r) for x, y, z, p, yaw, r in waypoints
+    ]
 
 
 def row_of(waypoint: Sequence[float]) -> list[float]:

@@ -21,7 +21,9 @@ class Pose:
     position: tuple[float, ...]
     orientation: tuple[float, ...]
 
-    def __init__(self, position: Iterable[float], orientation: Iterable[float] = (0.0, 0.0, 0.0, 1.0)) -> None:
+    def __init__(
+        self, position: Iterable[float], orientation: Iterable[float] = (0.0, 0.0, 0.0, 1.0)
+    ) -> None:
         object.__setattr__(self, "position", numbers("position", position, 3))
         x, y, z, w = quaternion = numbers("orientation", orientation, 4)
         norm = math.sqrt(x * x + y * y + z * z + w * w)
@@ -37,7 +39,7 @@ def pose_rows(name: str, values: ArrayLike) -> NDArray[np.float64]:
     rows = np.array(values, dtype=np.float64)
     if rows.ndim != 2 or rows.shape[1] != 7:
         raise ValueError(f"the path of {name!r} must be rows of x, y, z, qx, qy, qz, qw, not {rows.shape}")
-    _refuse_rows(name, rows, ~(abs(rows) <= MAX_COORDINATE).all(axis=1))
+    _refuse_rows(name, rows, np.asarray(~(abs(rows) <= MAX_COORDINATE).all(axis=1)))
     norms = np.sqrt(sum(rows[:, column] ** 2 for column in range(3, 7)))
     _refuse_rows(name, rows, norms < _SHORTEST_QUATERNION)
     rows[:, 3:] /= np.where(abs(norms - 1) > _UNIT_TOLERANCE, norms, 1.0)[:, None]

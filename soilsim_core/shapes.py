@@ -32,7 +32,7 @@ class Mesh:
             raise ValueError("the shape has no area: the corners of every face lie on one line")
 
         used, renumbered = np.unique(corners, return_inverse=True)
-        self._vertices = points[used]
+        self._vertices: NDArray[np.float64] = points[used]
         self._faces = renumbered.reshape(-1, 3).astype(np.int64)
         self._vertices.flags.writeable = self._faces.flags.writeable = False
 
@@ -83,7 +83,10 @@ def check_fits(shape: Mesh, terrain: Terrain) -> None:
     """Raise the `ValueError` that `Simulator.add_body` would, if the shape is too large for the cells."""
     span = float(np.linalg.norm(np.ptp(shape.vertices, axis=0)))
     reach = float(np.linalg.norm(shape.vertices, axis=1).max())
-    for extent, limit, what in ((span, MAX_SHAPE_CELLS, "across"), (reach, MAX_REACH_CELLS, "from its origin")):
+    for extent, limit, what in (
+        (span, MAX_SHAPE_CELLS, "across"),
+        (reach, MAX_REACH_CELLS, "from its origin"),
+    ):
         if extent > limit * terrain.cell_size:
             raise ValueError(
                 f"the shape reaches {extent:g} m {what}; the limit is {limit} cells, "

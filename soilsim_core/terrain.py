@@ -33,7 +33,9 @@ class Terrain:
         center_x, center_y = numbers("center", center, 2)
         nx, ny = round(length / cell_size), round(width / cell_size)
         if min(nx, ny) < 1:
-            raise ValueError(f"size must be at least one cell of {cell_size:g} m each way, not {(length, width)}")
+            raise ValueError(
+                f"size must be at least one cell of {cell_size:g} m each way, not {(length, width)}"
+            )
         if nx * ny > MAX_CELLS or max(nx, ny) > MAX_CELLS_PER_SIDE:
             raise ValueError(
                 f"size {(length, width)} at cell_size {cell_size:g} needs {nx:,} by {ny:,} cells; "

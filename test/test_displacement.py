@@ -35,7 +35,9 @@ def squeeze(*walls):
 
 class TestSoilOnABody:
     def test_goes_to_the_terrain_in_any_direction_where_there_is_no_layer(self):
-        assert outcomes([], SQUEEZED, Diorama.displace_body_soil) == [([[i, j, 6]], [FULL]) for i, j in AROUND]
+        assert outcomes([], SQUEEZED, Diorama.displace_body_soil) == [
+            ([[i, j, 6]], [FULL]) for i, j in AROUND
+        ]
 
     def test_goes_under_one_layer_that_is_above_its_floor(self):
         assert squeeze([1, 0, 11, 20, 0]) == ([[1, 0, 6]], [FULL])
@@ -88,7 +90,10 @@ HEAP, PRESS, PRESSED = [[0, 0, 7]], [[0, 0, 2, 4, 0]], [0, 0, 2]
 
 
 def press(walls, terrain=(), **options):
-    return [ground for ground, _ in outcomes(HEAP + list(terrain), PRESS + walls, Diorama.displace_terrain, **options)]
+    return [
+        ground
+        for ground, _ in outcomes(HEAP + list(terrain), PRESS + walls, Diorama.displace_terrain, **options)
+    ]
 
 
 def closed(distance, *but):
@@ -125,7 +130,9 @@ class TestTerrain:
         assert [ground for ground, _ in results] == [[PRESSED, [2, 0, 5]]]
 
     def test_turns_back_where_the_wall_pushes_it_at_the_edge(self):
-        results = outcomes([[1, 0, 7]], [[1, 0, 2, 4, 0]], lambda diorama: diorama.displace_terrain((1, 0)), 1)
+        results = outcomes(
+            [[1, 0, 7]], [[1, 0, 2, 4, 0]], lambda diorama: diorama.displace_terrain((1, 0)), 1
+        )
         landings = {(i, j) for ground, _ in results for i, j, height in ground if height == 5}
         assert landings == {(0, -1), (0, 0), (0, 1), (1, -1), (1, 1)}
 

@@ -47,7 +47,9 @@ def random_work(seed, actions=25):
         else:
             moving = [body for body in sim.bodies.values() if random.random() < 0.8]
             far = random.random() < 0.3
-            sim.step({body.name: random_pose(random) if far else nudged(random, body.pose) for body in moving})
+            sim.step(
+                {body.name: random_pose(random) if far else nudged(random, body.pose) for body in moving}
+            )
         yield sim
 
 

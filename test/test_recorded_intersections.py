@@ -28,7 +28,10 @@ def holds(case):
     ours = {outcome(case, seed) for seed in range(SEEDS)}
     recorded = {frozen(after["terrain"], after["walls"]) for after in case["after"]}
     conserved = {soil_in(*state) for state in ours} == {soil_in(**case["before"])}
-    return conserved and {"same": ours == recorded, "subset": ours <= recorded, "conserved": True}[case["expect"]]
+    return (
+        conserved
+        and {"same": ours == recorded, "subset": ours <= recorded, "conserved": True}[case["expect"]]
+    )
 
 
 def test_every_recorded_case(shared):

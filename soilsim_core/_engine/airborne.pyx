@@ -9,7 +9,7 @@ from .body cimport payload
 from .carry cimport place_and_carry
 from .displace cimport displace_body_soil
 from .fall cimport fall
-from .geometry cimport Box, Vec, box_around, motion_between, rotate, round_down, transform
+from .geometry cimport Box, Frame, Vec, box_around, minus, motion_between, rotate, round_down, transform
 from .grounded cimport settle_site
 from .lattice cimport QUANTA, TILE, Pocket, depth, link, room, unlink
 from .place cimport shift
@@ -19,22 +19,22 @@ from .world cimport Parcel, wake
 
 cdef void take_off(Body* body) noexcept nogil:
     """Keep the footprint as it is, but near the origin, so that the air needs few tiles."""
-    cdef Vec centre = transform(&body.placed, body.box.centre)
+    cdef Vec centre = transform(&body.footprint.frame, body.box.centre)
     shift(body, TILE // 2 - round_down(centre.x), TILE // 2 - round_down(centre.y), -round_down(centre.z) * QUANTA)
     body.unsettled = True
 
 
 cdef void tilt_in_air(World* world, Body* body) noexcept nogil:
     """Place the body at its true tilt, about its centre, and with as little yaw as that allows."""
-    cdef Frame frame = motion_between(&body.frame, &body.placed)
+    cdef Frame frame = motion_between(&body.frame, &body.footprint.frame)
     cdef double cosine = frame.x.x + frame.y.y, sine = frame.x.y - frame.y.x
     cdef double norm = sqrt(cosine * cosine + sine * sine)
     cdef Frame yaw = Frame(
         Vec(cosine / norm, sine / norm, 0), Vec(-sine / norm, cosine / norm, 0), Vec(0, 0, 1), Vec(0, 0, 0)
     )
     frame.x, frame.y, frame.z = rotate(&yaw, body.frame.x), rotate(&yaw, body.frame.y), rotate(&yaw, body.frame.z)
-    frame.origin = minus(transform(&body.placed, body.box.centre), rotate(&frame, body.box.centre))
-    place_and_carry(&world.scratch, body, &frame)
+    frame.origin = minus(transform(&body.footprint.frame, body.box.centre), rotate(&frame, body.box.centre))
+    place_and_carry(world, body, &frame)
     world.scratch.spills.swap(world.scratch.strays)
     settle_in_air(world, body)
 
@@ -63,9 +63,9 @@ cdef void settle_in_air(World* world, Body* body) noexcept nogil:
 
 
 cdef void let_spills_fall(World* world, Body* body) noexcept nogil:
-    cdef Frame to_site = motion_between(&body.placed, &body.frame)
+    cdef Frame to_site = motion_between(&body.footprint.frame, &body.frame)
     cdef Box box = box_around(&body.frame, &body.box)
-    cdef double middle = transform(&body.placed, body.box.centre).z
+    cdef double middle = transform(&body.footprint.frame, body.box.centre).z
     cdef Parcel spill
     cdef size_t index
 

@@ -1,9 +1,9 @@
 """Check the invariants that hold between steps, trusting no cache."""
 
 from .body cimport Body, payload
-from .flow cimport wake_uphill, way_down
+from .flow cimport would_slide
 from .lattice cimport (
-    GROUND, TILE_AREA, Lattice, Pocket, Tile, depth, link, room, survey, top_at, unlink
+    GROUND, STEP_I, STEP_J, TILE_AREA, Lattice, Pocket, Tile, depth, link, room, survey, top_at, unlink
 )
 
 
@@ -64,6 +64,7 @@ cdef int audit_body(World* world, Body* body) except -1:
 
 cdef int audit_pocket(World* world, Lattice* lattice, Pocket* pocket, str where) except -1:
     cdef Pocket* above = top_at(lattice, pocket.i, pocket.j)
+    cdef Pocket* beside
     cdef int direction
     while above != pocket:
         if above == NULL:
@@ -73,21 +74,15 @@ cdef int audit_pocket(World* world, Lattice* lattice, Pocket* pocket, str where)
         above = above.below
     if depth(pocket) < 0 or room(pocket) < 0:
         fail("soil is outside its pocket", pocket, where)
-    if depth(pocket) > 0 and way_down(world, lattice, pocket, pocket.surface, 0, &direction) != NULL:
-        fail("soil is steeper than its angle of repose", pocket, where)
-    if would_receive(world, lattice, pocket):
-        fail("soil is steeper than its angle of repose beside the pocket", pocket, where)
+    for direction in range(8):
+        beside = top_at(lattice, pocket.i + STEP_I[direction], pocket.j + STEP_J[direction])
+        while beside != NULL:
+            if would_slide(&world.slopes, pocket, beside, direction):
+                fail("soil is steeper than its angle of repose", pocket, where)
+            if would_slide(&world.slopes, beside, pocket, direction):
+                fail("soil is steeper than its angle of repose beside the pocket", pocket, where)
+            beside = beside.below
     return 0
-
-
-cdef bint would_receive(World* world, Lattice* lattice, Pocket* pocket) noexcept:
-    cdef size_t index, woken
-    wake_uphill(world, lattice, pocket)
-    woken = world.scratch.waking.size()
-    for index in range(woken):
-        world.scratch.waking[index].awake = False
-    world.scratch.waking.clear()
-    return woken > 0
 
 
 cdef int fail(str fault, const Pocket* pocket, str where) except -1:

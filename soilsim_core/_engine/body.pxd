@@ -3,16 +3,17 @@
 from libc.stdint cimport int32_t, int64_t
 
 from .containers cimport vector
-from .geometry cimport Box, Frame, Pose, Vec
+from .geometry cimport Box, Frame, Pose, Vec, length, minus, upward
 from .lattice cimport QUANTA, Pocket, depth
 
 
 cdef struct Face:
     int32_t vertices[3]
-    Vec normal  # of unit length, to either side
+    Vec normal  # of unit length; the vertices run anticlockwise around it
 
 
 cdef struct Footprint:
+    Frame frame  # the body's pose on whichever lattice this is on
     int i, j, ni, nj  # the rectangle of columns around the body
     vector[int32_t] starts  # each column's first pocket, and one past the last column's
     vector[Pocket] pockets  # column by column, from the bottom up
@@ -45,8 +46,9 @@ cdef struct Body:
     # A grounded body is linked into the site's lattice. Any other has a lattice of its own, which
     # travels and yaws with it, and is linked into the air only while its load settles.
     bint grounded
-    Frame placed  # the footprint's pose on whichever lattice it is on
     Footprint footprint
+    bint is_stowed  # grounded, but with its load in `stowed`; see grounded.pyx
+    Footprint stowed
     double leeway  # cells that it may travel in the air before it could touch something
     bint unsettled  # in the air, with a load that may not be at rest
     double due  # when to look at it next, in the time of its path
@@ -66,9 +68,31 @@ cdef inline Vec point_in(const Pocket* pocket, double height) noexcept nogil:
     return Vec(pocket.i + 0.5, pocket.j + 0.5, height / <double>QUANTA)
 
 
-cdef inline int64_t payload(Body* body) noexcept nogil:
+cdef inline int64_t soil_in(Footprint* footprint) noexcept nogil:
     cdef int64_t total = 0
     cdef size_t index
-    for index in range(body.footprint.pockets.size()):
-        total += depth(&body.footprint.pockets[index])
+    for index in range(footprint.pockets.size()):
+        total += depth(&footprint.pockets[index])
     return total
+
+
+cdef inline Footprint* load_of(Body* body) noexcept nogil:
+    return &body.stowed if body.is_stowed else &body.footprint
+
+
+cdef inline int64_t payload(Body* body) noexcept nogil:
+    return soil_in(load_of(body))
+
+
+cdef inline double tilt_limit() noexcept nogil:
+    """Radians. A load holds through this much tilt, as real soil holds a little above its repose angle."""
+    return 0.05
+
+
+cdef inline double tilt_since(const Footprint* footprint, const Frame* frame) noexcept nogil:
+    return length(minus(upward(frame), upward(&footprint.frame)))
+
+
+cdef inline bint has_tilted(Body* body) noexcept nogil:
+    """Since its load came to rest. The schedule aims at the limit, and may fall just short."""
+    return tilt_since(load_of(body), &body.frame) > 0.99 * tilt_limit()

@@ -1,6 +1,7 @@
-from .body cimport Body
+from .body cimport Body, Footprint
 from .geometry cimport Frame
-from .world cimport Scratch
+from .world cimport World
 
 
-cdef void place_and_carry(Scratch* scratch, Body* body, const Frame* frame) noexcept nogil
+cdef void place_and_carry(World* world, Body* body, const Frame* frame) noexcept nogil
+cdef void carry(World* world, Body* body, Footprint* old) noexcept nogil

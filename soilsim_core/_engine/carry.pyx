@@ -8,10 +8,12 @@ load's side of every wall.
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 
-from .body cimport Footprint, Stack, point_in, stack_at
-from .geometry cimport Vec, dot, minus, motion_between, rotate, round_down, transform
+from .body cimport Stack, point_in, stack_at
+from .containers cimport swap
+from .geometry cimport Vec, dot, minus, motion_between, plus, round_down, transform
 from .lattice cimport QUANTA, Pocket, depth
 from .place cimport place
+from .sides cimport is_above_floor, is_wall_between
 from .world cimport Parcel
 
 # A column with less of a share than this is far enough away to lie beyond a wall.
@@ -19,22 +21,26 @@ cdef double LEAST_SHARE = 1.0 / 32
 
 cdef enum:
     SEARCH_RADIUS = 2  # cells, for soil that has landed in steel
+    LAST_RESORT = 1000000000  # more than any squared distance
+    MOST_CLIMB = 3 * QUANTA  # to a column further up the same floor
 
 
-cdef void place_and_carry(Scratch* scratch, Body* body, const Frame* frame) noexcept nogil:
-    """Give an unlinked body a new footprint at `frame`. Soil that misses it goes to `scratch.strays`."""
-    cdef Frame motion = motion_between(&body.placed, frame)
-    cdef Footprint* old = &scratch.footprint
+cdef void place_and_carry(World* world, Body* body, const Frame* frame) noexcept nogil:
+    """Give an unlinked body a new footprint at `frame`, and move its load there."""
+    swap(body.footprint, world.scratch.footprint)
+    place(world, body, frame)
+    carry(world, body, &world.scratch.footprint)
+
+
+cdef void carry(World* world, Body* body, Footprint* old) noexcept nogil:
+    """Add the soil in `old` to the body's footprint. What misses it goes to `scratch.strays`."""
+    cdef Frame motion = motion_between(&old.frame, &body.footprint.frame)
     cdef Pocket* pocket
     cdef size_t index
-
-    old.pockets.swap(body.footprint.pockets)
-    body.placed = frame[0]
-    place(scratch, body, frame, &body.footprint)
     for index in range(old.pockets.size()):
         pocket = &old.pockets[index]
         if depth(pocket) > 0:
-            land(scratch, body, transform(&motion, point_in(pocket, handle(pocket))), depth(pocket))
+            land(world, body, transform(&motion, point_in(pocket, handle(pocket))), depth(pocket))
 
 
 cdef inline int64_t handle(const Pocket* pocket) noexcept nogil:
@@ -43,55 +49,70 @@ cdef inline int64_t handle(const Pocket* pocket) noexcept nogil:
     return min(middle, max(pocket.ceiling - QUANTA // 2, pocket.top + (pocket.ceiling - pocket.top) // 2))
 
 
-cdef inline void land(Scratch* scratch, Body* body, Vec point, int64_t amount) noexcept nogil:
-    cdef int i = round_down(point.x - 0.5), j = round_down(point.y - 0.5), index, count = 0
+cdef inline void land(World* world, Body* body, Vec point, int64_t amount) noexcept nogil:
+    cdef int i = round_down(point.x - 0.5), j = round_down(point.y - 0.5), near, count = 0
     cdef double along_i = point.x - 0.5 - i, along_j = point.y - 0.5 - j
-    cdef double height = point.z * QUANTA, share, total = 0, off_share = 0
+    cdef double share, total = 0, open_share = 0
     cdef Pocket* targets[4]
     cdef double shares[4]
-    cdef Pocket* pocket
     cdef Stack stack
-    cdef Vec off_body = point
-    cdef int64_t part, rest = amount
+    cdef Vec open_air = point
 
-    for index in range(4):
-        share = (along_i if index & 1 else 1 - along_i) * (along_j if index & 2 else 1 - along_j)
+    for near in range(4):
+        share = (along_i if near & 1 else 1 - along_i) * (along_j if near & 2 else 1 - along_j)
         if share < LEAST_SHARE:
             continue
-        stack = stack_at(&body.footprint, i + (index & 1), j + (index >> 1))
-        pocket = stack.first
-        if pocket == stack.end or height < pocket.bottom:
-            if share > off_share:
-                off_share, off_body = share, Vec(i + (index & 1) + 0.5, j + (index >> 1) + 0.5, point.z)
-            continue
-        while height >= pocket.ceiling:
-            pocket += 1
-        if height >= pocket.top:
-            targets[count], shares[count] = pocket, share
+        stack = stack_at(&body.footprint, i + (near & 1), j + (near >> 1))
+        targets[count] = pocket_for(body, stack, point)
+        if targets[count] != NULL:
+            shares[count] = share
             total += share
             count += 1
+        elif share > open_share and (stack.first == stack.end or point.z * QUANTA < stack.first.bottom):
+            open_share, open_air = share, Vec(i + (near & 1) + 0.5, j + (near >> 1) + 0.5, point.z)
 
+    if not count and not open_share:
+        targets[0] = nearest_pocket(body, point)
+        count = targets[0] != NULL
+        shares[0] = total = 1
     if count:
-        total = amount / total
-        for index in range(1, count):
-            part = <int64_t>(shares[index] * total + 0.5)
-            part = min(part, rest)
-            targets[index].surface += part
-            rest -= part
-        targets[0].surface += rest
-        return
-    if not off_share:
-        pocket = nearest_pocket(body, point)
-        if pocket != NULL:
-            pocket.surface += amount
-            return
-    scratch.strays.push_back(Parcel(off_body, amount))
+        share_out(targets, shares, count, amount / total, amount)
+    else:
+        world.scratch.strays.push_back(Parcel(open_air, amount))
+
+
+cdef inline void share_out(
+    Pocket** targets, const double* shares, int count, double per_share, int64_t amount
+) noexcept nogil:
+    cdef int64_t part
+    cdef int index, largest = 0
+    for index in range(count):
+        part = <int64_t>(shares[index] * per_share)
+        targets[index].surface += part
+        amount -= part
+        largest = index if shares[index] > shares[largest] else largest
+    targets[largest].surface += amount
+
+
+cdef inline Pocket* pocket_for(Body* body, Stack stack, Vec point) noexcept nogil:
+    """The pocket at the point's height, or a floor that slopes up from under it, or NULL."""
+    cdef Pocket* pocket = stack.first
+    cdef double height = point.z * QUANTA
+    if pocket == stack.end:
+        return NULL
+    while pocket + 1 != stack.end and height >= (pocket + 1).bottom:
+        pocket += 1
+    if height >= pocket.top:
+        return pocket
+    if pocket.floor < pocket.top < height + MOST_CLIMB and is_above_floor(body, pocket, point):
+        return pocket
+    return NULL
 
 
 cdef Pocket* nearest_pocket(Body* body, Vec point) noexcept nogil:
-    """For soil caught in a corner: the nearest pocket whose floor it is not underneath."""
+    """For soil caught in a corner: the nearest pocket, by preference on its side of the walls."""
     cdef int centre_i = round_down(point.x), centre_j = round_down(point.y), i, j
-    cdef double distance, least = INFINITY
+    cdef double height, distance, least = INFINITY
     cdef Pocket* nearest = NULL
     cdef Pocket* pocket
     cdef Stack stack
@@ -101,15 +122,12 @@ cdef Pocket* nearest_pocket(Body* body, Vec point) noexcept nogil:
             stack = stack_at(&body.footprint, i, j)
             pocket = stack.first
             while pocket != stack.end:
-                way = minus(point_in(pocket, min(max(point.z * QUANTA, pocket.top), pocket.ceiling)), point)
+                height = min(max(point.z * QUANTA, pocket.top + 2), pocket.ceiling - 2)
+                way = minus(point_in(pocket, height), point)
                 distance = dot(way, way)
-                if distance < least and not is_underneath(body, pocket, point):
+                if distance < least and is_wall_between(body, point, plus(point, way)):
+                    distance += LAST_RESORT
+                if distance < least:
                     nearest, least = pocket, distance
                 pocket += 1
     return nearest
-
-
-cdef bint is_underneath(Body* body, const Pocket* pocket, Vec point) noexcept nogil:
-    cdef Vec normal = rotate(&body.placed, body.faces[pocket.face].normal)
-    cdef Vec on_face = transform(&body.placed, body.vertices[body.faces[pocket.face].vertices[0]])
-    return point.z * QUANTA < pocket.top and dot(minus(point, on_face), normal) * normal.z <= 0

@@ -2,6 +2,15 @@
 
 from libc.stdint cimport uint64_t
 
+from .containers cimport swap
+from .lattice cimport Pocket
+
+ctypedef Pocket* PocketLink
+
+ctypedef fused Item:
+    int
+    PocketLink
+
 
 cdef inline uint64_t draw(uint64_t* state) noexcept nogil:
     state[0] += 0x9E3779B97F4A7C15ULL
@@ -20,8 +29,7 @@ cdef inline double draw_fraction(uint64_t* state) noexcept nogil:
     return <double>(draw(state) >> 32) / 4294967296.0
 
 
-cdef inline void shuffle(uint64_t* state, int* items, int count) noexcept nogil:
-    cdef int last, other
+cdef inline void shuffle(uint64_t* state, Item* items, int count) noexcept nogil:
+    cdef int last
     for last in range(count - 1, 0, -1):
-        other = draw_below(state, last + 1)
-        items[last], items[other] = items[other], items[last]
+        swap(items[last], items[draw_below(state, last + 1)])

@@ -1,9 +1,10 @@
 """How far a body is from the ground and from other bodies."""
 
+from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 
+from .body cimport Footprint, load_of, point_in
 from .geometry cimport Box, Frame, Vec, box_around, box_gap, motion_between, round_down, transform
-from .body cimport point_in
 from .lattice cimport ABYSS, QUANTA, TILE_BITS, Pocket, Tile, find_tile, ground_at, survey
 
 # Metres. Bodies further than this from the site pass through each other, so a path there costs nothing.
@@ -18,23 +19,26 @@ cdef double clearance(World* world, Body* body, double touching) noexcept nogil:
     """Cells that the body can travel freely: 0 if anything is nearer than `touching`, else at least 0.5."""
     cdef Box box = box_around(&body.frame, &body.box)
     cdef Box yard = site_box(world, YARD_WIDTH / world.cell_size, YARD_HEIGHT / world.cell_size)
-    cdef Box other
     cdef double gap = box_gap(&box, &yard), least
-    cdef int index
     if gap > 0:
         return max(gap, 0.5)
-
     least = ground_clearance(world, body, &box, touching)
-    if least and world.bodies.size() > 1:
+    gap = gap_to_others(world, body) if least else 0
+    return 0 if gap < touching else min(least, max(gap / 2, 0.5))  # the other may come to meet it
+
+
+cdef double gap_to_others(World* world, Body* body) noexcept nogil:
+    """Between the boxes around the bodies and their loads."""
+    cdef double gap = INFINITY
+    cdef Box box, other
+    cdef int index
+    if world.bodies.size() > 1:
         box = box_with_load(body)
-        for index in range(<int>world.bodies.size()):
-            if index != body.index:
-                other = box_with_load(&world.bodies[index])
-                gap = box_gap(&box, &other)
-                if gap < touching:
-                    return 0
-                least = min(least, max(gap / 2, 0.5))  # the other may come to meet it
-    return least
+    for index in range(<int>world.bodies.size()):
+        if index != body.index:
+            other = box_with_load(&world.bodies[index])
+            gap = min(gap, box_gap(&box, &other))
+    return gap
 
 
 cdef Box site_box(World* world, double beside, double above) noexcept nogil:
@@ -45,12 +49,13 @@ cdef Box site_box(World* world, double beside, double above) noexcept nogil:
 
 cdef Box box_with_load(Body* body) noexcept nogil:
     cdef Box box = box_around(&body.frame, &body.box)
+    cdef Footprint* load = load_of(body)
     cdef int64_t soil = ABYSS, steel = ABYSS
     cdef double heap
     cdef size_t index
-    for index in range(body.footprint.pockets.size()):
-        soil = max(soil, body.footprint.pockets[index].surface)
-        steel = max(steel, body.footprint.pockets[index].top)
+    for index in range(load.pockets.size()):
+        soil = max(soil, load.pockets[index].surface)
+        steel = max(steel, load.pockets[index].top)
     heap = max(0, soil - steel) / <double>QUANTA
     box.centre.z += heap / 2
     box.half.z += heap / 2
@@ -88,7 +93,7 @@ cdef int64_t highest_ground(World* world, const Box* box) noexcept nogil:
 
 
 cdef bint underside_touches(World* world, Body* body, double highest, double touching) noexcept nogil:
-    cdef Frame to_site = motion_between(&body.placed, &body.frame)
+    cdef Frame to_site = motion_between(&body.footprint.frame, &body.frame)
     cdef Pocket* pocket
     cdef Vec point
     cdef size_t index

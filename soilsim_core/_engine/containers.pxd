@@ -26,5 +26,8 @@ cdef extern from "<algorithm>" namespace "std" nogil:
     void push_heap[Iterator, Order](Iterator, Iterator, Order)
     void pop_heap[Iterator, Order](Iterator, Iterator, Order)
 
+cdef extern from "<utility>" namespace "std" nogil:
+    void swap[T](T&, T&)
+
 cdef extern from "<cassert>" nogil:
     void ensure "assert"(bint)  # only in the checked build

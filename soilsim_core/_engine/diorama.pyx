@@ -32,7 +32,7 @@ cdef class Diorama:
         self.world.bodies.resize(1)
         self.body = &self.world.bodies[0]
         self.body.grounded = True
-        self.body.placed = translation(Vec(0, 0, 0))
+        self.body.footprint.frame = translation(Vec(0, 0, 0))
         level.normal = Vec(0, 0, 1)
         self.body.faces.push_back(level)
 

@@ -30,7 +30,7 @@ cdef void displace_body_soil(World* world, Lattice* lattice) noexcept nogil:
         if source.owner == GROUND or room(source) >= 0:
             continue
         excess = take_excess(world, source)
-        shuffle(&world.chance, directions, 8)
+        shuffle(&world.chance, &directions[0], 8)
         for turn in range(8):
             if excess:
                 excess = walk_gaps(world, lattice, source, directions[turn], excess)
@@ -188,7 +188,7 @@ cdef void find_push(
     if level_length(moved) <= max(LEAST_ADVANCE * fabs(moved.z), 1e-6):
         return
     motion[0] = times(moved, 1 / level_length(moved))
-    normal = rotate(&sweep.body.placed, sweep.body.faces[steel.face].normal)
+    normal = rotate(&sweep.body.footprint.frame, sweep.body.faces[steel.face].normal)
     attack = normal.x * motion.x + normal.y * motion.y
     if fabs(attack) > LEAST_ATTACK:
         front[0] = times(normal, attack)

@@ -5,7 +5,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint64_t
 
 from .audit cimport audit, ground_volume
-from .body cimport Body, Face, payload, point_in
+from .body cimport Body, Face, Footprint, load_of, payload, point_in
 from .containers cimport vector
 from .geometry cimport (
     Box, Frame, Pose, Quaternion, Vec, absolute, cross, length, minus, motion_between, plus, times, transform
@@ -16,6 +16,7 @@ from .schedule cimport glide
 from .step cimport admit, begin_step, pour, substep
 from .world cimport World
 
+from collections.abc import Mapping
 from threading import RLock
 
 import numpy as np
@@ -71,6 +72,8 @@ cdef class Engine:
 
     def step(self, poses):
         cdef size_t index
+        if not isinstance(poses, (dict, Mapping)):
+            raise TypeError(f"step takes a mapping of names to poses, not {type(poses).__name__}")
         with self.lock:
             self.require_rest()
             self.goals.resize(self.world.bodies.size())
@@ -128,16 +131,18 @@ cdef class Engine:
     def soil_points(self, name):
         cdef double[:, ::1] points
         cdef Body* body
+        cdef Footprint* load
         cdef Frame to_site
         cdef Pocket* pocket
         cdef Vec point
         cdef size_t index, count = 0
         with self.lock:
             body = &self.world.bodies[self.index_of(name)]
-            to_site = motion_between(&body.placed, &body.frame)
-            points = result = np.empty((body.footprint.pockets.size(), 3))
-            for index in range(body.footprint.pockets.size()):
-                pocket = &body.footprint.pockets[index]
+            load = load_of(body)
+            to_site = motion_between(&load.frame, &body.frame)
+            points = result = np.empty((load.pockets.size(), 3))
+            for index in range(load.pockets.size()):
+                pocket = &load.pockets[index]
                 if depth(pocket) > 0:
                     point = transform(&to_site, point_in(pocket, pocket.surface))
                     point = plus(times(point, self.world.cell_size), self.world.origin)

@@ -50,12 +50,12 @@ cdef Pocket* pocket_in_air(Body* body, Vec point, double* height) noexcept nogil
     cdef Stack stack
     if body.grounded or not is_over(body, point):
         return NULL
-    to_body = motion_between(&body.frame, &body.placed)
+    to_body = motion_between(&body.frame, &body.footprint.frame)
     near = transform(&to_body, Vec(point.x, point.y, transform(&body.frame, body.box.centre).z))
     stack = stack_at(&body.footprint, round_down(near.x), round_down(near.y))
     if stack.first == stack.end:
         return NULL
-    to_site = motion_between(&body.placed, &body.frame)
+    to_site = motion_between(&body.footprint.frame, &body.frame)
     height[0] = transform(&to_site, point_in(stack.end - 1, (stack.end - 1).floor)).z
     return stack.end - 1
 

@@ -37,7 +37,7 @@ cdef struct Pocket:
     int64_t surface  # top of the soil; wide, since displaced soil may tower until it is relaxed
     Pocket* below
     int32_t bottom, top  # the steel, rounded outwards so that walls are tight
-    int32_t floor  # where soil rests: the steel's mean height, from `bottom` to `top`
+    int32_t floor  # where soil rests: the steel's height at the cell's centre, at most `top`
     int32_t ceiling  # the steel above, or SKY
     int32_t i, j
     int32_t face  # the triangle that makes `top`

@@ -7,7 +7,7 @@ surface. It stops growing where it would run over a brink or meet a ceiling, and
 from libc.stdint cimport int64_t
 
 from .containers cimport pop_heap, push_heap, vector
-from .flow cimport can_pass, next_below, wake_uphill
+from .flow cimport can_pass, next_below
 from .lattice cimport SKY, VOID, room, tops_around
 from .world cimport Visit, give, wake
 
@@ -43,7 +43,6 @@ cdef void pile_up(World* world, Lattice* lattice, Pocket* source, Pocket* lowest
         give(world, visit.pocket, rise)
         amount -= rise
     source.surface += amount
-    wake_uphill(world, lattice, source)
 
 
 cdef inline int64_t mean_drop(World* world, int direction) noexcept nogil:

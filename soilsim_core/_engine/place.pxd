@@ -1,7 +1,7 @@
-from .body cimport Body, Footprint
+from .body cimport Body
 from .geometry cimport Frame
-from .world cimport Scratch
+from .world cimport World
 
 
-cdef void place(Scratch* scratch, Body* body, const Frame* frame, Footprint* footprint) noexcept nogil
+cdef void place(World* world, Body* body, const Frame* frame) noexcept nogil
 cdef void shift(Body* body, int di, int dj, int rise) noexcept nogil

@@ -7,10 +7,11 @@ overlap, and no soil passes between them in any of the eight directions.
 from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int32_t
 
+from .body cimport Footprint
 from .containers cimport ensure
 from .geometry cimport Vec, between, plus, rotate, round_down, round_nearest, round_up, transform
 from .lattice cimport QUANTA, SKY, Pocket
-from .world cimport Span
+from .world cimport Scratch, Span
 
 # On steel steeper than this (rise over run), soil rests on the highest point in the cell, since the mean
 # would lower a bucket's rim.
@@ -25,23 +26,26 @@ cdef struct Triangle:
     double lowest, highest
 
 
-cdef void place(Scratch* scratch, Body* body, const Frame* frame, Footprint* footprint) noexcept nogil:
-    """Fill `footprint` with the empty pockets of the body at `frame`."""
+cdef void place(World* world, Body* body, const Frame* frame) noexcept nogil:
+    """Give the body a footprint of empty pockets at `frame`."""
+    cdef Scratch* scratch = &world.scratch
+    cdef Footprint* footprint = &body.footprint
     cdef Triangle triangle
     cdef size_t face
 
+    footprint.frame = frame[0]
     lay_out(scratch, body, frame, footprint)
     for face in range(body.faces.size()):
         triangle = triangle_of(scratch, body, frame, face)
         add_triangle(scratch, footprint, &triangle)
-    make_pockets(scratch, footprint, body.index)
+    make_pockets(scratch, footprint, body.index, world.slopes.settled[0] // 2)
 
 
 cdef void shift(Body* body, int di, int dj, int rise) noexcept nogil:
     """Move an unlinked body's steel and load together, by whole cells and quanta."""
     cdef Pocket* pocket
     cdef size_t index
-    body.placed.origin = plus(body.placed.origin, Vec(di, dj, rise / <double>QUANTA))
+    body.footprint.frame.origin = plus(body.footprint.frame.origin, Vec(di, dj, rise / <double>QUANTA))
     body.footprint.i += di
     body.footprint.j += dj
     for index in range(body.footprint.pockets.size()):
@@ -172,7 +176,7 @@ cdef inline int32_t resting_height(Triangle* triangle, int i, int j, int32_t top
     cdef bint at_rim = height + (fabs(triangle.rise_i) + fabs(triangle.rise_j)) / 2 > triangle.highest
     if triangle.is_wall or at_rim:
         return top
-    return min(top, <int32_t>max(height, triangle.lowest))
+    return min(top, <int32_t>max(height, triangle.lowest - QUANTA))
 
 
 cdef inline void add_span(Scratch* scratch, int32_t* lowest, Span span) noexcept nogil:
@@ -198,7 +202,8 @@ cdef inline void add_span(Scratch* scratch, int32_t* lowest, Span span) noexcept
     scratch.spans.push_back(span)
 
 
-cdef void make_pockets(Scratch* scratch, Footprint* footprint, int owner) noexcept nogil:
+cdef void make_pockets(Scratch* scratch, Footprint* footprint, int owner, int32_t most_sag) noexcept nogil:
+    """Past a sloping plate's lower edge, its floor may sag below the steel. A ledge would catch crumbs."""
     cdef Pocket* pocket
     cdef Span* span
     cdef int32_t above, count = 0
@@ -215,7 +220,7 @@ cdef void make_pockets(Scratch* scratch, Footprint* footprint, int owner) noexce
                 above = span.above
                 pocket.i, pocket.j = footprint.i + row, footprint.j + column
                 pocket.bottom, pocket.top, pocket.face = span.bottom, span.top, span.face
-                pocket.surface = pocket.floor = max(span.floor, span.bottom)
+                pocket.surface = pocket.floor = max(span.floor, span.bottom - most_sag)
                 pocket.ceiling = SKY if above < 0 else scratch.spans[above].bottom
                 pocket.owner = owner
                 pocket.awake = pocket.marked = False

@@ -6,8 +6,7 @@ So tiny motions add up, jitter costs nothing, and the pose rate does not matter.
 
 from libc.math cimport INFINITY, fabs
 
-from .airborne cimport tilt_limit, tilt_since_placed
-from .body cimport Body
+from .body cimport Body, tilt_limit, tilt_since
 from .geometry cimport Frame, Pose, Vec, corner, minus, transform
 from .path cimport frame_of, pose_at
 
@@ -62,7 +61,7 @@ cdef void schedule_on_site(World* world, Body* body) noexcept nogil:
 
     for index in range(8):
         point = corner(&body.box, index)
-        placed = transform(&body.placed, point)
+        placed = transform(&body.footprint.frame, point)
         now, then = minus(transform(&body.frame, point), placed), minus(transform(&later, point), placed)
         share = min(
             share,
@@ -95,7 +94,9 @@ cdef void schedule_in_air(World* world, Body* body) noexcept nogil:
         return
     ahead = min(1, body.due, time_after(world, tilt_limit(), body.path.angle))
     later = frame_at(world, body, ahead)
-    share = crossing(tilt_since_placed(body, &body.frame), tilt_since_placed(body, &later), tilt_limit())
+    share = crossing(
+        tilt_since(&body.footprint, &body.frame), tilt_since(&body.footprint, &later), tilt_limit()
+    )
     if share <= 1:
         body.due = world.time + share * (ahead - world.time)
     elif ahead < body.due:

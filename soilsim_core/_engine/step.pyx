@@ -1,9 +1,11 @@
 """What can happen to a world. Each leaves all soil at rest, and every body on the right lattice."""
 
-from .airborne cimport settle_in_air, take_off, tilt_in_air, tilt_limit, tilt_since_placed
+from .airborne cimport settle_in_air, take_off, tilt_in_air
+from .body cimport has_tilted
 from .contact cimport clearance
 from .fall cimport fall
-from .grounded cimport join_site, leave_site, move_on_site, settle_site
+from .geometry cimport Frame
+from .grounded cimport join_site, leave_site, move_on_site, must_unstow, settle_site, unstow
 from .path cimport frame_of, set_path
 from .place cimport place
 
@@ -15,9 +17,10 @@ cdef double LEAVING_GAP = 1.0
 cdef void admit(World* world, Body* body, const Pose* pose) noexcept nogil:
     """Put a new body in its first place, pushing aside whatever soil is there."""
     body.pose = pose[0]
-    body.frame = body.placed = frame_of(world, pose)
-    body.placed.origin = Vec(0, 0, 0)
-    place(&world.scratch, body, &body.placed, &body.footprint)
+    body.frame = frame_of(world, pose)
+    cdef Frame at_origin = body.frame
+    at_origin.origin = Vec(0, 0, 0)
+    place(world, body, &at_origin)
     take_off(body)
     come_to_rest(world)
 
@@ -42,7 +45,7 @@ cdef void substep(World* world) noexcept nogil:
             if clearance(world, body, LEAVING_GAP):
                 leave_site(world, body)
                 take_off(body)
-        elif tilt_since_placed(body, &body.frame) > 0.99 * tilt_limit():
+        elif has_tilted(body):
             tilt_in_air(world, body)
     come_to_rest(world)
 
@@ -55,7 +58,7 @@ cdef void pour(World* world, Vec point, int64_t amount) noexcept nogil:
 
 
 cdef void come_to_rest(World* world) noexcept nogil:
-    """Settle the loads in the air, and ground the bodies that something has now come near."""
+    """Settle the loads that are off the site's lattice, and bring onto it those that something has reached."""
     cdef bint again = True
     cdef Body* body
     cdef size_t index
@@ -65,6 +68,9 @@ cdef void come_to_rest(World* world) noexcept nogil:
             body = &world.bodies[index]
             if body.unsettled:
                 settle_in_air(world, body)
+                again = True
+            elif must_unstow(world, body):
+                unstow(world, body)
                 again = True
             elif not body.grounded:
                 body.leeway = clearance(world, body, JOINING_GAP)

@@ -1,0 +1,44 @@
+# Which side of a body's steel a point is on, from the triangles themselves, where columns are too coarse.
+# Points are on the lattice of the body's footprint.
+
+from .body cimport Body, Face
+from .geometry cimport Vec, between, cross, dot, minus, unrotate, upward
+from .lattice cimport Pocket
+
+
+cdef inline Vec in_body_frame(Body* body, Vec point) noexcept nogil:
+    return unrotate(&body.footprint.frame, minus(point, body.footprint.frame.origin))
+
+
+cdef inline double offset_from(Body* body, Face* face, Vec point) noexcept nogil:
+    return dot(minus(point, body.vertices[face.vertices[0]]), face.normal)
+
+
+cdef inline bint is_above_floor(Body* body, const Pocket* pocket, Vec point) noexcept nogil:
+    """Is the point on the upper side of the plane of the pocket's topmost triangle?"""
+    cdef Face* face = &body.faces[pocket.face]
+    return offset_from(body, face, in_body_frame(body, point)) * dot(face.normal, upward(&body.footprint.frame)) > 0
+
+
+cdef inline bint is_wall_between(Body* body, Vec start, Vec end) noexcept nogil:
+    cdef double before, after
+    cdef Face* face
+    cdef size_t index
+    start, end = in_body_frame(body, start), in_body_frame(body, end)
+    for index in range(body.faces.size()):
+        face = &body.faces[index]
+        before, after = offset_from(body, face, start), offset_from(body, face, end)
+        if before * after < 0 and is_on_face(body, face, between(start, end, before / (before - after))):
+            return True
+    return False
+
+
+cdef inline bint is_on_face(Body* body, Face* face, Vec point) noexcept nogil:
+    """For a point in the face's plane. Its edges count."""
+    cdef Vec start, end
+    cdef int edge
+    for edge in range(3):
+        start, end = body.vertices[face.vertices[edge]], body.vertices[face.vertices[(edge + 1) % 3]]
+        if dot(cross(minus(end, start), minus(point, start)), face.normal) < -1e-9:
+            return False
+    return True
