@@ -20,7 +20,8 @@ from .world cimport Parcel, wake
 cdef void take_off(Body* body) noexcept nogil:
     """Keep the footprint as it is, but near the origin, so that the air needs few tiles."""
     cdef Vec centre = transform(&body.footprint.frame, body.box.centre)
-    shift(body, TILE // 2 - round_down(centre.x), TILE // 2 - round_down(centre.y), -round_down(centre.z) * QUANTA)
+    cdef int di = TILE // 2 - round_down(centre.x), dj = TILE // 2 - round_down(centre.y)
+    shift(body, di, dj, -round_down(centre.z) * QUANTA)
     body.unsettled = True
 
 
@@ -32,7 +33,9 @@ cdef void tilt_in_air(World* world, Body* body) noexcept nogil:
     cdef Frame yaw = Frame(
         Vec(cosine / norm, sine / norm, 0), Vec(-sine / norm, cosine / norm, 0), Vec(0, 0, 1), Vec(0, 0, 0)
     )
-    frame.x, frame.y, frame.z = rotate(&yaw, body.frame.x), rotate(&yaw, body.frame.y), rotate(&yaw, body.frame.z)
+    frame.x = rotate(&yaw, body.frame.x)
+    frame.y = rotate(&yaw, body.frame.y)
+    frame.z = rotate(&yaw, body.frame.z)
     frame.origin = minus(transform(&body.footprint.frame, body.box.centre), rotate(&frame, body.box.centre))
     place_and_carry(world, body, &frame)
     world.scratch.spills.swap(world.scratch.strays)

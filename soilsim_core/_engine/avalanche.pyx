@@ -40,9 +40,9 @@ cdef void avalanche(
     cdef End head = End(source, source.i, source.j, direction ^ 4, 0)
     cdef End foot = End(target, target.i, target.j, direction, slopes.settled[direction & 1])
     cdef Track track = Track(0, 0, source.floor, target.surface + foot.run + MOST_RISE * slopes.steepest[0])
-    cdef int64_t count = 0, spare
+    cdef int64_t halfway = (source.surface + target.surface + foot.run) >> 1, count = 0, spare
 
-    if min((source.surface + target.surface + foot.run) >> 1, track.most, target.ceiling + foot.run) <= source.floor:
+    if min(halfway, track.most, target.ceiling + foot.run) <= source.floor:
         drop_all(world, source, target)
         return
     add(&track, visits, &head)
@@ -129,7 +129,9 @@ cdef inline void drop_all(World* world, Pocket* source, Pocket* target) noexcept
     give(world, target, amount)
 
 
-cdef inline void lay(World* world, const Track* track, Visit* visits, int64_t level, int64_t odd) noexcept nogil:
+cdef inline void lay(
+    World* world, const Track* track, Visit* visits, int64_t level, int64_t odd
+) noexcept nogil:
     """The first `odd` pockets take one quantum more."""
     cdef Pocket* pocket
     cdef int64_t index

@@ -95,6 +95,7 @@ cdef int64_t highest_ground(World* world, const Box* box) noexcept nogil:
 cdef bint underside_touches(World* world, Body* body, double highest, double touching) noexcept nogil:
     cdef Frame to_site = motion_between(&body.footprint.frame, &body.frame)
     cdef Pocket* pocket
+    cdef Pocket* ground
     cdef Vec point
     cdef size_t index
     cdef int i, j, near
@@ -105,6 +106,7 @@ cdef bint underside_touches(World* world, Body* body, double highest, double tou
             continue
         i, j = round_down(point.x - 0.5), round_down(point.y - 0.5)
         for near in range(4):
-            if ground_at(&world.site, i + (near & 1), j + (near >> 1)).surface > (point.z - touching) * QUANTA:
+            ground = ground_at(&world.site, i + (near & 1), j + (near >> 1))
+            if ground.surface > (point.z - touching) * QUANTA:
                 return True
     return False

@@ -77,7 +77,8 @@ cdef class Diorama:
         for index in range(self.body.footprint.pockets.size()):
             wall = &self.body.footprint.pockets[index]
             if depth(wall):
-                rows.append([wall.i - self.half_size, wall.j - self.half_size, wall.bottom, wall.top, depth(wall)])
+                i, j = wall.i - self.half_size, wall.j - self.half_size
+                rows.append([i, j, wall.bottom, wall.top, depth(wall)])
         return rows
 
     def check(self):

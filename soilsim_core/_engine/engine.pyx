@@ -249,7 +249,7 @@ cdef Pose pose_of(name, pose) except *:
 
 cdef inline int check_depth(name, double z) except -1:
     if z < LOWEST_POSE:
-        raise ValueError(f"the pose of {name!r} is {-z:g} m below the ground; the limit is {-LOWEST_POSE:g} m")
+        raise ValueError(f"{name!r} would be {-z:g} m below the ground; the limit is {-LOWEST_POSE:g} m")
     return 0
 
 

@@ -12,7 +12,9 @@ from .lattice cimport SKY, VOID, room, tops_around
 from .world cimport Visit, give, wake
 
 
-cdef void pile_up(World* world, Lattice* lattice, Pocket* source, Pocket* lowest, int direction) noexcept nogil:
+cdef void pile_up(
+    World* world, Lattice* lattice, Pocket* source, Pocket* lowest, int direction
+) noexcept nogil:
     cdef vector[Visit]* pile = &world.scratch.visits
     cdef vector[Visit]* frontier = &world.scratch.frontier
     cdef int64_t level = max(source.floor, lowest.surface + mean_drop(world, direction))

@@ -8,7 +8,8 @@ from libc.math cimport sqrt, tan
 from .avalanche cimport avalanche
 from .chance cimport draw, shuffle
 from .flow cimport (
-    can_pass, has_too_high, has_too_low, look_around, next_below, reaches_under, steepest_way, way_down, would_slide
+    can_pass, has_too_high, has_too_low, look_around, next_below, reaches_under, steepest_way, way_down,
+    would_slide,
 )
 from .lattice cimport GROUND, QUANTA, Pocket, depth, room, tile_at
 from .pile cimport pile_up
@@ -58,7 +59,9 @@ cdef void relax(World* world, Lattice* lattice) noexcept nogil:
         world.scratch.awake.clear()
 
 
-cdef inline bint shed(World* world, Lattice* lattice, Pocket* source, Pocket** tops, bint is_layered) noexcept nogil:
+cdef inline bint shed(
+    World* world, Lattice* lattice, Pocket* source, Pocket** tops, bint is_layered
+) noexcept nogil:
     """Start the source's soil sliding, if it has a way down. That wakes it again."""
     cdef int salt = draw(&world.chance) & 7, direction = steepest_way(&world.slopes, tops, 1, salt)
     cdef Pocket* target = tops[direction]

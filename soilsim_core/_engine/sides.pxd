@@ -17,7 +17,8 @@ cdef inline double offset_from(Body* body, Face* face, Vec point) noexcept nogil
 cdef inline bint is_above_floor(Body* body, const Pocket* pocket, Vec point) noexcept nogil:
     """Is the point on the upper side of the plane of the pocket's topmost triangle?"""
     cdef Face* face = &body.faces[pocket.face]
-    return offset_from(body, face, in_body_frame(body, point)) * dot(face.normal, upward(&body.footprint.frame)) > 0
+    cdef double rise = dot(face.normal, upward(&body.footprint.frame))
+    return offset_from(body, face, in_body_frame(body, point)) * rise > 0
 
 
 cdef inline bint is_wall_between(Body* body, Vec start, Vec end) noexcept nogil:

@@ -58,7 +58,7 @@ cdef void pour(World* world, Vec point, int64_t amount) noexcept nogil:
 
 
 cdef void come_to_rest(World* world) noexcept nogil:
-    """Settle the loads that are off the site's lattice, and bring onto it those that something has reached."""
+    """Settle the loads that are off the site's lattice, and move there those that something has reached."""
     cdef bint again = True
     cdef Body* body
     cdef size_t index
