@@ -30,7 +30,8 @@ def surface_triangles(x: Floats, y: Floats, heights: Floats) -> Floats:
     south, north = np.r_[columns[block_j], cell_j], np.r_[columns[block_j + 1], cell_j + 1]
     i = np.stack([west, east, east, west, east, west], axis=1)
     j = np.stack([south, south, north, south, north, north], axis=1)
-    return np.stack([x[i], y[j], heights[i, j]], axis=-1).reshape(-1, 3, 3)
+    corners: Floats = np.stack([x[i], y[j], heights[i, j]], axis=-1)
+    return corners.reshape(-1, 3, 3)
 
 
 def _edges(count: int, step: int) -> NDArray[np.intp]:
