@@ -25,13 +25,13 @@ def main() -> None:
     isolate()
     parameters = get_package_share_path("soilsim") / "config" / "soilsim.yaml"
     deadline = time.monotonic() + _TIME_LIMIT
+    rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
+    spectator = Spectator()  # first, so that the others find it as they start
     with (
         stop_signals() as stopped,
         _running("soilsim_node", "--ros-args", "--params-file", str(parameters)) as node,
         _running("demo_excavator") as excavator,
     ):
-        rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
-        spectator = Spectator()
 
         def over() -> bool:
             if stopped():
