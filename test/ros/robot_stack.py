@@ -129,7 +129,10 @@ class RobotStack:
 
     def close(self):
         if self.process:
-            self.process.kill()
-            self.process.wait()
+            self.process.terminate()  # killed, it would leave its shared memory behind
+            try:
+                self.process.wait(TIMEOUT)
+            finally:
+                self.process.kill()
         self._executor.shutdown()
         self.node.destroy_node()
