@@ -114,6 +114,14 @@ def test_a_pile_is_a_cone_and_nowhere_too_steep(repose_angle, cell_size, pours):
     assert np.hypot(x, y)[heights > 0].max() < 1.1 * heights.max() / slope + 2 * cell_size
 
 
+def test_a_pour_too_small_to_raise_a_whole_wide_pile_comes_to_rest():
+    sim = Simulator(Terrain.flat((30, 30), 0.05), Soil(0.1))
+    for volume in (150.0, 0.02, 0.03):
+        sim.pour((0, 0), volume)
+    sim.check()
+    assert sim.heights().max() == pytest.approx((450 * math.tan(0.1) ** 2 / math.pi) ** (1 / 3), rel=0.05)
+
+
 def test_a_pile_does_not_grow_through_a_wall_that_hovers_beside_it():
     site = Worksite(Blade((0, 0, 1), (0, 0, 2), (0, 0, 0), width=8.0), at(0, 0, 0.1))
     site.sim.pour((0.6, 0), 3.0)

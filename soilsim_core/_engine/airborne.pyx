@@ -14,7 +14,7 @@ from .grounded cimport settle_site
 from .lattice cimport QUANTA, TILE, Pocket, depth, link, room, unlink
 from .place cimport shift
 from .relax cimport relax
-from .world cimport Parcel, wake
+from .world cimport Parcel, wake_raised
 
 
 cdef void take_off(Body* body) noexcept nogil:
@@ -54,7 +54,7 @@ cdef void settle_in_air(World* world, Body* body) noexcept nogil:
         for index in range(body.footprint.pockets.size()):
             pocket = &body.footprint.pockets[index]
             if depth(pocket) > 0:
-                wake(world, pocket)
+                wake_raised(world, pocket)
             if room(pocket) < 0:
                 world.scratch.overfull.push_back(pocket)
         displace_body_soil(world, &world.air)

@@ -3,7 +3,8 @@
 from .body cimport Body, payload
 from .flow cimport would_slide
 from .lattice cimport (
-    GROUND, STEP_I, STEP_J, TILE_AREA, Lattice, Pocket, Tile, depth, link, room, survey, top_at, unlink
+    GROUND, STEP_I, STEP_J, TILE_AREA, Lattice, Pocket, Tile, depth, link, peek_beside, room, survey,
+    top_at, unlink,
 )
 
 
@@ -39,7 +40,7 @@ cdef object audit_tile(World* world, Tile* tile):
         if ground.owner != GROUND:
             if depth(ground):
                 fail("soil lies where there is no ground", ground, "the site")
-        elif ground.surface or tile.tops[index] != ground:
+        elif ground.surface or ground.column[0] != ground:
             audit_pocket(world, &world.site, ground, "the site")
             volume += ground.surface
     if tile.surveyed and tile.volume != volume:
@@ -76,6 +77,8 @@ cdef int audit_pocket(World* world, Lattice* lattice, Pocket* pocket, str where)
         fail("soil is outside its pocket", pocket, where)
     for direction in range(8):
         beside = top_at(lattice, pocket.i + STEP_I[direction], pocket.j + STEP_J[direction])
+        if beside != peek_beside(pocket, direction):
+            fail("a tile's rim is out of date", pocket, where)
         while beside != NULL:
             if would_slide(&world.slopes, pocket, beside, direction):
                 fail("soil is steeper than its angle of repose", pocket, where)

@@ -1,7 +1,5 @@
-from .lattice cimport Lattice, Pocket
+from .lattice cimport Pocket
 from .world cimport World
 
 
-cdef void avalanche(
-    World* world, Lattice* lattice, Pocket* source, Pocket* target, int direction, int salt
-) noexcept nogil
+cdef void avalanche(World* world, Pocket* source, Pocket* target, int direction, int salt) noexcept nogil

@@ -6,22 +6,18 @@ That does at once what passing soil between pairs of neighbours does in many rou
 
 from libc.stdint cimport int64_t
 
-from .flow cimport facing, look_around, steepest_way
-from .lattice cimport STEP_I, STEP_J, VOID, depth, gaps_meet, room, top_at
-from .world cimport Slopes, Visit, give, wake
+from .flow cimport DOWN, UP, facing, is_roofed, steepest_way
+from .lattice cimport VOID, depth, gaps_meet, room
+from .world cimport Slopes, Visit, give, wake, wake_lowered, wake_raised
 
 cdef enum:
     # Drops that a track may rise in one avalanche. With more, fingers of soil run out past a pile's foot.
     MOST_RISE = 2
     LONGEST_TRACK = 512
 
-    DOWN = 1
-    UP = -1
-
 
 cdef struct End:
     Pocket* pocket
-    int i, j
     int direction  # in which it grew last
     int64_t run  # the height that the slope loses from the source to here
 
@@ -32,13 +28,11 @@ cdef struct Track:
     int64_t least, most  # the mean may neither sink into a floor nor rise into a ceiling
 
 
-cdef void avalanche(
-    World* world, Lattice* lattice, Pocket* source, Pocket* target, int direction, int salt
-) noexcept nogil:
+cdef void avalanche(World* world, Pocket* source, Pocket* target, int direction, int salt) noexcept nogil:
     cdef Visit visits[LONGEST_TRACK]
     cdef Slopes slopes = world.slopes
-    cdef End head = End(source, source.i, source.j, direction ^ 4, 0)
-    cdef End foot = End(target, target.i, target.j, direction, slopes.settled[direction & 1])
+    cdef End head = End(source, direction ^ 4, 0)
+    cdef End foot = End(target, direction, slopes.settled[direction & 1])
     cdef Track track = Track(0, 0, source.floor, target.surface + foot.run + MOST_RISE * slopes.steepest[0])
     cdef int64_t halfway = (source.surface + target.surface + foot.run) >> 1, count = 0, spare
 
@@ -48,13 +42,15 @@ cdef void avalanche(
     add(&track, visits, &head)
     add(&track, visits, &foot)
     while count < track.count:
-        while not is_bare(&track) and grow(&slopes, lattice, &track, &foot, DOWN, salt):
+        while not is_bare(&track) and lower_foot(&slopes, &track, &foot, salt):
             add(&track, visits, &foot)
         count = track.count
-        while not is_bare(&track) and grow(&slopes, lattice, &track, &head, UP, salt):
+        while not is_bare(&track) and raise_head(&slopes, &track, &head, salt):
             add(&track, visits, &head)
 
+    wake_raised(world, source)
     if is_bare(&track):
+        wake_raised(world, foot.pocket)
         lay(world, &track, visits, track.least, 0)
         foot.pocket.surface += track.total - track.least * track.count
     elif track.total >= track.most * track.count:
@@ -79,46 +75,58 @@ cdef inline bint is_bare(const Track* track) noexcept nogil:
     return track.total <= track.least * track.count
 
 
-cdef inline bint grow(
-    const Slopes* slopes, Lattice* lattice, const Track* track, End* end, int way, int salt
-) noexcept nogil:
-    """Move an end on: straight ahead if that is too steep, or else the steepest way."""
-    cdef Pocket* tops[8]
-    cdef int direction = end.direction
-    cdef Pocket* pocket = top_at(lattice, end.i + STEP_I[direction], end.j + STEP_J[direction])
-    cdef int64_t run
-
-    pocket = facing(end.pocket, pocket)
-    if not is_too_steep(slopes, track, end, pocket, direction, way):
-        look_around(lattice, end.pocket, tops)
-        direction = steepest_way(slopes, tops, way, salt)
-        pocket = tops[direction]
-        if not is_too_steep(slopes, track, end, pocket, direction, way):
+cdef inline bint lower_foot(const Slopes* slopes, const Track* track, End* foot, int salt) noexcept nogil:
+    """Move on to a pocket that is too far below, and has room: straight ahead, or else the steepest way."""
+    cdef End ahead = step_from(slopes, foot, foot.direction, DOWN)
+    cdef int64_t ceiling
+    if not is_too_low(slopes, track, foot, &ahead):
+        ahead = step_from(slopes, foot, steepest_way(slopes, foot.pocket, DOWN, salt), DOWN)
+        if not is_too_low(slopes, track, foot, &ahead):
             return False
-    run = end.run + way * slopes.settled[direction & 1]
-    if pocket.marked or not gaps_meet(end.pocket, pocket) or not can_join(track, pocket, run, way):
+    ceiling = ahead.pocket.ceiling + ahead.run
+    if ahead.pocket.owner == VOID or (ceiling < track.most and ceiling * track.count < track.total):
         return False
-    end[0] = End(pocket, end.i + STEP_I[direction], end.j + STEP_J[direction], direction, run)
-    return True
+    return move_to(track, foot, &ahead)
 
 
-cdef inline bint is_too_steep(
-    const Slopes* slopes, const Track* track, const End* end, const Pocket* pocket, int direction, int way
+cdef inline bint raise_head(const Slopes* slopes, const Track* track, End* head, int salt) noexcept nogil:
+    """Move on to a pocket that is too far above, and has soil enough to give."""
+    cdef End ahead = step_from(slopes, head, head.direction, UP)
+    cdef int64_t total, count = track.count + 1
+    if not is_too_high(slopes, track, head, &ahead):
+        ahead = step_from(slopes, head, steepest_way(slopes, head.pocket, UP, salt), UP)
+        if not is_too_high(slopes, track, head, &ahead):
+            return False
+    total = track.total + ahead.pocket.surface + ahead.run
+    if not (ahead.pocket.floor + ahead.run) * count < total <= track.most * count:
+        return False
+    return move_to(track, head, &ahead)
+
+
+cdef inline End step_from(const Slopes* slopes, const End* end, int direction, int way) noexcept nogil:
+    cdef Pocket* pocket = facing(end.pocket, direction, is_roofed(end.pocket))
+    return End(pocket, direction, end.run + way * slopes.settled[direction & 1])
+
+
+cdef inline bint is_too_low(
+    const Slopes* slopes, const Track* track, const End* foot, const End* ahead
 ) noexcept nogil:
-    cdef int64_t limit = pocket.surface + end.run + way * slopes.steepest[direction & 1]
-    if way == DOWN:
-        return limit * track.count < track.total and limit < track.most
+    cdef int64_t limit = ahead.pocket.surface + foot.run + slopes.steepest[ahead.direction & 1]
+    return limit * track.count < track.total and limit < track.most
+
+
+cdef inline bint is_too_high(
+    const Slopes* slopes, const Track* track, const End* head, const End* ahead
+) noexcept nogil:
+    cdef int64_t limit = ahead.pocket.surface + head.run - slopes.steepest[ahead.direction & 1]
     return limit * track.count > track.total
 
 
-cdef inline bint can_join(const Track* track, const Pocket* pocket, int64_t run, int way) noexcept nogil:
-    """A new foot needs room for the track's soil, and a new head needs soil enough to give."""
-    cdef int64_t total = track.total + pocket.surface + run, count = track.count + 1
-    if count > LONGEST_TRACK or pocket.owner == VOID:
+cdef inline bint move_to(const Track* track, End* end, const End* ahead) noexcept nogil:
+    if ahead.pocket.marked or not gaps_meet(end.pocket, ahead.pocket) or track.count == LONGEST_TRACK:
         return False
-    if way == DOWN:
-        return pocket.ceiling + run >= track.most or (pocket.ceiling + run) * track.count >= track.total
-    return (pocket.floor + run) * count < total <= track.most * count
+    end[0] = ahead[0]
+    return True
 
 
 cdef inline void drop_all(World* world, Pocket* source, Pocket* target) noexcept nogil:
@@ -134,9 +142,12 @@ cdef inline void lay(
 ) noexcept nogil:
     """The first `odd` pockets take one quantum more."""
     cdef Pocket* pocket
-    cdef int64_t index
+    cdef int64_t index, surface
     for index in range(track.count):
         pocket = visits[index].pocket
-        pocket.surface = level - visits[index].run + (index < odd)
-        pocket.marked = False
-        wake(world, pocket)
+        surface = level - visits[index].run + (index < odd)
+        if surface > pocket.surface:
+            wake_raised(world, pocket)
+        else:
+            wake_lowered(world, pocket)
+        pocket.surface, pocket.marked = surface, False

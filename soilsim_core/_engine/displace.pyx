@@ -9,8 +9,8 @@ from libc.stdint cimport int64_t
 from .body cimport point_in
 from .chance cimport draw_fraction, shuffle
 from .geometry cimport Vec, level_length, minus, rotate, round_down, times, transform
-from .lattice cimport GROUND, STEP_I, STEP_J, VOID, Pocket, gaps_meet, ground_at, room, top_at
-from .world cimport give, wake
+from .lattice cimport GROUND, SKY, STEP_I, STEP_J, VOID, Pocket, gaps_meet, ground_at, room, top_beside
+from .world cimport give, wake_lowered
 
 # A wall moves horizontally unless that part of its motion is less than this share of the vertical part.
 cdef double LEAST_ADVANCE = 0.25
@@ -35,7 +35,7 @@ cdef void displace_body_soil(World* world, Lattice* lattice) noexcept nogil:
             if excess:
                 excess = walk_gaps(world, lattice, source, directions[turn], excess)
         if excess:
-            give(world, top_at(lattice, source.i, source.j), excess)
+            give(world, source.column[0], excess)
 
 
 cdef void displace_terrain(World* world, Lattice* lattice, const Sweep* sweep) noexcept nogil:
@@ -50,18 +50,20 @@ cdef void displace_terrain(World* world, Lattice* lattice, const Sweep* sweep) n
         if room(source) >= 0:
             continue
         excess = take_excess(world, source)
-        ahead = order_directions(world, lattice, source, sweep, directions)
+        ahead = order_directions(world, source, sweep, directions)
         excess = spread_rays(world, lattice, source, directions, ahead, excess)
-        excess = spread_rays(world, lattice, source, directions + ahead, 8 - ahead, excess)
         if excess:
-            give(world, top_at(lattice, source.i, source.j), excess)
+            shuffle(&world.chance, directions + ahead, 8 - ahead)
+            excess = spread_rays(world, lattice, source, directions + ahead, 8 - ahead, excess)
+        if excess:
+            give(world, source.column[0], excess)
     world.scratch.overfull.clear()
 
 
 cdef inline int64_t take_excess(World* world, Pocket* source) noexcept nogil:
     cdef int64_t excess = -room(source)
     source.surface = source.ceiling
-    wake(world, source)
+    wake_lowered(world, source)
     return excess
 
 
@@ -85,8 +87,8 @@ cdef int64_t walk_gaps(
     cdef Pocket* ground
 
     while excess:
-        top = top_at(lattice, current.i + STEP_I[direction], current.j + STEP_J[direction])
-        ground = ground_at(lattice, top.i, top.j)
+        top = top_beside(lattice, current, direction)
+        ground = ground_beside(lattice, current, direction)
         if ground.owner == VOID and over_ground:
             break
         gap = lowest_gap(top, current)
@@ -114,42 +116,47 @@ cdef inline Pocket* lowest_gap(Pocket* above, const Pocket* neighbour) noexcept 
 
 
 cdef int64_t spread_rays(
-    World* world, Lattice* lattice, const Pocket* source, const int* directions, int count, int64_t excess
+    World* world, Lattice* lattice, Pocket* source, const int* directions, int count, int64_t excess
 ) noexcept nogil:
     """Try the directions at distance 1, then 2, and so on, and return the soil that found no place."""
-    cdef int distance = 0, ended = 0, turn
-    cdef Pocket* ground
-    while excess and ended != (1 << count) - 1:
-        distance += 1
+    cdef Pocket* ends[8]
+    cdef int turn, running = count
+    for turn in range(count):
+        ends[turn] = source
+    while running:
         for turn in range(count):
-            if ended & (1 << turn):
+            if ends[turn] == NULL:
                 continue
-            ground = ground_at(
-                lattice,
-                source.i + distance * STEP_I[directions[turn]],
-                source.j + distance * STEP_J[directions[turn]],
-            )
-            if ground.owner == VOID:
-                ended |= 1 << turn
-            elif top_at(lattice, ground.i, ground.j) == ground:
-                give(world, ground, excess)
+            ends[turn] = ground_beside(lattice, ends[turn], directions[turn])
+            if ends[turn].owner == VOID:
+                ends[turn] = NULL
+                running -= 1
+            elif ends[turn].ceiling == SKY:
+                give(world, ends[turn], excess)
                 return 0
             else:
-                excess = fill(world, ground, excess)
+                excess = fill(world, ends[turn], excess)
                 if not excess:
-                    break
+                    return 0
     return excess
 
 
+cdef inline Pocket* ground_beside(Lattice* lattice, const Pocket* pocket, int direction) noexcept nogil:
+    cdef Pocket* ground = top_beside(lattice, pocket, direction)
+    while ground.below != NULL:
+        ground = ground.below
+    return ground
+
+
 cdef int order_directions(
-    World* world, Lattice* lattice, const Pocket* source, const Sweep* sweep, int* directions
+    World* world, const Pocket* source, const Sweep* sweep, int* directions
 ) noexcept nogil:
-    """Shuffle the directions, those that the wall pushes towards first, and return how many those are."""
+    """Put first, shuffled, the directions that the wall pushes towards, and return how many they are."""
     cdef Vec motion = Vec(0, 0, 0), front = Vec(0, 0, 0)
     cdef int ahead = 0, behind = 8, direction
 
     if sweep != NULL:
-        find_push(lattice, source, sweep, &motion, &front)
+        find_push(source, sweep, &motion, &front)
     for direction in range(8):
         if along(motion, direction) > 1e-6 and along(front, direction) > -1e-6:
             directions[ahead] = direction
@@ -158,7 +165,6 @@ cdef int order_directions(
             behind -= 1
             directions[behind] = direction
     shuffle(&world.chance, directions, ahead)
-    shuffle(&world.chance, directions + ahead, 8 - ahead)
     if ahead:
         lead_with_heading(world, motion, directions, ahead)
     return ahead
@@ -168,12 +174,10 @@ cdef inline double along(Vec vector, int direction) noexcept nogil:
     return vector.x * STEP_I[direction] + vector.y * STEP_J[direction]
 
 
-cdef void find_push(
-    Lattice* lattice, const Pocket* source, const Sweep* sweep, Vec* motion, Vec* front
-) noexcept nogil:
+cdef void find_push(const Pocket* source, const Sweep* sweep, Vec* motion, Vec* front) noexcept nogil:
     """The horizontal motion of the steel over `source`, and the way it faces, where it has them."""
     cdef Pocket* steel = NULL
-    cdef Pocket* pocket = top_at(lattice, source.i, source.j)
+    cdef Pocket* pocket = source.column[0]
     cdef Vec point, moved, normal
     cdef double attack
     while pocket != source:

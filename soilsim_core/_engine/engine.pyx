@@ -105,9 +105,9 @@ cdef class Engine:
         point.z = INFINITY
         with self.lock:
             self.require_rest()
-            # In parcels, so that a growing pile meets the bodies that hover near it.
+            # In parcels, so that Ctrl-C is heard and a growing pile meets the bodies that hover near it.
             while poured < amount:
-                parcel = min(amount - poured, max(FIRST_PARCEL, poured // 4))
+                parcel = min(amount - poured, max(FIRST_PARCEL, poured // 4 if self.indices else poured * 7))
                 with nogil:
                     pour(&self.world, point, parcel)
                 poured += parcel

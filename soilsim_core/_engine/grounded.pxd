@@ -3,7 +3,7 @@ from .displace cimport Sweep
 from .world cimport World
 
 
-cdef void move_on_site(World* world, Body* body) noexcept nogil
+cdef bint move_on_site(World* world, Body* body) noexcept nogil
 cdef void join_site(World* world, Body* body) noexcept nogil
 cdef void leave_site(World* world, Body* body) noexcept nogil
 cdef bint must_unstow(World* world, Body* body) noexcept nogil

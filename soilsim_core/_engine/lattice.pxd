@@ -1,6 +1,6 @@
 # A plane of columns, each a stack of pockets. Tiles are made when they are first looked at.
 
-from libc.stdint cimport int16_t, int32_t, int64_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t
 
 from .containers cimport deque, vector
 from .geometry cimport Vec, round_down
@@ -10,10 +10,12 @@ cdef extern from *:
     """
     static const int STEP_I[8] = {1, 1, 0, -1, -1, -1, 0, 1};
     static const int STEP_J[8] = {0, 1, 1, 1, 0, -1, -1, -1};
+    static const int STEP_IN_TOPS[8] = {34, 35, 1, -33, -34, -35, -1, 33};
     """
     # The eight directions, anticlockwise from +x. The odd ones are diagonal.
     const int STEP_I[8]
     const int STEP_J[8]
+    const int STEP_IN_TOPS[8]  # STEP_I * RIMMED + STEP_J
 
     ctypedef bint flag "bool"
 
@@ -26,6 +28,8 @@ cdef enum:
     TILE_BITS = 5
     TILE = 32
     TILE_AREA = 1024
+    RIMMED = 34  # a tile and a column on each side
+    RIMMED_AREA = 1156
 
     # Owners of a pocket, besides the bodies, which count from 0.
     GROUND = -1
@@ -36,19 +40,22 @@ cdef struct Pocket:
     # Room for soil: on the ground, or on one layer of a body's steel.
     int64_t surface  # top of the soil; wide, since displaced soil may tower until it is relaxed
     Pocket* below
+    Pocket** column  # its column's entry in `Tile.tops`, while it is linked
     int32_t bottom, top  # the steel, rounded outwards so that walls are tight
     int32_t floor  # where soil rests: the steel's height at the cell's centre, at most `top`
     int32_t ceiling  # the steel above, or SKY
     int32_t i, j
     int32_t face  # the triangle that makes `top`
     int16_t owner
-    flag awake  # on the work list of `relax`
+    uint8_t awake  # a bit for each work list of `relax` that it is on
     flag marked  # for a stage's own use; it leaves none set
 
 
 cdef struct Tile:
-    Pocket* tops[TILE_AREA]
     Pocket ground[TILE_AREA]
+    # Each column's highest pocket. The rim repeats the neighbouring tiles', so that every neighbour is at
+    # a fixed offset. Where such a tile is not made yet, it holds `Lattice.unmade`.
+    Pocket* tops[RIMMED_AREA]
     int64_t highest, volume  # of the ground; valid while `surveyed`
     bint surveyed
 
@@ -58,9 +65,11 @@ cdef struct Lattice:
     deque[Tile] tiles
     vector[Tile*] table  # a rectangle of tiles, NULL where none is made yet
     int table_i, table_j, table_ni, table_nj
+    Pocket unmade  # marked, and with its bottom in the sky, so that no quick test passes it
 
 
 cdef Tile* make_tile(Lattice* lattice, int tile_i, int tile_j) noexcept nogil
+cdef void copy_to_rims(Lattice* lattice, Pocket* top) noexcept nogil
 cdef void survey(Tile* tile) noexcept nogil
 
 
@@ -80,17 +89,16 @@ cdef inline int index_in_tile(int i, int j) noexcept nogil:
     return (i & (TILE - 1)) * TILE + (j & (TILE - 1))
 
 
-cdef inline Pocket** column_at(Lattice* lattice, int i, int j) noexcept nogil:
-    """The link to the column's highest pocket."""
-    return &tile_at(lattice, i, j).tops[index_in_tile(i, j)]
+cdef inline Pocket* ground_at(Lattice* lattice, int i, int j) noexcept nogil:
+    return &tile_at(lattice, i, j).ground[index_in_tile(i, j)]
 
 
 cdef inline Pocket* top_at(Lattice* lattice, int i, int j) noexcept nogil:
-    return column_at(lattice, i, j)[0]
+    return ground_at(lattice, i, j).column[0]
 
 
-cdef inline Pocket* ground_at(Lattice* lattice, int i, int j) noexcept nogil:
-    return &tile_at(lattice, i, j).ground[index_in_tile(i, j)]
+cdef inline Tile* tile_of(Pocket* ground) noexcept nogil:
+    return <Tile*>(ground - index_in_tile(ground.i, ground.j))
 
 
 cdef inline Pocket* pocket_under(Lattice* lattice, Vec point) noexcept nogil:
@@ -100,17 +108,15 @@ cdef inline Pocket* pocket_under(Lattice* lattice, Vec point) noexcept nogil:
     return pocket
 
 
-cdef inline void tops_around(Lattice* lattice, int i, int j, Pocket** tops) noexcept nogil:
-    """The highest pocket in each of the eight directions."""
-    cdef int direction
-    cdef Pocket** here
-    if <unsigned>((i & (TILE - 1)) - 1) < TILE - 2 and <unsigned>((j & (TILE - 1)) - 1) < TILE - 2:
-        here = column_at(lattice, i, j)
-        for direction in range(8):
-            tops[direction] = here[STEP_I[direction] * TILE + STEP_J[direction]]
-    else:
-        for direction in range(8):
-            tops[direction] = top_at(lattice, i + STEP_I[direction], j + STEP_J[direction])
+cdef inline Pocket* peek_beside(const Pocket* pocket, int direction) noexcept nogil:
+    """The neighbouring column's highest pocket, or `Lattice.unmade`."""
+    return pocket.column[STEP_IN_TOPS[direction]]
+
+
+cdef inline Pocket* top_beside(Lattice* lattice, const Pocket* pocket, int direction) noexcept nogil:
+    if peek_beside(pocket, direction) == &lattice.unmade:
+        tile_at(lattice, pocket.i + STEP_I[direction], pocket.j + STEP_J[direction])
+    return peek_beside(pocket, direction)
 
 
 cdef inline int64_t depth(const Pocket* pocket) noexcept nogil:
@@ -127,29 +133,32 @@ cdef inline bint gaps_meet(const Pocket* a, const Pocket* b) noexcept nogil:
     return a.ceiling > b.top and b.ceiling > a.top
 
 
-cdef inline void set_ceilings(Pocket* pocket) noexcept nogil:
-    """From a column's top down. Where two bodies' steel overlaps, the lower pocket has no room."""
-    cdef int32_t ceiling = SKY
+cdef inline void restack(Lattice* lattice, Pocket* top) noexcept nogil:
+    """After a column has changed. Where two bodies' steel overlaps, the lower pocket has no room."""
+    cdef Pocket* pocket = top.below
+    cdef int32_t ceiling = top.bottom
+    top.ceiling = SKY
     while pocket != NULL:
         pocket.ceiling = ceiling if ceiling > pocket.top else pocket.floor
         ceiling = min(ceiling, pocket.bottom)
         pocket = pocket.below
+    if ((top.i + 1) & (TILE - 1)) < 2 or ((top.j + 1) & (TILE - 1)) < 2:
+        copy_to_rims(lattice, top)
 
 
 cdef inline void link(Lattice* lattice, Pocket* pocket) noexcept nogil:
-    cdef Pocket** column = column_at(lattice, pocket.i, pocket.j)
-    cdef Pocket** above = column
+    cdef Pocket** above = ground_at(lattice, pocket.i, pocket.j).column
+    pocket.column = above
     while above[0].top > pocket.top or (above[0].top == pocket.top and above[0].owner > pocket.owner):
         above = &above[0].below
     pocket.below = above[0]
     above[0] = pocket
-    set_ceilings(column[0])
+    restack(lattice, pocket.column[0])
 
 
 cdef inline void unlink(Lattice* lattice, Pocket* pocket) noexcept nogil:
-    cdef Pocket** column = column_at(lattice, pocket.i, pocket.j)
-    cdef Pocket** above = column
+    cdef Pocket** above = pocket.column
     while above[0] != pocket:
         above = &above[0].below
     above[0] = pocket.below
-    set_ceilings(column[0])
+    restack(lattice, pocket.column[0])

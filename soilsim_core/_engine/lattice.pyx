@@ -13,7 +13,7 @@ cdef Tile* make_tile(Lattice* lattice, int tile_i, int tile_j) noexcept nogil:
     lattice.tiles.emplace_back()
     tile = &lattice.tiles.back()
     for index in range(TILE_AREA):
-        ground = tile.tops[index] = &tile.ground[index]
+        ground = &tile.ground[index]
         ground.i = tile_i * TILE + (index >> TILE_BITS)
         ground.j = tile_j * TILE + (index & (TILE - 1))
         on_site = 0 <= ground.i < lattice.site_ni and 0 <= ground.j < lattice.site_nj
@@ -21,12 +21,50 @@ cdef Tile* make_tile(Lattice* lattice, int tile_i, int tile_j) noexcept nogil:
         ground.surface = 0 if on_site else ABYSS
         ground.bottom = ground.top = ground.floor = ABYSS
         ground.ceiling = SKY
+        ground.column = entry_in(tile, ground.i, ground.j)
+        ground.column[0] = ground
 
     if not (0 <= tile_i - lattice.table_i < lattice.table_ni
             and 0 <= tile_j - lattice.table_j < lattice.table_nj):
         grow_table(lattice)
     enter_in_table(lattice, tile)
+    join_rims(lattice, tile)
     return tile
+
+
+cdef inline Pocket** entry_in(Tile* tile, int i, int j) noexcept nogil:
+    """For a column in the tile or on its rim."""
+    return &tile.tops[(i - tile.ground[0].i + 1) * RIMMED + (j - tile.ground[0].j + 1)]
+
+
+cdef void join_rims(Lattice* lattice, Tile* tile) noexcept nogil:
+    cdef int first_i = tile.ground[0].i, first_j = tile.ground[0].j, along
+    lattice.unmade.bottom, lattice.unmade.marked = SKY, True
+    for along in range(-1, TILE + 1):
+        fill_rim(lattice, tile, first_i + along, first_j - 1)
+        fill_rim(lattice, tile, first_i + along, first_j + TILE)
+        fill_rim(lattice, tile, first_i - 1, first_j + along)
+        fill_rim(lattice, tile, first_i + TILE, first_j + along)
+    for along in range(TILE):
+        copy_to_rims(lattice, &tile.ground[along])
+        copy_to_rims(lattice, &tile.ground[along + TILE_AREA - TILE])
+        copy_to_rims(lattice, &tile.ground[along * TILE])
+        copy_to_rims(lattice, &tile.ground[along * TILE + TILE - 1])
+
+
+cdef void fill_rim(Lattice* lattice, Tile* tile, int i, int j) noexcept nogil:
+    cdef Tile* neighbour = find_tile(lattice, i >> TILE_BITS, j >> TILE_BITS)
+    entry_in(tile, i, j)[0] = &lattice.unmade if neighbour == NULL else entry_in(neighbour, i, j)[0]
+
+
+cdef void copy_to_rims(Lattice* lattice, Pocket* top) noexcept nogil:
+    cdef Tile* tile
+    cdef int tile_i, tile_j
+    for tile_i in range((top.i - 1) >> TILE_BITS, ((top.i + 1) >> TILE_BITS) + 1):
+        for tile_j in range((top.j - 1) >> TILE_BITS, ((top.j + 1) >> TILE_BITS) + 1):
+            tile = find_tile(lattice, tile_i, tile_j)
+            if tile != NULL:
+                entry_in(tile, top.i, top.j)[0] = top
 
 
 cdef void grow_table(Lattice* lattice) noexcept nogil:

@@ -8,7 +8,7 @@ from libc.stdint cimport int64_t
 
 from .containers cimport pop_heap, push_heap, vector
 from .flow cimport can_pass, next_below
-from .lattice cimport SKY, VOID, room, tops_around
+from .lattice cimport SKY, VOID, room, top_beside
 from .world cimport Visit, give, wake
 
 
@@ -18,7 +18,7 @@ cdef void pile_up(
     cdef vector[Visit]* pile = &world.scratch.visits
     cdef vector[Visit]* frontier = &world.scratch.frontier
     cdef int64_t level = max(source.floor, lowest.surface + mean_drop(world, direction))
-    cdef int64_t amount = source.surface - level, most = source.ceiling, rise
+    cdef int64_t amount = source.surface - level, most = source.ceiling, rise, odd
     cdef Visit visit
 
     pile.clear()
@@ -39,7 +39,10 @@ cdef void pile_up(
         most = min(most, visit.pocket.ceiling + visit.run)
         cover(world, lattice, visit)
 
-    lay_pile(world, lattice, level)
+    # What is too little to raise the whole pile would stand as a tower again, for ever.
+    odd = amount if visit.level > level and level < most else 0
+    lay_pile(world, level, odd)
+    amount -= odd
     if visit.level <= level:
         rise = amount if visit.pocket.owner == VOID else min(amount, room(visit.pocket))
         give(world, visit.pocket, rise)
@@ -74,17 +77,15 @@ cdef Visit next_to_cover(vector[Visit]* frontier) noexcept nogil:
 
 cdef void cover(World* world, Lattice* lattice, Visit visit) noexcept nogil:
     cdef vector[Visit]* frontier = &world.scratch.frontier
-    cdef Pocket* tops[8]
     cdef Pocket* target
     cdef int64_t run
     cdef int direction
 
     visit.pocket.marked = True
     world.scratch.visits.push_back(visit)
-    tops_around(lattice, visit.pocket.i, visit.pocket.j, tops)
     for direction in range(8):
         run = visit.run + mean_drop(world, direction)
-        target = tops[direction]
+        target = top_beside(lattice, visit.pocket, direction)
         while target != NULL:
             if not target.marked and can_pass(visit.pocket, target):
                 frontier.push_back(Visit(target, run, target.surface + run))
@@ -92,11 +93,12 @@ cdef void cover(World* world, Lattice* lattice, Visit visit) noexcept nogil:
             target = next_below(target, visit.pocket)
 
 
-cdef void lay_pile(World* world, Lattice* lattice, int64_t level) noexcept nogil:
+cdef void lay_pile(World* world, int64_t level, size_t odd) noexcept nogil:
+    """The first `odd` pockets take one quantum more."""
     cdef Visit visit
     cdef size_t index
     for index in range(world.scratch.visits.size()):
         visit = world.scratch.visits[index]
-        visit.pocket.surface = level - visit.run
+        visit.pocket.surface = level - visit.run + (index < odd)
         visit.pocket.marked = False
         wake(world, visit.pocket)

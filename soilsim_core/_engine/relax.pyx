@@ -1,26 +1,25 @@
 """Let soil slide until nothing is steeper than its angle of repose.
 
-The work list holds the pockets that have changed. Each is compared with its neighbours, uphill and down.
+Two work lists hold the pockets that have changed: soil may slide out of one that has been raised, and into
+one that has been lowered. Most are at rest, which a test without branches shows quickly.
 """
 
 from libc.math cimport sqrt, tan
+from libc.stdint cimport int32_t, int64_t
 
 from .avalanche cimport avalanche
 from .chance cimport draw, shuffle
-from .flow cimport (
-    can_pass, has_too_high, has_too_low, look_around, next_below, reaches_under, steepest_way, way_down,
-    would_slide,
-)
-from .lattice cimport GROUND, QUANTA, Pocket, depth, room, tile_at
+from .flow cimport DOWN, can_pass, facing, is_roofed, next_below, steepest_way, would_slide
+from .lattice cimport ABYSS, GROUND, QUANTA, Pocket, depth, room, tile_of, top_beside
 from .pile cimport pile_up
-from .world cimport wake
+from .world cimport LOWERED, RAISED, Scratch, wake_raised
 
 # The slope that an avalanche leaves, as a share of the steepest. Eight directions build eight-sided
 # piles, which hold what a cone does at 0.95, in the middle of this band.
 cdef double SETTLED_SHARE = 0.9
 
 cdef enum:
-    TOWER = 64  # soil that stands this many drops high falls on all sides at once
+    TOWER = 1024  # soil that stands this many drops high falls on all sides at once
 
 
 cdef Slopes slopes_at(double repose_angle) noexcept nogil:
@@ -35,59 +34,110 @@ cdef Slopes slopes_at(double repose_angle) noexcept nogil:
 
 
 cdef void relax(World* world, Lattice* lattice) noexcept nogil:
-    cdef Pocket* tops[8]
-    cdef Pocket* pocket
-    cdef size_t index
-    cdef bint is_layered
+    cdef Scratch* scratch = &world.scratch
+    cdef Pocket** batch
+    cdef size_t index, salt
 
     # In any regular order, a heap leans towards the pockets that come last.
-    shuffle(&world.chance, world.scratch.waking.data(), world.scratch.waking.size())
-    while not world.scratch.waking.empty():
-        world.scratch.awake.swap(world.scratch.waking)
-        for index in range(world.scratch.awake.size()):
-            pocket = world.scratch.awake[index]
-            pocket.awake = False
-            look_around(lattice, pocket, tops)
-            is_layered = reaches_under(pocket, tops)
-            if (is_layered or has_too_low(&world.slopes, pocket.surface, tops)) and depth(pocket) > 0:
-                if shed(world, lattice, pocket, tops, is_layered):
-                    continue
-            if (is_layered or has_too_high(&world.slopes, pocket.surface, tops)) and room(pocket) > 0:
-                wake_uphill(world, pocket, tops)
-            if pocket.owner == GROUND:
-                note_change(world, lattice, pocket)
-        world.scratch.awake.clear()
+    shuffle(&world.chance, scratch.raised.data(), scratch.raised.size())
+    while not (scratch.lowered.empty() and scratch.raised.empty()):
+        for index in range(scratch.lowered.size()):
+            look_uphill(world, lattice, scratch.lowered[index])
+        scratch.lowered.clear()
+
+        scratch.batch.swap(scratch.raised)
+        batch, salt = scratch.batch.data(), draw(&world.chance)
+        for index in range(scratch.batch.size()):
+            look_downhill(world, lattice, batch[index], (salt + index) & 7)
+        scratch.batch.clear()
 
 
-cdef inline bint shed(
-    World* world, Lattice* lattice, Pocket* source, Pocket** tops, bint is_layered
-) noexcept nogil:
-    """Start the source's soil sliding, if it has a way down. That wakes it again."""
-    cdef int salt = draw(&world.chance) & 7, direction = steepest_way(&world.slopes, tops, 1, salt)
-    cdef Pocket* target = tops[direction]
-    if is_layered or not can_pass(source, target):
-        target = way_down(&world.slopes, source, tops, salt, &direction)
-    if target == NULL:
-        return False
-    if source.surface - max(source.floor, target.surface) > TOWER * world.slopes.steepest[0]:
-        pile_up(world, lattice, source, target, direction)
-    else:
-        avalanche(world, lattice, source, target, direction, salt)
-    return True
-
-
-cdef inline void wake_uphill(World* world, const Pocket* target, Pocket** tops) noexcept nogil:
+cdef inline void look_uphill(World* world, Lattice* lattice, Pocket* target) noexcept nogil:
+    """Wake the neighbours whose soil would slide into a pocket."""
+    cdef const Slopes* slopes = &world.slopes
     cdef Pocket* source
     cdef int direction
+    target.awake &= ~LOWERED
+    note_change(world, target)
+    if room(target) <= 0:
+        return
+    if not (may_receive(slopes, target, True) if is_roofed(target) else may_receive(slopes, target, False)):
+        return
     for direction in range(8):
-        source = tops[direction]
+        source = top_beside(lattice, target, direction)
         while source != NULL:
-            if would_slide(&world.slopes, source, target, direction):
-                wake(world, source)
+            if would_slide(slopes, source, target, direction):
+                wake_raised(world, source)
             source = next_below(source, target)
 
 
-cdef inline void note_change(World* world, Lattice* lattice, const Pocket* ground) noexcept nogil:
-    tile_at(lattice, ground.i, ground.j).surveyed = False
-    world.summit = max(world.summit, ground.surface)
-    world.revision += 1
+cdef inline void look_downhill(World* world, Lattice* lattice, Pocket* source, int salt) noexcept nogil:
+    """Start a pocket's soil sliding, if it has a way down. That wakes it again."""
+    cdef const Slopes* slopes = &world.slopes
+    cdef Pocket* target
+    cdef int direction
+    source.awake &= ~RAISED
+    note_change(world, source)
+    if depth(source) <= 0:
+        return
+    if not (may_shed(slopes, source, True) if is_roofed(source) else may_shed(slopes, source, False)):
+        return
+    direction = steepest_way(slopes, source, DOWN, salt)
+    target = facing(source, direction, is_roofed(source))
+    if target.marked or not would_slide(slopes, source, target, direction):
+        target = search_way_down(world, lattice, source, salt, &direction)
+        if target == NULL:
+            return
+    if source.surface - max(source.floor, target.surface) > TOWER * slopes.steepest[0]:
+        pile_up(world, lattice, source, target, direction)
+    else:
+        avalanche(world, source, target, direction, salt)
+
+
+cdef inline bint may_shed(const Slopes* slopes, const Pocket* source, bint roofed) noexcept nogil:
+    cdef Pocket* beside
+    cdef int64_t signs = 0
+    cdef int32_t bottom = ABYSS
+    cdef int direction
+    for direction in range(8):
+        beside = facing(source, direction, roofed)
+        signs |= beside.surface - (source.surface - slopes.steepest[direction & 1])
+        bottom = max(bottom, beside.bottom)
+    return (signs < 0) | (bottom > source.top)
+
+
+cdef inline bint may_receive(const Slopes* slopes, const Pocket* target, bint roofed) noexcept nogil:
+    cdef Pocket* beside
+    cdef int64_t signs = 0
+    cdef int32_t bottom = ABYSS
+    cdef int direction
+    for direction in range(8):
+        beside = facing(target, direction, roofed)
+        signs |= (target.surface + slopes.steepest[direction & 1] - beside.surface) & -depth(beside)
+        bottom = max(bottom, beside.bottom)
+    return (signs < 0) | (bottom > target.top)
+
+
+cdef Pocket* search_way_down(
+    World* world, Lattice* lattice, const Pocket* source, int salt, int* way
+) noexcept nogil:
+    """Among all the pockets in reach, the lowest to which the source's soil would slide, or NULL."""
+    cdef Pocket* target
+    cdef Pocket* lowest = NULL
+    cdef int64_t level, best = source.surface * 8
+    cdef int direction
+    for direction in range(8):
+        target = top_beside(lattice, source, direction)
+        while target != NULL:
+            level = (target.surface + world.slopes.steepest[direction & 1]) * 8 + (direction ^ salt)
+            if level < best and can_pass(source, target):
+                lowest, best, way[0] = target, level, direction
+            target = next_below(target, source)
+    return lowest
+
+
+cdef inline void note_change(World* world, Pocket* pocket) noexcept nogil:
+    if pocket.owner == GROUND:
+        tile_of(pocket).surveyed = False
+        world.summit = max(world.summit, pocket.surface)
+        world.revision += 1

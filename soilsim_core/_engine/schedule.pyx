@@ -11,8 +11,8 @@ from .geometry cimport Frame, Pose, Vec, corner, minus, transform
 from .path cimport frame_of, pose_at
 
 # In cells, for every corner of a grounded body's box.
-cdef double STRIDE = 0.9  # under a cell, so that a thin wall skips no column
-cdef double PLUNGE = 0.3  # downwards, where the terrain shows every error
+cdef double STRIDE = 0.95  # under a cell, so that a thin wall skips no column
+cdef double PLUNGE = 0.5  # downwards, where the terrain shows every error
 cdef double DIP = 1.0 / 32  # downwards, once the corner stops sinking
 
 

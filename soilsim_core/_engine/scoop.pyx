@@ -1,25 +1,28 @@
 """Slide freshly cut soil up the body's floor.
 
 When an edge moves in under soil, the slice above it is on the body already. It slides back against the
-motion, as far as the height of its own surface pushes it. Left at the edge, it would choke a bucket
-that is little more than half full.
+motion, as far as the cut can push it, and the rest is displaced ahead. Left at the edge, it would choke
+a bucket that is little more than half full.
 """
 
 from libc.stdint cimport int64_t
 
 from .body cimport Stack, point_in, stack_at
 from .chance cimport draw_fraction
-from .geometry cimport Vec, level_length, minus, round_down, times, transform
+from .geometry cimport Vec, length, level_length, minus, round_down, times, transform
 from .lattice cimport Pocket, gaps_meet, room
-from .world cimport Visit, give, wake
+from .world cimport give, wake_lowered
+
+# The slope up which the cut pushes soil, as a share of the steepest. With less, a bucket fills at its teeth
+# and spills at the sides; with more, it runs over at the back.
+cdef double PUSHED_SLOPE = 0.7
 
 
 cdef void scoop(World* world, Body* body, const Frame* undo) noexcept nogil:
     """`undo` takes a point of the body back to where it was before this sub-step."""
     cdef Pocket* edge
     cdef Pocket* cut
-    cdef Vec point, backwards
-    cdef int64_t level
+    cdef Vec point, backwards, step
     cdef size_t index
 
     for index in range(body.footprint.pockets.size()):
@@ -32,41 +35,30 @@ cdef void scoop(World* world, Body* body, const Frame* undo) noexcept nogil:
         backwards = minus(transform(undo, point), point)
         if level_length(backwards) < 1e-3:
             continue
-        level, cut.surface = cut.surface, edge.top
-        wake(world, cut)
-        slide_in(world, body, edge, times(backwards, 1 / level_length(backwards)), level)
+        step = times(backwards, 1 / level_length(backwards))
+        cut.surface = edge.top + slide_in(world, body, edge, step, cut.surface)
+        wake_lowered(world, cut)
 
 
-cdef void slide_in(World* world, Body* body, Pocket* edge, Vec step, int64_t level) noexcept nogil:
-    """Fill the pockets behind the edge up to `level`, nearest first, and spread what is over."""
+cdef int64_t slide_in(World* world, Body* body, Pocket* edge, Vec step, int64_t level) noexcept nogil:
+    """Fill the pockets behind the edge, nearest first, and return the soil that found no room."""
     cdef int64_t amount = level - edge.top, part
+    cdef int64_t climb = <int64_t>(PUSHED_SLOPE * world.slopes.steepest[0] * length(Vec(step.x, step.y, 0)))
     cdef Pocket* pocket = edge
     cdef double dither = draw_fraction(&world.chance)
-    cdef int distance = 0
+    cdef int distance = 0, i, j
 
-    world.scratch.visits.clear()
     while pocket != NULL and amount > 0:
         part = min(amount, level - pocket.surface, room(pocket))
         if part > 0:
             give(world, pocket, part)
             amount -= part
-        world.scratch.visits.push_back(Visit(pocket, 0, 0))
         distance += 1
-        pocket = way_on(
-            stack_at(
-                &body.footprint,
-                edge.i + round_down(dither + distance * step.x),
-                edge.j + round_down(dither + distance * step.y),
-            ),
-            pocket,
-            level,
-        )
-
-    while amount > 0:
-        part = amount // distance
-        distance -= 1
-        give(world, world.scratch.visits[distance].pocket, part)
-        amount -= part
+        level += climb
+        i = edge.i + round_down(dither + distance * step.x)
+        j = edge.j + round_down(dither + distance * step.y)
+        pocket = way_on(stack_at(&body.footprint, i, j), pocket, level)
+    return amount
 
 
 cdef inline Pocket* way_on(Stack stack, const Pocket* previous, int64_t level) noexcept nogil:

@@ -41,8 +41,7 @@ cdef void substep(World* world) noexcept nogil:
         if not body.needs_substep:
             continue
         if body.grounded:
-            move_on_site(world, body)
-            if clearance(world, body, LEAVING_GAP):
+            if not move_on_site(world, body) and clearance(world, body, LEAVING_GAP):
                 leave_site(world, body)
                 take_off(body)
         elif has_tilted(body):

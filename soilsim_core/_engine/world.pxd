@@ -8,6 +8,11 @@ from .geometry cimport Vec
 from .lattice cimport VOID, Lattice, Pocket, room
 
 
+cdef enum:
+    RAISED = 1
+    LOWERED = 2
+
+
 cdef struct Parcel:
     # Soil that is between pockets.
     Vec point
@@ -49,7 +54,7 @@ cdef struct Scratch:
     vector[Parcel] spills  # dropped into the void
     vector[Pressed] pressed
     vector[Pocket*] overfull
-    vector[Pocket*] awake, waking
+    vector[Pocket*] raised, lowered, batch
     vector[Visit] visits, frontier
 
 
@@ -71,11 +76,23 @@ cdef struct World:
     Scratch scratch
 
 
+cdef inline void wake_raised(World* world, Pocket* pocket) noexcept nogil:
+    """Have `relax` see whether soil slides out of a pocket."""
+    if not pocket.awake & RAISED:
+        pocket.awake |= RAISED
+        world.scratch.raised.push_back(pocket)
+
+
+cdef inline void wake_lowered(World* world, Pocket* pocket) noexcept nogil:
+    """Have `relax` see whether soil slides into a pocket."""
+    if not pocket.awake & LOWERED:
+        pocket.awake |= LOWERED
+        world.scratch.lowered.push_back(pocket)
+
+
 cdef inline void wake(World* world, Pocket* pocket) noexcept nogil:
-    """Have `relax` look at a pocket. Every pocket whose soil changes is woken."""
-    if not pocket.awake:
-        pocket.awake = True
-        world.scratch.waking.push_back(pocket)
+    wake_raised(world, pocket)
+    wake_lowered(world, pocket)
 
 
 cdef inline void give(World* world, Pocket* pocket, int64_t amount) noexcept nogil:
@@ -83,6 +100,6 @@ cdef inline void give(World* world, Pocket* pocket, int64_t amount) noexcept nog
         world.scratch.spills.push_back(Parcel(Vec(pocket.i + 0.5, pocket.j + 0.5, 0), amount))
         return
     pocket.surface += amount
-    wake(world, pocket)
+    wake_raised(world, pocket)
     if room(pocket) < 0:
         world.scratch.overfull.push_back(pocket)

@@ -1,0 +1,121 @@
+"""Step time, real-time factor and memory, by cell size and by site size. See docs/performance.md."""
+
+import argparse
+import multiprocessing
+import resource
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from worksite import Scoop, Waypoint, Worksite, at, dozer_blade, dozer_pass, path_through, pose_of
+
+from soilsim_core import Mesh, Pose
+
+RATE = 100  # poses a second
+SPEED = 1.0  # metres a second
+SCOOP = Scoop()
+JOBS: dict[str, tuple[Mesh, list[Waypoint]]] = {
+    "work cycle": (SCOOP.shape, SCOOP.cycle()),
+    "dozer pass": (dozer_blade(), dozer_pass()),
+}
+
+Result = TypeVar("Result")
+
+
+def peak_megabytes() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def in_new_process(function: Callable[..., Result], *arguments: object) -> Result:
+    """So that one measurement's peak memory does not hide the next one's."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def steps_through(waypoints: Sequence[Waypoint]) -> list[dict[str, Pose]]:
+    return [{"tool": Pose(row[:3], row[3:])} for row in path_through(waypoints, SPEED / RATE)]
+
+
+def time_steps(site: Worksite, steps: Sequence[dict[str, Pose]]) -> NDArray[np.float64]:
+    stamps = [time.perf_counter()]
+    for step in steps:
+        site.sim.step(step)
+        stamps.append(time.perf_counter())
+    return np.diff(stamps)
+
+
+def job_row(job: str, cell_size: float, size: float, runs: int) -> str:
+    shape, waypoints = JOBS[job]
+    steps, before = steps_through(waypoints), peak_megabytes()
+    times = min(
+        (time_steps(Worksite(shape, waypoints[0], cell_size, size), steps) for _ in range(runs)), key=sum
+    )
+    return (
+        f"| {job} | {cell_size * 100:g} cm | {size:g} m | {times.mean() * 1e6:,.1f} µs "
+        f"| {np.percentile(times, 99) * 1e6:,.0f} µs | {1 / RATE / times.mean():,.0f} "
+        f"| {peak_megabytes() - before:.1f} MB |"
+    )
+
+
+def quiet_steps(runs: int) -> str:
+    site = Worksite(SCOOP.shape, SCOOP.dig()[0])
+    site.move(SCOOP.dig()[:3])
+    at_rest = min(time_steps(site, [{"tool": site.tool.pose}] * 10_000).mean() for _ in range(runs))
+    site.move(SCOOP.dig()[2:])
+    there_and_back = steps_through(SCOOP.swing() + SCOOP.swing()[:1]) * 10
+    carrying = min(time_steps(site, there_and_back).mean() for _ in range(runs))
+    return f"A step at rest in the cut: {at_rest * 1e6:.2f} µs. In a level carry: {carrying * 1e6:.2f} µs."
+
+
+def two_threads(runs: int) -> str:
+    path = path_through(SCOOP.cycle(), SPEED / RATE)
+
+    def work(_: int) -> None:
+        for _ in range(20):
+            Worksite(SCOOP.shape, SCOOP.cycle()[0]).sim.follow({"tool": path})
+
+    def seconds(threads: int) -> float:
+        with ThreadPoolExecutor(threads) as pool:
+            start = time.perf_counter()
+            list(pool.map(work, range(threads)))
+            return time.perf_counter() - start
+
+    one, two = np.min([(seconds(1), seconds(2)) for _ in range(runs)], axis=0)
+    return f"Two simulators on two threads: {2 * one / two:.2f} times the throughput of one."
+
+
+def long_shift(cycles: int = 1000) -> str:
+    """Each load goes back into the cut, so that the worked area stays the same."""
+    lifted = SCOOP.dig()[-1]
+    cycle = [*SCOOP.dig(), at(-2, 0, lifted[2], SCOOP.level), at(-1, 0, lifted[2] + 1, 1.3), SCOOP.dig()[0]]
+    site, path, peaks = Worksite(SCOOP.shape, cycle[0]), path_through(cycle, 0.1), []
+    for _ in range(cycles):
+        site.sim.follow({"tool": path})
+        peaks.append(peak_megabytes())
+    site.sim.step({"tool": pose_of(lifted)})
+    site.sim.check()
+    return f"Memory gained from work cycle 100 to {cycles:,}: {peaks[-1] - peaks[99]:.1f} MB."
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
+    parser.add_argument("--runs", type=int, default=5, help="the fastest run of each is reported")
+    runs = max(1, parser.parse_args().runs)
+
+    print("| job | cell | site | mean step | p99 step | real-time factor | memory |")
+    print("| --- | --- | --- | --- | --- | --- | --- |")
+    rows = [(job, cell_size, 12.0) for job in JOBS for cell_size in (0.1, 0.05, 0.025, 0.01)]
+    rows += [("work cycle", 0.05, size) for size in (50.0, 200.0, 800.0)]
+    for row in rows:
+        print(in_new_process(job_row, *row, runs), flush=True)
+    print()
+    print(quiet_steps(runs), flush=True)
+    print(two_threads(runs), flush=True)
+    print(in_new_process(long_shift))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,70 @@
+"""Find the soil that a body's move on the site affects, so that the later stages look at no other."""
+
+from .body cimport Footprint
+from .lattice cimport QUANTA, depth, room, unlink
+from .world cimport Pressed, wake_lowered, wake_raised
+
+cdef enum:
+    PRESSING = 2 * QUANTA  # steel this close above soil may be inside it after one sub-step
+
+
+cdef void lift_off(World* world, Body* body) noexcept nogil:
+    """Unlink the body, and mark the soil that it was pressing on."""
+    cdef Pocket* pocket
+    cdef Pocket* under
+    cdef size_t index
+    for index in range(body.footprint.pockets.size()):
+        pocket = &body.footprint.pockets[index]
+        under = pocket.below
+        while under != NULL:
+            if not under.marked and under.surface + PRESSING > pocket.bottom:
+                under.marked = True
+                world.scratch.pressed.push_back(Pressed(under, room(under) <= 0))
+            under = under.below
+        unlink(&world.site, pocket)
+
+
+cdef void disturb(World* world, Body* body, bint is_reshaped) noexcept nogil:
+    """List the soil that the body's move has left inside steel, or free to slide.
+
+    Unless `is_reshaped`, the body and its load have only shifted together, and lie as they did.
+    """
+    cdef Pressed pressed
+    cdef Body* other
+    cdef size_t index
+    for index in range(world.scratch.pressed.size()):
+        pressed = world.scratch.pressed[index]
+        pressed.pocket.marked = False
+        if pressed.was_full and room(pressed.pocket) > 0:
+            wake_lowered(world, pressed.pocket)
+    world.scratch.pressed.clear()
+
+    for index in range(world.bodies.size()):
+        other = &world.bodies[index]
+        if other != body and other.grounded and are_near(&body.footprint, &other.footprint):
+            disturb_pockets(world, &other.footprint, True)
+            is_reshaped = True
+    if body.grounded:
+        disturb_pockets(world, &body.footprint, is_reshaped)
+
+
+cdef inline bint are_near(const Footprint* a, const Footprint* b) noexcept nogil:
+    """Within a neighbour's reach of where one of them was a sub-step ago."""
+    return a.i - 3 < b.i + b.ni and b.i - 3 < a.i + a.ni and a.j - 3 < b.j + b.nj and b.j - 3 < a.j + a.nj
+
+
+cdef void disturb_pockets(World* world, Footprint* footprint, bint is_reshaped) noexcept nogil:
+    cdef Pocket* pocket
+    cdef bint exposed
+    cdef size_t index
+    for index in range(footprint.pockets.size()):
+        pocket = &footprint.pockets[index]
+        exposed = is_exposed(pocket)
+        if exposed:
+            wake_lowered(world, pocket)
+        if depth(pocket) > 0 and (exposed or is_reshaped):
+            wake_raised(world, pocket)
+        if room(pocket) < 0:
+            world.scratch.overfull.push_back(pocket)
+        if pocket.below.below == NULL and room(pocket.below) < 0:
+            world.scratch.overfull.push_back(pocket.below)
