@@ -74,7 +74,7 @@ def two_threads(runs: int) -> str:
     path = path_through(SCOOP.cycle(), SPEED / RATE)
 
     def work(_: int) -> None:
-        for _ in range(20):
+        for _ in range(10):
             Worksite(SCOOP.shape, SCOOP.cycle()[0]).sim.follow({"tool": path})
 
     def seconds(threads: int) -> float:
@@ -83,8 +83,8 @@ def two_threads(runs: int) -> str:
             list(pool.map(work, range(threads)))
             return time.perf_counter() - start
 
-    one, two = np.min([(seconds(1), seconds(2)) for _ in range(runs)], axis=0)
-    return f"Two simulators on two threads: {2 * one / two:.2f} times the throughput of one."
+    gain = np.median([2 * seconds(1) / seconds(2) for _ in range(5 * runs)])
+    return f"Two simulators on two threads: {gain:.2f} times the throughput of one."
 
 
 def long_shift(cycles: int = 1000) -> str:

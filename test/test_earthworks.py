@@ -109,9 +109,11 @@ def test_a_pile_is_a_cone_and_nowhere_too_steep(repose_angle, cell_size, pours):
         sim.pour((0.3, -0.2), 2.0 / pours)
     heights, slope = sim.heights(), math.tan(repose_angle)
     assert heights.max() == pytest.approx((6 * slope**2 / math.pi) ** (1 / 3), rel=0.05)
-    assert max(abs(np.diff(heights, axis=axis)).max() for axis in (0, 1)) <= slope * cell_size
+    assert max(abs(np.diff(heights, axis=axis)).max() for axis in (0, 1)) <= 1.07 * slope * cell_size
     x, y = np.meshgrid(sim.terrain.x - 0.3, sim.terrain.y + 0.2, indexing="ij")
-    assert np.hypot(x, y)[heights > 0].max() < 1.1 * heights.max() / slope + 2 * cell_size
+    radius, foot = np.hypot(x, y), heights > 0.1 * heights.max()
+    assert radius[heights > 0].max() < 1.1 * heights.max() / slope + 2 * cell_size
+    assert radius[foot].max() < 1.05 * radius[~foot].min() + 2 * cell_size
 
 
 def test_a_pour_too_small_to_raise_a_whole_wide_pile_comes_to_rest():

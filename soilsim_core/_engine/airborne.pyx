@@ -3,13 +3,15 @@
 Translation and swing then change nothing and cost nothing. Only tilt moves the load.
 """
 
-from libc.math cimport sqrt
+from libc.math cimport atan2, cos, sin
 
 from .body cimport payload
 from .carry cimport place_and_carry
 from .displace cimport displace_body_soil
 from .fall cimport fall
-from .geometry cimport Box, Frame, Vec, box_around, minus, motion_between, rotate, round_down, transform
+from .geometry cimport (
+    Box, Frame, Vec, box_around, minus, motion_between, rotate, round_down, transform, translation
+)
 from .grounded cimport settle_site
 from .lattice cimport QUANTA, TILE, Pocket, depth, link, room, unlink
 from .place cimport shift
@@ -27,12 +29,13 @@ cdef void take_off(Body* body) noexcept nogil:
 
 cdef void tilt_in_air(World* world, Body* body) noexcept nogil:
     """Place the body at its true tilt, about its centre, and with as little yaw as that allows."""
+    if not payload(body):
+        # With nothing to resample, it can line up with its lattice, where walls take the least room.
+        body.footprint.frame = translation(minus(Vec(TILE / 2.0, TILE / 2.0, 0), body.box.centre))
     cdef Frame frame = motion_between(&body.frame, &body.footprint.frame)
-    cdef double cosine = frame.x.x + frame.y.y, sine = frame.x.y - frame.y.x
-    cdef double norm = sqrt(cosine * cosine + sine * sine)
-    cdef Frame yaw = Frame(
-        Vec(cosine / norm, sine / norm, 0), Vec(-sine / norm, cosine / norm, 0), Vec(0, 0, 1), Vec(0, 0, 0)
-    )
+    cdef double angle = atan2(frame.x.y - frame.y.x, frame.x.x + frame.y.y)
+    cdef Frame yaw = translation(Vec(0, 0, 0))
+    yaw.x, yaw.y = Vec(cos(angle), sin(angle), 0), Vec(-sin(angle), cos(angle), 0)
     frame.x = rotate(&yaw, body.frame.x)
     frame.y = rotate(&yaw, body.frame.y)
     frame.z = rotate(&yaw, body.frame.z)

@@ -76,21 +76,19 @@ cdef inline bint is_bare(const Track* track) noexcept nogil:
 
 
 cdef inline bint lower_foot(const Slopes* slopes, const Track* track, End* foot, int salt) noexcept nogil:
-    """Move on to a pocket that is too far below, and has room: straight ahead, or else the steepest way."""
-    cdef End ahead = step_from(slopes, foot, foot.direction, DOWN)
-    cdef int64_t ceiling
-    if not is_too_low(slopes, track, foot, &ahead):
-        ahead = step_from(slopes, foot, steepest_way(slopes, foot.pocket, DOWN, salt), DOWN)
-        if not is_too_low(slopes, track, foot, &ahead):
-            return False
-    ceiling = ahead.pocket.ceiling + ahead.run
+    """Move on, the steepest way, to a pocket that is too far below and has room."""
+    cdef End ahead = step_from(slopes, foot, steepest_way(slopes, foot.pocket, DOWN, salt), DOWN)
+    cdef int64_t limit = ahead.pocket.surface + foot.run + slopes.steepest[ahead.direction & 1]
+    cdef int64_t ceiling = ahead.pocket.ceiling + ahead.run
+    if limit * track.count >= track.total or limit >= track.most:
+        return False
     if ahead.pocket.owner == VOID or (ceiling < track.most and ceiling * track.count < track.total):
         return False
     return move_to(track, foot, &ahead)
 
 
 cdef inline bint raise_head(const Slopes* slopes, const Track* track, End* head, int salt) noexcept nogil:
-    """Move on to a pocket that is too far above, and has soil enough to give."""
+    """Move on to a pocket that is too far above and has soil to give. Straight ahead is quickest to try."""
     cdef End ahead = step_from(slopes, head, head.direction, UP)
     cdef int64_t total, count = track.count + 1
     if not is_too_high(slopes, track, head, &ahead):
@@ -105,14 +103,8 @@ cdef inline bint raise_head(const Slopes* slopes, const Track* track, End* head,
 
 cdef inline End step_from(const Slopes* slopes, const End* end, int direction, int way) noexcept nogil:
     cdef Pocket* pocket = facing(end.pocket, direction, is_roofed(end.pocket))
-    return End(pocket, direction, end.run + way * slopes.settled[direction & 1])
-
-
-cdef inline bint is_too_low(
-    const Slopes* slopes, const Track* track, const End* foot, const End* ahead
-) noexcept nogil:
-    cdef int64_t limit = ahead.pocket.surface + foot.run + slopes.steepest[ahead.direction & 1]
-    return limit * track.count < track.total and limit < track.most
+    cdef int64_t drop = slopes.settled[direction & 1] - ((direction ^ end.direction) & 1) * slopes.shortcut
+    return End(pocket, direction, end.run + way * drop)
 
 
 cdef inline bint is_too_high(

@@ -22,6 +22,7 @@ cdef double LEAST_SHARE = 1.0 / 32
 cdef enum:
     SEARCH_RADIUS = 2  # cells, for soil that has landed in steel
     LAST_RESORT = 1000000000  # more than any squared distance
+    DUST = QUANTA // 64  # a thinner share stays with the largest, or a film would creep over all the steel
     MOST_CLIMB = 3 * QUANTA  # to a column further up the same floor
 
 
@@ -88,6 +89,7 @@ cdef inline void share_out(
     cdef int index, largest = 0
     for index in range(count):
         part = <int64_t>(shares[index] * per_share)
+        part = part if part >= DUST else 0
         targets[index].surface += part
         amount -= part
         largest = index if shares[index] > shares[largest] else largest
@@ -102,11 +104,18 @@ cdef inline Pocket* pocket_for(Body* body, Stack stack, Vec point) noexcept nogi
         return NULL
     while pocket + 1 != stack.end and height >= (pocket + 1).bottom:
         pocket += 1
+    if is_cramped(pocket):
+        return NULL
     if height >= pocket.top:
         return pocket
     if pocket.floor < pocket.top < height + MOST_CLIMB and is_above_floor(body, pocket, point):
         return pocket
     return NULL
+
+
+cdef inline bint is_cramped(const Pocket* pocket) noexcept nogil:
+    """The tip of a corner may be shut in on all sides. Soil that overfilled it would come out on top."""
+    return pocket.ceiling - pocket.top < QUANTA
 
 
 cdef Pocket* nearest_pocket(Body* body, Vec point) noexcept nogil:
@@ -124,7 +133,7 @@ cdef Pocket* nearest_pocket(Body* body, Vec point) noexcept nogil:
             while pocket != stack.end:
                 height = min(max(point.z * QUANTA, pocket.top + 2), pocket.ceiling - 2)
                 way = minus(point_in(pocket, height), point)
-                distance = dot(way, way)
+                distance = dot(way, way) + (LAST_RESORT // 2 if is_cramped(pocket) else 0)
                 if distance < least and is_wall_between(body, point, plus(point, way)):
                     distance += LAST_RESORT
                 if distance < least:

@@ -2,6 +2,6 @@ from .lattice cimport Lattice, Pocket
 from .world cimport World
 
 
-cdef void pile_up(
-    World* world, Lattice* lattice, Pocket* source, Pocket* lowest, int direction
+cdef bint pile_up(
+    World* world, Lattice* lattice, Pocket* source, Pocket* lowest, int direction, size_t most_pockets
 ) noexcept nogil

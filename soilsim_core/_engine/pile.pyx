@@ -8,22 +8,25 @@ from libc.stdint cimport int64_t
 
 from .containers cimport pop_heap, push_heap, vector
 from .flow cimport can_pass, next_below
-from .lattice cimport SKY, VOID, room, top_beside
+from .geometry cimport Vec, length, plus
+from .lattice cimport SKY, STEP_I, STEP_J, VOID, room, top_beside
 from .world cimport Visit, give, wake
 
+cdef double LEAST_GAIN = 0.85  # of its length, for a step that leads away from the tower; the best has 0.92
 
-cdef void pile_up(
-    World* world, Lattice* lattice, Pocket* source, Pocket* lowest, int direction
+
+cdef bint pile_up(
+    World* world, Lattice* lattice, Pocket* source, Pocket* lowest, int direction, size_t most_pockets
 ) noexcept nogil:
+    """Return False, with nothing changed, if the pile would cover more than `most_pockets`."""
     cdef vector[Visit]* pile = &world.scratch.visits
     cdef vector[Visit]* frontier = &world.scratch.frontier
-    cdef int64_t level = max(source.floor, lowest.surface + mean_drop(world, direction))
+    cdef int64_t level = max(source.floor, lowest.surface + world.slopes.steepest[direction & 1])
     cdef int64_t amount = source.surface - level, most = source.ceiling, rise, odd
     cdef Visit visit
 
     pile.clear()
     frontier.clear()
-    source.surface = level
     cover(world, lattice, Visit(source, 0, level))
     while True:
         visit = next_to_cover(frontier)
@@ -35,12 +38,16 @@ cdef void pile_up(
             break
         if amount < level - visit.level or visit.pocket.ceiling + visit.run < level:
             break
+        if pile.size() == most_pockets:
+            unmark(pile)
+            return False
         amount -= level - visit.level
         most = min(most, visit.pocket.ceiling + visit.run)
         cover(world, lattice, visit)
 
     # What is too little to raise the whole pile would stand as a tower again, for ever.
     odd = amount if visit.level > level and level < most else 0
+    unmark(pile)
     lay_pile(world, level, odd)
     amount -= odd
     if visit.level <= level:
@@ -48,10 +55,18 @@ cdef void pile_up(
         give(world, visit.pocket, rise)
         amount -= rise
     source.surface += amount
+    return True
 
 
-cdef inline int64_t mean_drop(World* world, int direction) noexcept nogil:
-    return (world.slopes.steepest[direction & 1] + world.slopes.settled[direction & 1]) // 2
+cdef inline int64_t drop_towards(World* world, const Pocket* pocket, int direction) noexcept nogil:
+    """By the distance gained from the tower, so that the pile is round. A detour counts in full."""
+    cdef Pocket* tower = world.scratch.visits[0].pocket
+    cdef Vec here = Vec(pocket.i - tower.i, pocket.j - tower.j, 0)
+    cdef Vec step = Vec(STEP_I[direction], STEP_J[direction], 0)
+    cdef double gain = length(plus(here, step)) - length(here)
+    if gain < LEAST_GAIN * length(step):
+        gain = length(step)
+    return <int64_t>(gain * world.slopes.repose + 0.5)
 
 
 cdef bint is_higher(const Visit a, const Visit b) noexcept nogil:
@@ -84,13 +99,19 @@ cdef void cover(World* world, Lattice* lattice, Visit visit) noexcept nogil:
     visit.pocket.marked = True
     world.scratch.visits.push_back(visit)
     for direction in range(8):
-        run = visit.run + mean_drop(world, direction)
+        run = visit.run + drop_towards(world, visit.pocket, direction)
         target = top_beside(lattice, visit.pocket, direction)
         while target != NULL:
             if not target.marked and can_pass(visit.pocket, target):
                 frontier.push_back(Visit(target, run, target.surface + run))
                 push_heap(frontier.data(), frontier.data() + frontier.size(), &is_higher)
             target = next_below(target, visit.pocket)
+
+
+cdef void unmark(vector[Visit]* pile) noexcept nogil:
+    cdef size_t index
+    for index in range(pile.size()):
+        pile[0][index].pocket.marked = False
 
 
 cdef void lay_pile(World* world, int64_t level, size_t odd) noexcept nogil:
@@ -100,5 +121,4 @@ cdef void lay_pile(World* world, int64_t level, size_t odd) noexcept nogil:
     for index in range(world.scratch.visits.size()):
         visit = world.scratch.visits[index]
         visit.pocket.surface = level - visit.run + (index < odd)
-        visit.pocket.marked = False
         wake(world, visit.pocket)

@@ -5,7 +5,7 @@ one that has been lowered. Most are at rest, which a test without branches shows
 """
 
 from libc.math cimport sqrt, tan
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport SIZE_MAX, int32_t, int64_t
 
 from .avalanche cimport avalanche
 from .chance cimport draw, shuffle
@@ -14,22 +14,28 @@ from .lattice cimport ABYSS, GROUND, QUANTA, Pocket, depth, room, tile_of, top_b
 from .pile cimport pile_up
 from .world cimport LOWERED, RAISED, Scratch, wake_raised
 
-# The slope that an avalanche leaves, as a share of the steepest. Eight directions build eight-sided
-# piles, which hold what a cone does at 0.95, in the middle of this band.
-cdef double SETTLED_SHARE = 0.9
+# Shares of the repose slope. A narrower band takes more avalanches, and a wider one leaves deeper rills.
+# Bends take a little off, so piles come out at the repose slope on average.
+cdef double STEEPEST = 1.07
+cdef double SETTLED = 0.97
+# A diagonal step counts a little short, or a pushed heap drifts towards the nearer axis of the grid.
+cdef double DIAGONAL = 1.38
 
 cdef enum:
-    TOWER = 1024  # soil that stands this many drops high falls on all sides at once
+    # Heights in drops. In a row of towers, as ahead of a blade, each would rebuild the others' pile, so
+    # only the very tall ones count.
+    LONE_TOWER = 8
+    TOWER = 1024
 
 
 cdef Slopes slopes_at(double repose_angle) noexcept nogil:
     cdef Slopes slopes
     cdef int diagonal
-    cdef double drop
+    slopes.repose = tan(repose_angle) * QUANTA
     for diagonal in range(2):
-        drop = tan(repose_angle) * QUANTA * sqrt(1 + diagonal)
-        slopes.steepest[diagonal] = <int>drop
-        slopes.settled[diagonal] = <int>(drop * SETTLED_SHARE)
+        slopes.steepest[diagonal] = <int>(slopes.repose * STEEPEST * (DIAGONAL if diagonal else 1))
+        slopes.settled[diagonal] = <int>(slopes.repose * SETTLED * (DIAGONAL if diagonal else 1))
+    slopes.shortcut = <int>(slopes.settled[0] * (1 + DIAGONAL - sqrt(5)))
     return slopes
 
 
@@ -88,10 +94,21 @@ cdef inline void look_downhill(World* world, Lattice* lattice, Pocket* source, i
         target = search_way_down(world, lattice, source, salt, &direction)
         if target == NULL:
             return
-    if source.surface - max(source.floor, target.surface) > TOWER * slopes.steepest[0]:
-        pile_up(world, lattice, source, target, direction)
-    else:
+    if not topple(world, lattice, source, target, direction):
         avalanche(world, source, target, direction, salt)
+
+
+cdef inline bint topple(
+    World* world, Lattice* lattice, Pocket* source, Pocket* target, int direction
+) noexcept nogil:
+    """Let a tower fall on all sides at once, where that is quicker or rounder than avalanches."""
+    cdef int64_t height = source.surface - max(source.floor, target.surface), drop = world.slopes.steepest[0]
+    if height > TOWER * drop:
+        return pile_up(world, lattice, source, target, direction, SIZE_MAX)
+    # A thin coat on a wide pile is left to avalanches, which need not visit all of it.
+    if height > LONE_TOWER * drop and world.scratch.batch.size() == 1:
+        return pile_up(world, lattice, source, target, direction, 4 * height // drop)
+    return False
 
 
 cdef inline bint may_shed(const Slopes* slopes, const Pocket* source, bint roofed) noexcept nogil:

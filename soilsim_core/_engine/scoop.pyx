@@ -13,8 +13,8 @@ from .geometry cimport Vec, length, level_length, minus, round_down, times, tran
 from .lattice cimport Pocket, gaps_meet, room
 from .world cimport give, wake_lowered
 
-# The slope up which the cut pushes soil, as a share of the steepest. With less, a bucket fills at its teeth
-# and spills at the sides; with more, it runs over at the back.
+# The slope up which the cut pushes soil, as a share of the repose slope. With less, a bucket fills at its
+# teeth and spills at the sides; with more, it runs over at the back.
 cdef double PUSHED_SLOPE = 0.7
 
 
@@ -43,7 +43,7 @@ cdef void scoop(World* world, Body* body, const Frame* undo) noexcept nogil:
 cdef int64_t slide_in(World* world, Body* body, Pocket* edge, Vec step, int64_t level) noexcept nogil:
     """Fill the pockets behind the edge, nearest first, and return the soil that found no room."""
     cdef int64_t amount = level - edge.top, part
-    cdef int64_t climb = <int64_t>(PUSHED_SLOPE * world.slopes.steepest[0] * length(Vec(step.x, step.y, 0)))
+    cdef int64_t climb = <int64_t>(PUSHED_SLOPE * world.slopes.repose * length(Vec(step.x, step.y, 0)))
     cdef Pocket* pocket = edge
     cdef double dither = draw_fraction(&world.chance)
     cdef int distance = 0, i, j

@@ -4,10 +4,8 @@ from .airborne cimport settle_in_air, take_off, tilt_in_air
 from .body cimport has_tilted
 from .contact cimport clearance
 from .fall cimport fall
-from .geometry cimport Frame
 from .grounded cimport join_site, leave_site, move_on_site, must_unstow, settle_site, unstow
 from .path cimport frame_of, set_path
-from .place cimport place
 
 # Gaps in cells. They differ so that a body does not join the site over and over, resampling its load.
 cdef double JOINING_GAP = 0.5
@@ -18,10 +16,7 @@ cdef void admit(World* world, Body* body, const Pose* pose) noexcept nogil:
     """Put a new body in its first place, pushing aside whatever soil is there."""
     body.pose = pose[0]
     body.frame = frame_of(world, pose)
-    cdef Frame at_origin = body.frame
-    at_origin.origin = Vec(0, 0, 0)
-    place(world, body, &at_origin)
-    take_off(body)
+    tilt_in_air(world, body)
     come_to_rest(world)
 
 

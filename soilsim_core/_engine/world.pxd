@@ -41,6 +41,8 @@ cdef struct Slopes:
     # Drops in quanta, to a straight neighbour and to a diagonal one.
     int64_t steepest[2]  # soil slides beyond this
     int64_t settled[2]  # and comes to rest at this
+    int64_t shortcut  # less this at a bend, which soil would cut; without it, piles have eight sides
+    double repose  # quanta per cell, between the two
 
 
 cdef struct Scratch:
