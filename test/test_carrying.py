@@ -56,6 +56,14 @@ class TestTinyMotionsAddUp:
             site.sim.step({"tool": pose})
         assert np.array_equal(site.sim.heights(), before)
 
+    def test_a_bucket_that_trembles_in_the_cut_soon_stops_moving_soil(self):
+        site = Worksite(SCOOP.shape, SCOOP.dig()[0])
+        site.move(SCOOP.dig()[:3])
+        noise = np.random.default_rng(0).uniform(-0.004, 0.004, (3000, 6))
+        trembling = [tuple(waypoint) for waypoint in SCOOP.dig()[2] + noise]
+        load = site.move(trembling, spacing=1)
+        assert site.move(trembling, spacing=1) == load
+
 
 def test_columns_merge_and_part_again():
     """A plate, sloping less than the soil can, takes up fewer columns than when it is level."""

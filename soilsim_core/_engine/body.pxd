@@ -53,6 +53,8 @@ cdef struct Body:
     bint unsettled  # in the air, with a load that may not be at rest
     double due  # when to look at it next, in the time of its path
     bint needs_substep  # at that time
+    bint is_striding  # and that for having travelled, not just for having sunk
+    double deepest[8]  # that each corner of its box has been placed since its last stride
 
 
 cdef inline Stack stack_at(Footprint* footprint, int i, int j) noexcept nogil:

@@ -17,6 +17,7 @@ from .geometry cimport (
 from .lattice cimport QUANTA, STEP_I, STEP_J, Pocket, gaps_meet, ground_at, link, pocket_under
 from .place cimport place, shift
 from .relax cimport relax
+from .schedule cimport note_placed
 from .scoop cimport scoop
 from .world cimport Parcel, give
 
@@ -34,6 +35,7 @@ cdef bint move_on_site(World* world, Body* body) noexcept nogil:
         place_anew(world, body, stowing)
     else:
         sweep.undo = shift_along(world, body)
+    note_placed(body)
     set_down(world, body)
     scoop(world, body, &sweep.undo)
     drop_strays(world)
@@ -44,8 +46,9 @@ cdef bint move_on_site(World* world, Body* body) noexcept nogil:
 
 
 cdef void join_site(World* world, Body* body) noexcept nogil:
-    body.grounded = True
+    body.grounded = body.is_striding = True
     place_anew(world, body, payload(body) > 0)
+    note_placed(body)
     set_down(world, body)
     disturb(world, body, True)
     settle_site(world, NULL)

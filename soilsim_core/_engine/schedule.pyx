@@ -6,7 +6,7 @@ So tiny motions add up, jitter costs nothing, and the pose rate does not matter.
 
 from libc.math cimport INFINITY, fabs
 
-from .body cimport Body, tilt_limit, tilt_since
+from .body cimport tilt_limit, tilt_since
 from .geometry cimport Frame, Pose, Vec, corner, minus, transform
 from .path cimport frame_of, pose_at
 
@@ -53,7 +53,8 @@ cdef inline Frame frame_at(World* world, Body* body, double time) noexcept nogil
 
 cdef void schedule_on_site(World* world, Body* body) noexcept nogil:
     """Look a little ahead, where corners still move in nearly straight lines."""
-    cdef double ahead = min(1, time_after(world, 1.5, body.path.travel)), share = INFINITY
+    cdef double ahead = min(1, time_after(world, 1.5, body.path.travel))
+    cdef double stride = INFINITY, sink = INFINITY, deepest
     cdef Frame later = frame_at(world, body, ahead)
     cdef bint ends_long_step = ahead == 1 and body.path.travel >= 1
     cdef Vec point, placed, now, then
@@ -63,18 +64,30 @@ cdef void schedule_on_site(World* world, Body* body) noexcept nogil:
         point = corner(&body.box, index)
         placed = transform(&body.footprint.frame, point)
         now, then = minus(transform(&body.frame, point), placed), minus(transform(&later, point), placed)
-        share = min(
-            share,
-            crossing(now.x, then.x, STRIDE),
-            crossing(now.y, then.y, STRIDE),
-            crossing(now.z, then.z, STRIDE if then.z > 0 else PLUNGE),
-        )
-        if now.z < -DIP and then.z > now.z - 1e-9:
-            share = 0
-        elif then.z < -DIP and ends_long_step:
-            share = min(share, 1)
-    body.needs_substep = share <= 1
-    body.due = ahead if share >= 1 else world.time + share * (ahead - world.time)
+        stride = min(stride, crossing(now.x, then.x, STRIDE), crossing(now.y, then.y, STRIDE))
+        stride = min(stride, crossing(now.z, then.z, STRIDE))
+        deepest = body.deepest[index] - placed.z
+        sink = min(sink, sinking(now.z - deepest, then.z - deepest, ends_long_step))
+    body.is_striding, body.needs_substep = stride <= sink, min(stride, sink) <= 1
+    body.due = ahead if min(stride, sink) >= 1 else world.time + min(stride, sink) * (ahead - world.time)
+
+
+cdef inline double sinking(double start, double end, bint is_last) noexcept nogil:
+    """The share of the way at which a corner has broken new ground. Heights are from its deepest."""
+    if start < -DIP and end > start - 1e-9:
+        return 0
+    if end >= -DIP:
+        return INFINITY
+    return min(crossing(start, end, PLUNGE), 1 if is_last else INFINITY)
+
+
+cdef void note_placed(Body* body) noexcept nogil:
+    """Until the next stride only new depths count, so jitter soon stops causing sub-steps."""
+    cdef double height
+    cdef int index
+    for index in range(8):
+        height = transform(&body.footprint.frame, corner(&body.box, index)).z
+        body.deepest[index] = height if body.is_striding else min(height, body.deepest[index])
 
 
 cdef inline double crossing(double start, double end, double limit) noexcept nogil:
