@@ -30,6 +30,7 @@ class SoilsimNode(Node):
         self._obstacles: dict[str, str | None] = {}
         self._map_revision: int | None = None
         self._body_soil_is_stale = True
+        self._drops_published = 0
 
         self._terrain = self.create_publisher(GridMap, "~/terrain", qos.LATCHED)
         self._markers = self.create_publisher(MarkerArray, "~/markers", qos.LATCHED)
@@ -60,6 +61,8 @@ class SoilsimNode(Node):
         if self._simulation.advance(self.get_clock().now().nanoseconds):
             self._body_soil_is_stale = True
             self._publish_state()
+        elif self._simulation.dropped_poses != self._drops_published:
+            self._publish_state()
 
     def _reset(self, _request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         self._simulation.reset()
@@ -76,6 +79,7 @@ class SoilsimNode(Node):
         self._publish_state()
 
     def _publish_state(self) -> None:
+        self._drops_published = self._simulation.dropped_poses
         self._state.publish(messages.state(self._header(), self._simulation))
 
     def _publish_body_soil(self) -> None:

@@ -60,10 +60,15 @@ class Timeline:
         if not chain.moving:
             return None
         link = chain.slowest
-        if link.stamps[-1] < now - PATIENCE:
-            return f"{link.parent} -> {link.child} has stopped, or is behind the clock: check use_sim_time"
-        if link.stamps[-1] > now + PATIENCE:
-            return f"{link.parent} -> {link.child} is ahead of the clock: check use_sim_time and /clock"
+        name, newest = f"{link.parent} -> {link.child}", link.stamps[-1]
+        if newest == 0 and now > PATIENCE:
+            return f"{name} is stamped 0: set header.stamp in its publisher, or give that a /clock"
+        if newest < now - PATIENCE:
+            return f"{name} has stopped, or is behind the clock: check use_sim_time"
+        if newest > now + PATIENCE:
+            return (
+                f"{name} is ahead of the clock: check use_sim_time and /clock, or ~/reset if time went back"
+            )
         return None
 
     def _chains(self) -> dict[str, Chain]:

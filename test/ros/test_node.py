@@ -133,6 +133,13 @@ def test_bad_poses_are_dropped_and_counted(stack):
     assert "dropped a pose" in stack.output
 
 
+def test_dropped_poses_are_counted_even_when_no_pose_is_good(stack):
+    stack.start()
+    for _ in range(3):
+        stack.send(("map", "bucket_link", Transform(z=3.0, qw=0.0)))
+    assert stack.latest("state", lambda state: state.dropped_poses == 3).bodies == []
+
+
 def test_a_missing_frame_is_named_with_those_that_exist_and_may_come_late(stack):
     stack.start()
     stack.send_static(("map", "base_link", Transform()))

@@ -102,3 +102,19 @@ def test_it_says_why_a_body_stands_still(tree, timeline, now, expected):
     assert timeline.obstacle("scoop", 10 * SECOND) is None
     assert timeline.obstacle("scoop", now).startswith(expected)
     assert timeline.obstacle("bed", now) == "TF does not connect 'truck' to 'map' (frames: bucket, map)"
+
+
+def test_a_link_that_is_never_stamped_is_not_blamed_on_the_clock(tree, timeline):
+    send(tree, "map", "bucket", 0, 0)
+    assert timeline.obstacle("scoop", 0) is None  # where simulated time starts
+    assert timeline.obstacle("scoop", 10 * SECOND).startswith("map -> bucket is stamped 0: set header.stamp")
+
+
+def test_after_the_clock_goes_back_a_body_waits_for_new_stamps_and_reset_is_advised(tree, timeline):
+    send(tree, "map", "bucket", 10 * SECOND)
+    timeline.advance(10 * SECOND)
+    send(tree, "map", "bucket", SECOND)
+    assert stepped(timeline, SECOND) == []
+    assert "~/reset" in timeline.obstacle("scoop", SECOND)
+    send(tree, "map", "bucket", 11 * SECOND)
+    assert stepped(timeline, 11 * SECOND) == [(11 * SECOND, "scoop")]
