@@ -5,11 +5,13 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arguments import number, numbers
+from ._arguments import instance, number, numbers
 from .limits import MAX_COORDINATE, MAX_REACH_CELLS, MAX_SHAPE_CELLS, MAX_TRIANGLES
 from .terrain import Terrain
 
 _LEAST_SINE = 1e-9  # three points at a smaller angle lie on one line
+_LEAST_AREA = 1e-18  # m²
+_LEAST_BEND = 1e-3  # a profile's plane is not to be trusted at a smaller sine, which rounding could cause
 
 
 class Mesh:
@@ -57,7 +59,7 @@ class Bucket(Mesh):
         self, joint: Iterable[float], base: Iterable[float], teeth: Iterable[float], width: float
     ) -> None:
         profile = _profile(joint, base, teeth)
-        if not _have_area(profile):
+        if not _have_area(profile, _LEAST_BEND):
             raise ValueError("the bucket has no area: joint, base and teeth lie on one line")
         sides = [(_JOINT, _BASE, _TEETH), (_JOINT + 3, _TEETH + 3, _BASE + 3)]
         super().__init__(_extrude(profile, width), _plate(_JOINT, _BASE) + _plate(_BASE, _TEETH) + sides)
@@ -74,13 +76,18 @@ class Blade(Mesh):
         self, joint: Iterable[float], base: Iterable[float], teeth: Iterable[float], width: float
     ) -> None:
         profile = _profile(joint, base, teeth)
-        if not _have_area(profile) and np.ptp(profile[:, 1]) > 0:
+        if (
+            not _have_area(profile, _LEAST_BEND)
+            and np.ptp(profile[:, 1]) > _LEAST_BEND * np.ptp(profile, axis=0).max()
+        ):
             raise ValueError("joint, base and teeth of a flat blade must have the same y")
         super().__init__(_extrude(profile, width), _plate(_TEETH, _JOINT) + _plate(_JOINT, _BASE))
 
 
 def check_fits(shape: Mesh, terrain: Terrain) -> None:
     """Raise the `ValueError` that `Simulator.add_body` would, if the shape is too large for the cells."""
+    instance("shape", shape, Mesh)
+    instance("terrain", terrain, Terrain)
     span = float(np.linalg.norm(np.ptp(shape.vertices, axis=0)))
     reach = float(np.linalg.norm(shape.vertices, axis=1).max())
     for extent, limit, what in (
@@ -102,16 +109,20 @@ def _profile(joint: Iterable[float], base: Iterable[float], teeth: Iterable[floa
     return np.array([numbers("joint", joint, 3), numbers("base", base, 3), numbers("teeth", teeth, 3)])
 
 
-def _have_area(triangles: NDArray[np.float64]) -> NDArray[np.bool_]:
+def _have_area(triangles: NDArray[np.float64], least_sine: float = _LEAST_SINE) -> NDArray[np.bool_]:
     first, second = (triangles[..., corner, :] - triangles[..., 0, :] for corner in (1, 2))
     lengths = np.linalg.norm(first, axis=-1) * np.linalg.norm(second, axis=-1)
-    return np.asarray(np.linalg.norm(np.cross(first, second), axis=-1) > _LEAST_SINE * lengths)
+    return np.asarray(np.linalg.norm(np.cross(first, second), axis=-1) > least_sine * lengths + _LEAST_AREA)
 
 
 def _extrude(profile: NDArray[np.float64], width: float) -> NDArray[np.float64]:
     if number("width", width) <= 0:
         raise ValueError(f"width must be more than 0, not {width}: the shape has no area")
-    across = np.cross(*(profile[1:] - profile[0])) if _have_area(profile) else np.array([0.0, 1.0, 0.0])
+    across = (
+        np.cross(*(profile[1:] - profile[0]))
+        if _have_area(profile, _LEAST_BEND)
+        else np.array([0.0, 1.0, 0.0])
+    )
     half = across / np.linalg.norm(across) * width / 2
     return np.concatenate([profile + half, profile - half])
 

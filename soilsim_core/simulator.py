@@ -71,9 +71,8 @@ class Simulator:
         return self._engine.revision()
 
     def add_body(self, name: str, shape: Mesh, pose: Pose) -> Body:
-        """Put an empty body at `pose`. Soil that is in its way is pushed aside."""
+        """Put a body at `pose`. Soil that is in its way is pushed aside, and may slide onto it."""
         instance("name", name, str)
-        instance("shape", shape, Mesh)
         check_fits(shape, self._terrain)
         self._engine.add_body(name, shape.vertices, shape.faces, pose)
         self._bodies[name] = Body(self._engine, name, shape)
@@ -91,6 +90,7 @@ class Simulator:
 
         Ctrl-C leaves the bodies part of the way along, and the soil at rest.
         """
+        instance("paths", paths, Mapping)
         rows = {name: pose_rows(name, path) for name, path in paths.items()}
         lengths = {name: len(path) for name, path in rows.items()}
         if len(set(lengths.values())) > 1:

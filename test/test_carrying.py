@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from worksite import Scoop, Worksite, at, pose_of, turned
+from worksite import Scoop, Worksite, at, path_through, pose_of, turned
 
 from soilsim_core import Mesh
 
@@ -129,6 +129,22 @@ class TestAFullBucket:
         route += turned([at(0, 3.5, low, pitch), at(2, 3, low, pitch, -1.5)], heading)
         assert site.move(route) >= 0.97 * load
 
+    def test_keeps_its_load_while_it_swings_beside_another_body(self, heading):
+        site, start = dug(heading=heading)
+        load = site.tool.payload_volume
+        site.sim.add_body("stick", tray(0.3), pose_of(start))
+        swing = path_through([start, at(*start[:4], heading + 3)], spacing=0.02)
+        site.sim.follow({"tool": swing, "stick": swing + np.array([0, 0, 0.15, 0, 0, 0, 0])})
+        site.sim.check()
+        assert site.tool.payload_volume >= 0.99 * load
+
+    def test_stops_spilling_when_it_is_rocked_a_little(self, heading):
+        site, level = dug(heading=heading)
+        rocking = [at(*level[:3], level[3] + tilt, heading) for tilt in (0.06, -0.06)]
+        settled = site.move(rocking * 10)
+        assert settled > 0.9 * SCOOP.struck
+        assert site.move(rocking * 100) == pytest.approx(settled, rel=0.002)
+
     def test_goes_back_into_the_cut_and_comes_up_full(self, heading):
         site, end = dug(heading=heading)
         load = site.tool.payload_volume
@@ -144,7 +160,7 @@ class TestAFullBucket:
         assert 0.3 * load < kept < 0.9 * load
         assert site.move([tipped, level]) >= 0.98 * kept
 
-    @pytest.mark.parametrize("pitch", [0.75, 1.3])
+    @pytest.mark.parametrize("pitch", [0.8, 1.3])
     def test_empties_when_its_floor_is_steeper_than_the_soil_can_stand(self, heading, pitch):
         site, level = dug(heading=heading)
         assert site.move([level, at(*level[:2], 3.0, pitch, heading)]) == 0

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from worksite import Scoop, Worksite, at, dozer_blade, dozer_pass, pose_of, turned
+from worksite import Scoop, Worksite, at, dozer_blade, dozer_pass, path_through, pose_of, turned
 
 from soilsim_core import Blade, Simulator, Soil, Terrain
 
@@ -57,6 +57,31 @@ class TestAnyBucket:
         _, across = along_and_across(site.sim.terrain, heading)
         cut = np.maximum(-site.sim.heights(), 0)
         assert abs((cut * across).sum() / cut.sum()) < options["cell_size"]
+
+
+@pytest.mark.parametrize("heading", [0.0, 0.5], ids=["walls on the borders of cells", "oblique"])
+@pytest.mark.parametrize("spacing", [0.02, 0.002])
+def test_noise_in_the_poses_does_not_empty_the_scoop(heading, spacing):
+    scoop, waypoints = Scoop(), turned(Scoop().dig(), heading)
+    path = path_through(waypoints, spacing)
+    site = Worksite(scoop.shape, waypoints[0])
+    site.sim.follow(
+        {"tool": path + np.random.default_rng(0).normal(0, [0.002] * 3 + [0.001] * 4, path.shape)}
+    )
+    site.sim.check()
+    assert site.tool.payload_volume == pytest.approx(scooped(scoop, heading, {}), rel=0.05)
+
+
+@pytest.mark.parametrize("gap", [0.02, 0.06])
+def test_digging_beside_a_sheet_pile_puts_no_soil_behind_it(gap):
+    scoop = Scoop()
+    site = Worksite(scoop.shape, scoop.dig()[0])
+    sheet = Blade((0, 0, 1), (0, 0, 3), (0, 0, -1), width=14.0)
+    site.sim.add_body("sheet", sheet, pose_of(at(0, scoop.width / 2 + gap, 0, yaw=math.pi / 2)))
+    behind = site.sim.terrain.y > scoop.width / 2 + gap + 0.05
+    before = site.sim.heights()[:, behind]
+    assert site.move(scoop.dig()) > 0.9 * scoop.struck
+    assert np.array_equal(site.sim.heights()[:, behind], before)
 
 
 THIN_BLADE = Blade(joint=(0, 0, 0.6), base=(0, 0, 1.2), teeth=(0, 0, 0), width=3.0)

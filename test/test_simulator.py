@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from worksite import Scoop, Worksite, at, dozer_blade, dozer_pass, path_through, pose_of
 
-from soilsim_core import Bucket, Pose, Simulator, Soil, Terrain, simulator, terrain
+from soilsim_core import Blade, Bucket, Pose, Simulator, Soil, Terrain, simulator, terrain
 
 SCOOP = Scoop()
 ROOT = Path(__file__).parents[1]
@@ -50,6 +50,19 @@ def test_a_step_takes_the_shortest_rotation_whatever_the_sign_of_the_quaternion(
 def test_the_width_is_across_the_mid_plane_whichever_way_that_lies():
     sideways = Bucket(joint=(0, 0, 0), base=(0, 0, -1), teeth=(0, 1.4, -1), width=1.2)
     assert np.ptp(sideways.vertices, axis=0) == pytest.approx((1.2, 1.4, 1.0))
+
+
+@pytest.mark.parametrize("error", [0, 1e-17, 1e-6])
+def test_a_flat_blade_lies_along_y_whatever_the_rounding(error):
+    blade = Blade(joint=(0, 0, 0.5), base=(0, error, 1), teeth=(0, 0, 0), width=3)
+    assert np.ptp(blade.vertices, axis=0) == pytest.approx((0, 3, 1), abs=1e-5)
+
+
+def test_pours_of_less_than_a_quantum_add_up():
+    sim = Simulator(Terrain.flat((10, 10), cell_size=1.0), Soil())
+    for _ in range(1000):
+        sim.pour((0, 0), 0.0004)
+    assert sim.heights().sum() == pytest.approx(0.4, abs=0.001)
 
 
 def test_follow_gives_what_the_same_steps_give():

@@ -4,19 +4,27 @@ Translation and swing then change nothing and cost nothing. Only tilt moves the 
 """
 
 from libc.math cimport atan2, cos, sin
+from libc.stdint cimport int64_t
 
 from .body cimport payload
 from .carry cimport place_and_carry
 from .displace cimport displace_body_soil
 from .fall cimport fall
 from .geometry cimport (
-    Box, Frame, Vec, box_around, minus, motion_between, rotate, round_down, transform, translation
+    Box, Frame, Vec, box_around, cross, length, minus, motion_between, rotate, round_down, transform,
+    translation, transposed, upward,
 )
 from .grounded cimport settle_site
 from .lattice cimport QUANTA, TILE, Pocket, depth, link, room, unlink
 from .place cimport shift
 from .relax cimport relax
 from .world cimport Parcel, wake_raised
+
+# Radians. Up to this tilt, columns only rise and sink. Resampling would spread the load each time it rocks.
+cdef double MOST_SKEW = 0.16
+
+cdef enum:
+    CRUMBS = QUANTA // 16  # mean depth; skew understates a steep floor, on which these would linger
 
 
 cdef void take_off(Body* body) noexcept nogil:
@@ -28,21 +36,33 @@ cdef void take_off(Body* body) noexcept nogil:
 
 
 cdef void tilt_in_air(World* world, Body* body) noexcept nogil:
-    """Place the body at its true tilt, about its centre, and with as little yaw as that allows."""
-    if not payload(body):
+    """Place the body at its true tilt, about its centre."""
+    cdef Frame rows = transposed(&body.footprint.frame), frame
+    cdef int64_t load = payload(body)
+    cdef bint is_crumbs = load < CRUMBS * <int64_t>body.footprint.pockets.size()
+    if not load:
         # With nothing to resample, it can line up with its lattice, where walls take the least room.
         body.footprint.frame = translation(minus(Vec(TILE / 2.0, TILE / 2.0, 0), body.box.centre))
-    cdef Frame frame = motion_between(&body.frame, &body.footprint.frame)
-    cdef double angle = atan2(frame.x.y - frame.y.x, frame.x.x + frame.y.y)
-    cdef Frame yaw = translation(Vec(0, 0, 0))
-    yaw.x, yaw.y = Vec(cos(angle), sin(angle), 0), Vec(-sin(angle), cos(angle), 0)
-    frame.x = rotate(&yaw, body.frame.x)
-    frame.y = rotate(&yaw, body.frame.y)
-    frame.z = rotate(&yaw, body.frame.z)
+        frame = least_yawed(body)
+    elif not is_crumbs and length(minus(cross(rows.x, rows.y), upward(&body.frame))) < MOST_SKEW:
+        rows.z = upward(&body.frame)
+        frame = transposed(&rows)
+    else:
+        frame = least_yawed(body)
     frame.origin = minus(transform(&body.footprint.frame, body.box.centre), rotate(&frame, body.box.centre))
     place_and_carry(world, body, &frame)
     world.scratch.spills.swap(world.scratch.strays)
     settle_in_air(world, body)
+
+
+cdef Frame least_yawed(Body* body) noexcept nogil:
+    """The body's true axes, swung as near to its footprint's as they go."""
+    cdef Frame motion = motion_between(&body.frame, &body.footprint.frame), yaw = translation(Vec(0, 0, 0))
+    cdef double angle = atan2(motion.x.y - motion.y.x, motion.x.x + motion.y.y)
+    yaw.x, yaw.y = Vec(cos(angle), sin(angle), 0), Vec(-sin(angle), cos(angle), 0)
+    return Frame(
+        rotate(&yaw, body.frame.x), rotate(&yaw, body.frame.y), rotate(&yaw, body.frame.z), Vec(0, 0, 0)
+    )
 
 
 cdef void settle_in_air(World* world, Body* body) noexcept nogil:
@@ -80,6 +100,6 @@ cdef void let_spills_fall(World* world, Body* body) noexcept nogil:
     for index in range(world.scratch.strays.size()):
         spill = world.scratch.strays[index]
         spill.point = transform(&to_site, Vec(spill.point.x, spill.point.y, middle))
-        fall(world, Vec(spill.point.x, spill.point.y, box.centre.z - box.half.z), spill.amount)
+        fall(world, Vec(spill.point.x, spill.point.y, box.centre.z - box.half.z), box.centre, spill.amount)
     world.scratch.strays.clear()
     settle_site(world, NULL)

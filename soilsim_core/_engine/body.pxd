@@ -47,7 +47,7 @@ cdef struct Body:
     # travels and yaws with it, and is linked into the air only while its load settles.
     bint grounded
     Footprint footprint
-    bint is_stowed  # grounded, but with its load in `stowed`; see grounded.pyx
+    bint is_stowed  # grounded, but with its load in `stowed`; see stow.pyx
     Footprint stowed
     double leeway  # cells that it may travel in the air before it could touch something
     bint unsettled  # in the air, with a load that may not be at rest

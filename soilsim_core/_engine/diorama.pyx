@@ -3,7 +3,7 @@
 from libc.stdint cimport uint64_t
 
 from .audit cimport audit, ground_volume
-from .body cimport Body, Face, payload
+from .body cimport Body, payload
 from .displace cimport Sweep, displace_body_soil, displace_terrain
 from .geometry cimport Vec, translation
 from .lattice cimport GROUND, TILE_AREA, Pocket, depth, ground_at, link, room
@@ -24,7 +24,6 @@ cdef class Diorama:
     def __init__(self, int half_size, terrain, walls, uint64_t seed):
         cdef Pocket pocket
         cdef size_t index
-        cdef Face level
         self.half_size = half_size
         self.world.site.site_ni = self.world.site.site_nj = 2 * half_size + 1
         self.world.slopes = slopes_at(0.6)
@@ -32,9 +31,6 @@ cdef class Diorama:
         self.world.bodies.resize(1)
         self.body = &self.world.bodies[0]
         self.body.grounded = True
-        self.body.footprint.frame = translation(Vec(0, 0, 0))
-        level.normal = Vec(0, 0, 1)
-        self.body.faces.push_back(level)
 
         for i, j, height in terrain:
             ground_at(&self.world.site, i + half_size, j + half_size).surface = height

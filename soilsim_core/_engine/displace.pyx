@@ -8,14 +8,12 @@ from libc.stdint cimport int64_t
 
 from .body cimport point_in
 from .chance cimport draw_fraction, shuffle
-from .geometry cimport Vec, level_length, minus, rotate, round_down, times, transform
+from .geometry cimport Vec, level_length, minus, round_down, times, transform
 from .lattice cimport GROUND, SKY, STEP_I, STEP_J, VOID, Pocket, gaps_meet, ground_at, room, top_beside
 from .world cimport give, wake_lowered
 
 # A wall moves horizontally unless that part of its motion is less than this share of the vertical part.
 cdef double LEAST_ADVANCE = 0.25
-# A face has a front and a back unless the motion meets it at a smaller sine than this.
-cdef double LEAST_ATTACK = 0.1
 
 
 cdef void displace_body_soil(World* world, Lattice* lattice) noexcept nogil:
@@ -50,7 +48,7 @@ cdef void displace_terrain(World* world, Lattice* lattice, const Sweep* sweep) n
         if room(source) >= 0:
             continue
         excess = take_excess(world, source)
-        ahead = order_directions(world, source, sweep, directions)
+        ahead = order_directions(world, lattice, source, sweep, directions)
         excess = spread_rays(world, lattice, source, directions, ahead, excess)
         if excess:
             shuffle(&world.chance, directions + ahead, 8 - ahead)
@@ -120,7 +118,7 @@ cdef int64_t spread_rays(
 ) noexcept nogil:
     """Try the directions at distance 1, then 2, and so on, and return the soil that found no place."""
     cdef Pocket* ends[8]
-    cdef int turn, running = count
+    cdef int turn, running = count, owner = steel_over(source).owner
     for turn in range(count):
         ends[turn] = source
     while running:
@@ -138,6 +136,9 @@ cdef int64_t spread_rays(
                 excess = fill(world, ends[turn], excess)
                 if not excess:
                     return 0
+                if steel_over(ends[turn]).owner != owner:  # another body is a wall
+                    ends[turn] = NULL
+                    running -= 1
     return excess
 
 
@@ -149,53 +150,48 @@ cdef inline Pocket* ground_beside(Lattice* lattice, const Pocket* pocket, int di
 
 
 cdef int order_directions(
-    World* world, const Pocket* source, const Sweep* sweep, int* directions
+    World* world, Lattice* lattice, const Pocket* source, const Sweep* sweep, int* directions
 ) noexcept nogil:
-    """Put first, shuffled, the directions that the wall pushes towards, and return how many they are."""
-    cdef Vec motion = Vec(0, 0, 0), front = Vec(0, 0, 0)
-    cdef int ahead = 0, behind = 8, direction
+    """Put first, shuffled, the directions that the steel pushes towards, and return how many they are."""
+    cdef Vec motion = push_on(source, sweep)
+    cdef int forwards = 0, clear = 0, chosen, ahead = 0, behind = 8, direction
 
-    if sweep != NULL:
-        find_push(source, sweep, &motion, &front)
     for direction in range(8):
-        if along(motion, direction) > 1e-6 and along(front, direction) > -1e-6:
+        forwards |= (motion.x * STEP_I[direction] + motion.y * STEP_J[direction] > 1e-6) << direction
+        # Where the steel stood a sub-step ago is the far side of it, whichever way it seems to move.
+        clear |= (not ground_beside(lattice, source, direction).marked) << direction
+    chosen = (forwards & clear) or clear or forwards
+    for direction in range(8):
+        if chosen & (1 << direction):
             directions[ahead] = direction
             ahead += 1
         else:
             behind -= 1
             directions[behind] = direction
     shuffle(&world.chance, directions, ahead)
-    if ahead:
+    if forwards:
         lead_with_heading(world, motion, directions, ahead)
     return ahead
 
 
-cdef inline double along(Vec vector, int direction) noexcept nogil:
-    return vector.x * STEP_I[direction] + vector.y * STEP_J[direction]
+cdef inline const Pocket* steel_over(const Pocket* ground) noexcept nogil:
+    """The layer that makes the ground's ceiling."""
+    cdef const Pocket* steel = ground.column[0]
+    while steel.bottom != ground.ceiling:
+        steel = steel.below
+    return steel
 
 
-cdef void find_push(const Pocket* source, const Sweep* sweep, Vec* motion, Vec* front) noexcept nogil:
-    """The horizontal motion of the steel over `source`, and the way it faces, where it has them."""
-    cdef Pocket* steel = NULL
-    cdef Pocket* pocket = source.column[0]
-    cdef Vec point, moved, normal
-    cdef double attack
-    while pocket != source:
-        if pocket.owner == sweep.body.index:
-            steel = pocket
-        pocket = pocket.below
-    if steel == NULL:
-        return
-
-    point = point_in(steel, steel.bottom)
+cdef Vec push_on(const Pocket* source, const Sweep* sweep) noexcept nogil:
+    """The horizontal motion of the steel over `source`, a cell long, or none."""
+    cdef const Pocket* steel = steel_over(source)
+    cdef Vec point = point_in(steel, steel.bottom), moved
+    if sweep == NULL or steel.owner != sweep.body.index:
+        return Vec(0, 0, 0)
     moved = minus(point, transform(&sweep.undo, point))
     if level_length(moved) <= max(LEAST_ADVANCE * fabs(moved.z), 1e-6):
-        return
-    motion[0] = times(moved, 1 / level_length(moved))
-    normal = rotate(&sweep.body.footprint.frame, sweep.body.faces[steel.face].normal)
-    attack = normal.x * motion.x + normal.y * motion.y
-    if fabs(attack) > LEAST_ATTACK:
-        front[0] = times(normal, attack)
+        return Vec(0, 0, 0)
+    return times(moved, 1 / level_length(moved))
 
 
 cdef void lead_with_heading(World* world, Vec motion, int* directions, int count) noexcept nogil:

@@ -1,7 +1,7 @@
 """Find the soil that a body's move on the site affects, so that the later stages look at no other."""
 
 from .body cimport Footprint
-from .lattice cimport QUANTA, depth, room, unlink
+from .lattice cimport QUANTA, Pocket, depth, peek_beside, room, unlink
 from .world cimport Pressed, wake_lowered, wake_raised
 
 cdef enum:
@@ -34,10 +34,8 @@ cdef void disturb(World* world, Body* body, bint is_reshaped) noexcept nogil:
     cdef size_t index
     for index in range(world.scratch.pressed.size()):
         pressed = world.scratch.pressed[index]
-        pressed.pocket.marked = False
         if pressed.was_full and room(pressed.pocket) > 0:
             wake_lowered(world, pressed.pocket)
-    world.scratch.pressed.clear()
 
     for index in range(world.bodies.size()):
         other = &world.bodies[index]
@@ -46,6 +44,13 @@ cdef void disturb(World* world, Body* body, bint is_reshaped) noexcept nogil:
             is_reshaped = True
     if body.grounded:
         disturb_pockets(world, &body.footprint, is_reshaped)
+
+
+cdef void forget_pressed(World* world) noexcept nogil:
+    cdef size_t index
+    for index in range(world.scratch.pressed.size()):
+        world.scratch.pressed[index].pocket.marked = False
+    world.scratch.pressed.clear()
 
 
 cdef inline bint are_near(const Footprint* a, const Footprint* b) noexcept nogil:
@@ -68,3 +73,14 @@ cdef void disturb_pockets(World* world, Footprint* footprint, bint is_reshaped) 
             world.scratch.overfull.push_back(pocket)
         if pocket.below.below == NULL and room(pocket.below) < 0:
             world.scratch.overfull.push_back(pocket.below)
+
+
+cdef inline bint is_exposed(const Pocket* pocket) noexcept nogil:
+    """Could soil reach it from anywhere but its own body?"""
+    cdef Pocket* beside
+    cdef int direction
+    for direction in range(8):
+        beside = peek_beside(pocket, direction)
+        if beside.owner != pocket.owner or beside.bottom > pocket.top:
+            return True
+    return False

@@ -44,6 +44,7 @@ cdef class Engine:
     cdef dict indices
     cdef object lock
     cdef bint is_moving
+    cdef double unpoured  # the part of a quantum that rounding has held back, so that tiny pours add up
 
     def __init__(self, shape, origin, double cell_size, double repose_angle, uint64_t seed):
         self.world.site.site_ni, self.world.site.site_nj = shape
@@ -99,12 +100,15 @@ cdef class Engine:
 
     def pour(self, double x, double y, double volume):
         cdef Vec point = times(minus(Vec(x, y, 0), self.world.origin), 1 / self.world.cell_size)
-        cdef int64_t amount = round(volume / self.quantum_volume()), poured = 0, parcel
+        cdef int64_t amount, poured = 0, parcel
         point.x = min(max(point.x, 0), self.world.site.site_ni - 0.5)
         point.y = min(max(point.y, 0), self.world.site.site_nj - 0.5)
         point.z = INFINITY
         with self.lock:
             self.require_rest()
+            self.unpoured += volume / self.quantum_volume()
+            amount = round(self.unpoured)
+            self.unpoured -= amount
             # In parcels, so that Ctrl-C is heard and a growing pile meets the bodies that hover near it.
             while poured < amount:
                 parcel = min(amount - poured, max(FIRST_PARCEL, poured // 4 if self.indices else poured * 7))

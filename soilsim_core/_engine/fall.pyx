@@ -3,14 +3,14 @@
 from libc.math cimport INFINITY, fabs
 
 from .body cimport Body, Stack, point_in, stack_at
-from .geometry cimport Box, Frame, box_around, motion_between, round_down, transform
-from .lattice cimport QUANTA, Pocket, pocket_under
+from .geometry cimport Box, Frame, box_around, length, minus, motion_between, plus, round_down, transform
+from .lattice cimport QUANTA, SKY, STEP_I, STEP_J, top_at
 from .world cimport give
 
 
-cdef void fall(World* world, Vec point, int64_t amount) noexcept nogil:
-    """`point` is on the site's lattice. What catches the soil is left for the caller to settle."""
-    cdef Pocket* landing = pocket_on_site(world, point)
+cdef void fall(World* world, Vec point, Vec source, int64_t amount) noexcept nogil:
+    """Points are on the site's lattice. What catches the soil is left for the caller to settle."""
+    cdef Pocket* landing = pocket_on_site(world, point, source)
     cdef double highest = -INFINITY if landing == NULL else landing.floor / <double>QUANTA, height
     cdef Body* catcher = NULL
     cdef Body* body
@@ -32,7 +32,7 @@ cdef void fall(World* world, Vec point, int64_t amount) noexcept nogil:
         world.left += amount
 
 
-cdef Pocket* pocket_on_site(World* world, Vec point) noexcept nogil:
+cdef Pocket* pocket_on_site(World* world, Vec point, Vec source) noexcept nogil:
     """NULL beyond the site and beyond the grounded bodies that hang over its edge."""
     cdef bint reached = 0 <= point.x < world.site.site_ni and 0 <= point.y < world.site.site_nj
     cdef size_t index
@@ -40,7 +40,35 @@ cdef Pocket* pocket_on_site(World* world, Vec point) noexcept nogil:
         reached = reached or (world.bodies[index].grounded and is_over(&world.bodies[index], point))
     if not reached:
         return NULL
-    return pocket_under(&world.site, point)
+    return landing_on_site(world, point, source)
+
+
+cdef Pocket* landing_on_site(World* world, Vec point, Vec source) noexcept nogil:
+    """The pocket under a point. Soil that has come from `source` into a wall stays on the near side."""
+    cdef Pocket* landing = pocket_under(world, point)
+    cdef Pocket* pocket
+    cdef Vec beside
+    cdef double distance, least = INFINITY
+    cdef int direction
+    if is_open_at(landing, point):
+        return landing
+    for direction in range(8):
+        beside = plus(point, Vec(STEP_I[direction], STEP_J[direction], 0))
+        pocket, distance = pocket_under(world, beside), length(minus(beside, source))
+        if is_open_at(pocket, beside) and distance < least:
+            landing, least = pocket, distance
+    return landing
+
+
+cdef inline Pocket* pocket_under(World* world, Vec point) noexcept nogil:
+    cdef Pocket* pocket = top_at(&world.site, round_down(point.x), round_down(point.y))
+    while pocket.below != NULL and pocket.top > point.z * QUANTA:
+        pocket = pocket.below
+    return pocket
+
+
+cdef inline bint is_open_at(const Pocket* pocket, Vec point) noexcept nogil:
+    return pocket.ceiling == SKY or pocket.ceiling > point.z * QUANTA
 
 
 cdef Pocket* pocket_in_air(Body* body, Vec point, double* height) noexcept nogil:

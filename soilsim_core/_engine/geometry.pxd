@@ -1,4 +1,4 @@
-# Vectors, rigid transforms and boxes.
+# Vectors, transforms and boxes.
 
 from libc.math cimport fabs, sqrt
 
@@ -17,7 +17,7 @@ cdef struct Pose:
 
 
 cdef struct Frame:
-    Vec x, y, z  # the axes
+    Vec x, y, z  # the axes; a footprint's may be a little skew
     Vec origin  # cells
 
 
@@ -85,7 +85,9 @@ cdef inline Vec rotate(const Frame* frame, Vec a) noexcept nogil:
 
 
 cdef inline Vec unrotate(const Frame* frame, Vec a) noexcept nogil:
-    return Vec(dot(frame.x, a), dot(frame.y, a), dot(frame.z, a))
+    cdef Vec across = cross(frame.y, frame.z)
+    cdef Vec scaled = Vec(dot(across, a), dot(cross(frame.z, frame.x), a), dot(cross(frame.x, frame.y), a))
+    return times(scaled, 1 / dot(across, frame.x))
 
 
 cdef inline Vec transform(const Frame* frame, Vec point) noexcept nogil:
@@ -100,6 +102,16 @@ cdef inline Frame motion_between(const Frame* start, const Frame* end) noexcept 
     motion.z = rotate(end, unrotate(start, Vec(0, 0, 1)))
     motion.origin = minus(end.origin, rotate(&motion, start.origin))
     return motion
+
+
+cdef inline Frame transposed(const Frame* frame) noexcept nogil:
+    """Its axes become rows: each gives one coordinate of a point, when dotted with it."""
+    return Frame(
+        Vec(frame.x.x, frame.y.x, frame.z.x),
+        Vec(frame.x.y, frame.y.y, frame.z.y),
+        Vec(frame.x.z, frame.y.z, frame.z.z),
+        frame.origin,
+    )
 
 
 cdef inline Vec upward(const Frame* frame) noexcept nogil:

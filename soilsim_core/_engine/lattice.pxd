@@ -3,7 +3,6 @@
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t
 
 from .containers cimport deque, vector
-from .geometry cimport Vec, round_down
 
 
 cdef extern from *:
@@ -99,13 +98,6 @@ cdef inline Pocket* top_at(Lattice* lattice, int i, int j) noexcept nogil:
 
 cdef inline Tile* tile_of(Pocket* ground) noexcept nogil:
     return <Tile*>(ground - index_in_tile(ground.i, ground.j))
-
-
-cdef inline Pocket* pocket_under(Lattice* lattice, Vec point) noexcept nogil:
-    cdef Pocket* pocket = top_at(lattice, round_down(point.x), round_down(point.y))
-    while pocket.below != NULL and pocket.top > point.z * QUANTA:
-        pocket = pocket.below
-    return pocket
 
 
 cdef inline Pocket* peek_beside(const Pocket* pocket, int direction) noexcept nogil:

@@ -9,7 +9,9 @@ from libc.stdint cimport int32_t
 
 from .body cimport Footprint
 from .containers cimport ensure
-from .geometry cimport Vec, between, plus, rotate, round_down, round_nearest, round_up, transform
+from .geometry cimport (
+    Vec, between, cross, length, minus, plus, round_down, round_nearest, round_up, transform
+)
 from .lattice cimport QUANTA, SKY, Pocket
 from .world cimport Scratch, Span
 
@@ -36,7 +38,7 @@ cdef void place(World* world, Body* body, const Frame* frame) noexcept nogil:
     footprint.frame = frame[0]
     lay_out(scratch, body, frame, footprint)
     for face in range(body.faces.size()):
-        triangle = triangle_of(scratch, body, frame, face)
+        triangle = triangle_of(scratch, body, face)
         add_triangle(scratch, footprint, &triangle)
     make_pockets(scratch, footprint, body.index, world.slopes.settled[0] // 2)
 
@@ -85,18 +87,21 @@ cdef void lay_out(Scratch* scratch, Body* body, const Frame* frame, Footprint* f
     scratch.row_tops.assign(footprint.nj, -INFINITY)
 
 
-cdef Triangle triangle_of(Scratch* scratch, Body* body, const Frame* frame, int32_t face) noexcept nogil:
+cdef Triangle triangle_of(Scratch* scratch, Body* body, int32_t face) noexcept nogil:
     cdef Triangle triangle
-    cdef Vec normal = rotate(frame, body.faces[face].normal)
+    cdef Vec normal
     cdef int index
     for index in range(3):
         triangle.corners[index] = scratch.vertices[body.faces[face].vertices[index]]
     triangle.face = face
     triangle.lowest = min(triangle.corners[0].z, triangle.corners[1].z, triangle.corners[2].z)
     triangle.highest = max(triangle.corners[0].z, triangle.corners[1].z, triangle.corners[2].z)
-    triangle.is_wall = normal.z * normal.z * (1 + WALL_SLOPE * WALL_SLOPE) < 1
-    triangle.rise_i = 0 if triangle.is_wall else -normal.x / normal.z * QUANTA
-    triangle.rise_j = 0 if triangle.is_wall else -normal.y / normal.z * QUANTA
+    normal = cross(
+        minus(triangle.corners[1], triangle.corners[0]), minus(triangle.corners[2], triangle.corners[0])
+    )
+    triangle.is_wall = length(Vec(normal.x, normal.y, 0)) >= WALL_SLOPE * QUANTA * fabs(normal.z)
+    triangle.rise_i = 0 if triangle.is_wall else -normal.x / normal.z
+    triangle.rise_j = 0 if triangle.is_wall else -normal.y / normal.z
     return triangle
 
 

@@ -2,7 +2,7 @@
 # Points are on the lattice of the body's footprint.
 
 from .body cimport Body, Face
-from .geometry cimport Vec, between, cross, dot, minus, unrotate, upward
+from .geometry cimport Vec, between, cross, dot, minus, unrotate
 from .lattice cimport Pocket
 
 
@@ -17,7 +17,7 @@ cdef inline double offset_from(Body* body, Face* face, Vec point) noexcept nogil
 cdef inline bint is_above_floor(Body* body, const Pocket* pocket, Vec point) noexcept nogil:
     """Is the point on the upper side of the plane of the pocket's topmost triangle?"""
     cdef Face* face = &body.faces[pocket.face]
-    cdef double rise = dot(face.normal, upward(&body.footprint.frame))
+    cdef double rise = dot(face.normal, unrotate(&body.footprint.frame, Vec(0, 0, 1)))
     return offset_from(body, face, in_body_frame(body, point)) * rise > 0
 
 

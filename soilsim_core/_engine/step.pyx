@@ -4,8 +4,9 @@ from .airborne cimport settle_in_air, take_off, tilt_in_air
 from .body cimport has_tilted
 from .contact cimport clearance
 from .fall cimport fall
-from .grounded cimport join_site, leave_site, move_on_site, must_unstow, settle_site, unstow
+from .grounded cimport join_site, leave_site, move_on_site, settle_site, unstow
 from .path cimport frame_of, set_path
+from .stow cimport must_unstow
 
 # Gaps in cells. They differ so that a body does not join the site over and over, resampling its load.
 cdef double JOINING_GAP = 0.5
@@ -46,7 +47,7 @@ cdef void substep(World* world) noexcept nogil:
 
 cdef void pour(World* world, Vec point, int64_t amount) noexcept nogil:
     world.poured += amount
-    fall(world, point, amount)
+    fall(world, point, point, amount)
     settle_site(world, NULL)
     come_to_rest(world)
 
