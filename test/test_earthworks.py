@@ -118,6 +118,16 @@ class TestAnyBlade:
         assert abs((fill * across).sum() / fill.sum()) < (cell_size if is_on_grid else 0.04 * 3.0)
 
 
+def test_a_floor_that_sinks_as_it_advances_smears_nothing_backwards():
+    scoop = Scoop()
+    waypoints = [at(-0.5, 0, scoop.height + 0.1), at(0, 0, scoop.height - 0.2)]
+    site = Worksite(scoop.shape, waypoints[0])
+    site.move(waypoints)
+    along, across = along_and_across(site.sim.terrain, 0.0)
+    error = site.sim.heights() - np.minimum(0, -0.2 - 0.6 * along)
+    assert error[(along < -0.1) & (abs(across) < 0.1)].max() < 0.25 * 0.05
+
+
 @pytest.mark.parametrize("depth", [0.004, 0.02, 0.3])
 def test_a_tool_pressed_in_and_lifted_reaches_its_full_depth(depth):
     scoop = Scoop()

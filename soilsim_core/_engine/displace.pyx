@@ -9,7 +9,9 @@ from libc.stdint cimport int64_t
 from .body cimport point_in
 from .chance cimport draw_fraction, shuffle
 from .geometry cimport Vec, level_length, minus, round_down, times, transform
-from .lattice cimport GROUND, SKY, STEP_I, STEP_J, VOID, Pocket, gaps_meet, ground_at, room, top_beside
+from .lattice cimport (
+    GROUND, QUANTA, SKY, STEP_I, STEP_J, VOID, Pocket, gaps_meet, ground_at, room, top_beside
+)
 from .world cimport give, wake_lowered
 
 # A wall moves horizontally unless that part of its motion is less than this share of the vertical part.
@@ -48,7 +50,7 @@ cdef void displace_terrain(World* world, Lattice* lattice, const Sweep* sweep) n
         if room(source) >= 0:
             continue
         excess = take_excess(world, source)
-        ahead = order_directions(world, lattice, source, sweep, directions)
+        ahead = order_directions(world, lattice, source, excess, sweep, directions)
         excess = spread_rays(world, lattice, source, directions, ahead, excess)
         if excess:
             shuffle(&world.chance, directions + ahead, 8 - ahead)
@@ -150,17 +152,19 @@ cdef inline Pocket* ground_beside(Lattice* lattice, const Pocket* pocket, int di
 
 
 cdef int order_directions(
-    World* world, Lattice* lattice, const Pocket* source, const Sweep* sweep, int* directions
+    World* world, Lattice* lattice, const Pocket* source, int64_t excess, const Sweep* sweep, int* directions
 ) noexcept nogil:
     """Put first, shuffled, the directions that the steel pushes towards, and return how many they are."""
     cdef Vec motion = push_on(source, sweep)
+    cdef bint is_shaving
     cdef int forwards = 0, clear = 0, chosen, ahead = 0, behind = 8, direction
 
     for direction in range(8):
         forwards |= (motion.x * STEP_I[direction] + motion.y * STEP_J[direction] > 1e-6) << direction
         # Where the steel stood a sub-step ago is the far side of it, whichever way it seems to move.
         clear |= (not ground_beside(lattice, source, direction).marked) << direction
-    chosen = (forwards & clear) or clear or forwards
+    is_shaving = source.marked and excess <= QUANTA  # from under steel that was there already
+    chosen = (forwards & clear) or (forwards if is_shaving else 0) or clear or forwards
     for direction in range(8):
         if chosen & (1 << direction):
             directions[ahead] = direction
