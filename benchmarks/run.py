@@ -5,7 +5,7 @@ import multiprocessing
 import resource
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from typing import TypeVar
 
 import numpy as np
@@ -22,6 +22,7 @@ JOBS: dict[str, tuple[Mesh, list[Waypoint]]] = {
     "dozer pass": (dozer_blade(), dozer_pass()),
 }
 
+FORKSERVER = multiprocessing.get_context("forkserver")
 Result = TypeVar("Result")
 
 
@@ -31,7 +32,7 @@ def peak_megabytes() -> float:
 
 def in_new_process(function: Callable[..., Result], *arguments: object) -> Result:
     """So that one measurement's peak memory does not hide the next one's."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
+    with ProcessPoolExecutor(1, FORKSERVER) as pool:
         return pool.submit(function, *arguments).result()
 
 
@@ -70,21 +71,28 @@ def quiet_steps(runs: int) -> str:
     return f"A step at rest in the cut: {at_rest * 1e6:.2f} µs. In a level carry: {carrying * 1e6:.2f} µs."
 
 
-def two_threads(runs: int) -> str:
+def work_cycles(path: NDArray[np.float64]) -> None:
+    for _ in range(10):
+        Worksite(SCOOP.shape, SCOOP.cycle()[0]).sim.follow({"tool": path})
+
+
+def side_by_side(runs: int) -> str:
+    """Processes share no GIL, so they show what the machine's cores allow."""
     path = path_through(SCOOP.cycle(), SPEED / RATE)
 
-    def work(_: int) -> None:
-        for _ in range(10):
-            Worksite(SCOOP.shape, SCOOP.cycle()[0]).sim.follow({"tool": path})
+    def seconds(pool: Executor, workers: int) -> float:
+        start = time.perf_counter()
+        list(pool.map(work_cycles, [path] * workers))
+        return time.perf_counter() - start
 
-    def seconds(threads: int) -> float:
-        with ThreadPoolExecutor(threads) as pool:
-            start = time.perf_counter()
-            list(pool.map(work, range(threads)))
-            return time.perf_counter() - start
-
-    gain = np.median([2 * seconds(1) / seconds(2) for _ in range(5 * runs)])
-    return f"Two simulators on two threads: {gain:.2f} times the throughput of one."
+    with ThreadPoolExecutor(2) as threads, ProcessPoolExecutor(2, FORKSERVER) as processes:
+        pools = threads, processes
+        times = [[(seconds(pool, 1), seconds(pool, 2)) for pool in pools] for _ in range(8 * runs)]
+    on_threads, on_processes = (2 * one / two for one, two in np.min(times, axis=0))
+    return (
+        f"Two simulators give {on_threads:.2f} times the throughput of one on threads, "
+        f"and {on_processes:.2f} times in processes."
+    )
 
 
 def long_shift(cycles: int = 1000) -> str:
@@ -113,7 +121,7 @@ def main() -> None:
         print(in_new_process(job_row, *row, runs), flush=True)
     print()
     print(quiet_steps(runs), flush=True)
-    print(two_threads(runs), flush=True)
+    print(side_by_side(runs), flush=True)
     print(in_new_process(long_shift))
 
 
