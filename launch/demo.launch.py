@@ -2,7 +2,8 @@
 
 from ament_index_python import get_package_share_path
 from launch import LaunchDescription
-from launch.actions import DeclareLaunchArgument, IncludeLaunchDescription
+from launch.actions import DeclareLaunchArgument, IncludeLaunchDescription, RegisterEventHandler, Shutdown
+from launch.event_handlers import OnProcessExit
 from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
@@ -16,6 +17,10 @@ def generate_launch_description() -> LaunchDescription:
         [
             DeclareLaunchArgument("use_sim_time", default_value="false", description="Follow /clock"),
             DeclareLaunchArgument("rviz", default_value="true", description="Start RViz too"),
+            # If the node refuses to start, the excavator would dig on with no soil to move.
+            RegisterEventHandler(
+                OnProcessExit(on_exit=lambda event, _: Shutdown() if event.returncode else None)
+            ),
             # It declares the other arguments. Its default parameters describe the excavator's bucket.
             IncludeLaunchDescription(str(SHARE / "launch" / "soilsim.launch.py")),
             Node(

@@ -35,7 +35,7 @@ class Mesh:
 
         used, renumbered = np.unique(corners, return_inverse=True)
         self._vertices: NDArray[np.float64] = points[used]
-        self._faces = renumbered.reshape(-1, 3).astype(np.int64)
+        self._faces: NDArray[np.int64] = renumbered.reshape(-1, 3).astype(np.int64)
         self._vertices.flags.writeable = self._faces.flags.writeable = False
 
     @property
