@@ -120,7 +120,11 @@ class RobotStack:
         return self.latest(topic, lambda message: nanoseconds(message.header.stamp) == self.stamp)
 
     def ground(self):
-        """The terrain that goes with the last pose sent. It is only published when it changes."""
+        """The terrain that goes with the last pose sent. It is only published when it changes.
+
+        It is known by its volume. Before the volume returns to an earlier value, as in a dump, call this
+        once, or the older map may pass for the new one.
+        """
         volume = self.caught_up("state").ledger.ground
         current = self.latest(
             "terrain", lambda m: math.isclose(reading.elevation(m).volume, volume, abs_tol=1e-6)

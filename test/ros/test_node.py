@@ -46,6 +46,7 @@ def test_a_bucket_on_tf_digs_carries_and_dumps(stack):
     assert loaded.ledger.ground == pytest.approx(-scoop.payload_volume)
     load = reading.load_points(stack.caught_up("body_soil"))
     assert load.mean(axis=0) == pytest.approx((3.3, 2.0, 3.0), abs=0.4)
+    assert stack.ground().heights.min() < -0.1
 
     emptied = stack.move(DUMP)
     assert emptied.bodies[0].payload_volume == emptied.ledger.ground == 0
