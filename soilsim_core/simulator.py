@@ -106,7 +106,7 @@ class Simulator:
                 f"point {(x, y)} is off the site, which has x from {left:g} to {right:g} "
                 f"and y from {bottom:g} to {top:g}"
             )
-        room = math.prod(self._terrain.size) * MAX_DEPTH - self.ledger.poured
+        room = math.prod(self._terrain.size) * MAX_DEPTH - self._engine.poured()
         most = min(room, MAX_POUR_CELLS * self._terrain.cell_size**3)
         self._engine.pour(x, y, number("volume", volume, 0.0, most))
 

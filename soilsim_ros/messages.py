@@ -70,8 +70,9 @@ def tf(links: Iterable[tuple[str, str, Transform]], stamp: int) -> TFMessage:
 
 
 def _body_state(body: Body) -> BodyState:
-    x, y, z = map(float, body.pose.position)
-    qx, qy, qz, qw = map(float, body.pose.orientation)
+    body_pose = body.pose
+    x, y, z = map(float, body_pose.position)
+    qx, qy, qz, qw = map(float, body_pose.orientation)
     pose = Pose(position=Point(x=x, y=y, z=z), orientation=Quaternion(x=qx, y=qy, z=qz, w=qw))
     return BodyState(name=body.name, pose=pose, payload_volume=float(body.payload_volume))
 

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from soilsim_core import Blade, Bucket, Soil, Terrain, check_fits
+from soilsim_core.limits import MAX_CELL_SIZE, MAX_REPOSE_ANGLE, MIN_CELL_SIZE, MIN_REPOSE_ANGLE
 from soilsim_ros.parameter_types import Choice, Frame, Integer, Names, Parameter, ParameterError, Real, Vector
 
 # The whole map goes into each ~/terrain message, at four bytes a cell.
@@ -19,8 +20,17 @@ GENERAL = (
     Frame("frame_id", "The frame that the site is fixed in, with z up.", "map"),
     Vector("terrain.size", "The site's extent. It is rounded to whole cells.", [20.0, 20.0], axes="xy"),
     Vector("terrain.center", "The middle of the site.", [0.0, 0.0], axes="xy"),
-    Real("terrain.cell_size", "The side of a grid cell.", 0.05, low=0.001, high=100.0, unit="m"),
-    Real("soil.repose_angle", "The steepest slope that soil rests at.", 0.6, low=0.1, high=1.4, unit="rad"),
+    Real(
+        "terrain.cell_size", "The side of a grid cell.", 0.05, low=MIN_CELL_SIZE, high=MAX_CELL_SIZE, unit="m"
+    ),
+    Real(
+        "soil.repose_angle",
+        "The steepest slope that soil rests at.",
+        0.6,
+        low=MIN_REPOSE_ANGLE,
+        high=MAX_REPOSE_ANGLE,
+        unit="rad",
+    ),
     Integer("seed", "One seed and one set of transforms give one result.", 0, low=0, high=2**63 - 1),
     Real("rates.step", "How often to step and publish ~/state.", 100.0, low=1.0, high=1000.0, unit="Hz"),
     Real("rates.body_soil", "The highest rate of ~/body_soil.", 30.0, low=0.01, high=1000.0, unit="Hz"),

@@ -6,7 +6,7 @@ Translation and swing then change nothing and cost nothing. Only tilt moves the 
 from libc.math cimport atan2, cos, sin
 from libc.stdint cimport int64_t
 
-from .body cimport payload
+from .body cimport link_all, payload, unlink_all
 from .carry cimport place_and_carry
 from .displace cimport displace_body_soil
 from .fall cimport fall
@@ -15,7 +15,7 @@ from .geometry cimport (
     translation, transposed, upward,
 )
 from .grounded cimport settle_site
-from .lattice cimport QUANTA, TILE, Pocket, depth, link, room, unlink
+from .lattice cimport QUANTA, TILE, Pocket, depth, room
 from .place cimport shift
 from .relax cimport relax
 from .world cimport Parcel, wake_raised
@@ -72,8 +72,7 @@ cdef void settle_in_air(World* world, Body* body) noexcept nogil:
 
     body.unsettled = False
     if payload(body):
-        for index in range(body.footprint.pockets.size()):
-            link(&world.air, &body.footprint.pockets[index])
+        link_all(&world.air, &body.footprint)
         for index in range(body.footprint.pockets.size()):
             pocket = &body.footprint.pockets[index]
             if depth(pocket) > 0:
@@ -83,8 +82,7 @@ cdef void settle_in_air(World* world, Body* body) noexcept nogil:
         displace_body_soil(world, &world.air)
         world.scratch.overfull.clear()
         relax(world, &world.air)
-        for index in range(body.footprint.pockets.size()):
-            unlink(&world.air, &body.footprint.pockets[index])
+        unlink_all(&world.air, &body.footprint)
     let_spills_fall(world, body)
 
 

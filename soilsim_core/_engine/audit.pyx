@@ -1,10 +1,9 @@
 """Check the invariants that hold between steps, trusting no cache."""
 
-from .body cimport Body, payload
+from .body cimport Body, link_all, payload, unlink_all
 from .flow cimport would_slide
 from .lattice cimport (
-    GROUND, STEP_I, STEP_J, TILE_AREA, Lattice, Pocket, Tile, depth, link, peek_beside, room, survey,
-    top_at, unlink,
+    GROUND, STEP_I, STEP_J, TILE_AREA, Lattice, Pocket, Tile, depth, peek_beside, room, survey, top_at
 )
 
 
@@ -50,16 +49,16 @@ cdef object audit_tile(World* world, Tile* tile):
 
 cdef int audit_body(World* world, Body* body) except -1:
     cdef Lattice* lattice = &world.site if body.grounded else &world.air
-    cdef size_t index, count = body.footprint.pockets.size(), borrowed = 0 if body.grounded else count
+    cdef size_t index
     where = "the site" if body.grounded else f"the lattice of body {body.index}"
-    for index in range(borrowed):
-        link(lattice, &body.footprint.pockets[index])
+    if not body.grounded:
+        link_all(lattice, &body.footprint)
     try:
-        for index in range(count):
+        for index in range(body.footprint.pockets.size()):
             audit_pocket(world, lattice, &body.footprint.pockets[index], where)
     finally:
-        for index in range(borrowed):
-            unlink(lattice, &body.footprint.pockets[index])
+        if not body.grounded:
+            unlink_all(lattice, &body.footprint)
     return 0
 
 

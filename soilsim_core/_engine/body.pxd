@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, int64_t
 
 from .containers cimport vector
 from .geometry cimport Box, Frame, Pose, Vec, length, minus, upward
-from .lattice cimport QUANTA, Pocket, depth
+from .lattice cimport QUANTA, Lattice, Pocket, depth, link, unlink
 
 
 cdef struct Face:
@@ -63,6 +63,18 @@ cdef inline Stack stack_at(Footprint* footprint, int i, int j) noexcept nogil:
         return Stack(NULL, NULL)
     cdef int32_t* start = &footprint.starts[row * footprint.nj + column]
     return Stack(footprint.pockets.data() + start[0], footprint.pockets.data() + start[1])
+
+
+cdef inline void link_all(Lattice* lattice, Footprint* footprint) noexcept nogil:
+    cdef size_t index
+    for index in range(footprint.pockets.size()):
+        link(lattice, &footprint.pockets[index])
+
+
+cdef inline void unlink_all(Lattice* lattice, Footprint* footprint) noexcept nogil:
+    cdef size_t index
+    for index in range(footprint.pockets.size()):
+        unlink(lattice, &footprint.pockets[index])
 
 
 cdef inline Vec point_in(const Pocket* pocket, double height) noexcept nogil:

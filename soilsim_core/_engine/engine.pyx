@@ -176,6 +176,10 @@ cdef class Engine:
             amounts = self.world.poured, ground_volume(&self.world), carried, self.world.left
         return [amount * self.quantum_volume() for amount in amounts]
 
+    def poured(self):
+        with self.lock:
+            return self.world.poured * self.quantum_volume()
+
     def revision(self):
         with self.lock:
             return self.world.revision

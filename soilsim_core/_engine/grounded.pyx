@@ -1,6 +1,6 @@
 """The sub-step of a body that is on the site's lattice, where it meets the ground and other bodies."""
 
-from .body cimport payload
+from .body cimport link_all, payload
 from .carry cimport carry, place_and_carry
 from .containers cimport swap
 from .displace cimport displace_body_soil, displace_terrain
@@ -9,7 +9,7 @@ from .fall cimport landing_on_site
 from .geometry cimport (
     Frame, Vec, level_length, minus, motion_between, round_nearest, times, transform, translation
 )
-from .lattice cimport QUANTA, link
+from .lattice cimport QUANTA
 from .place cimport place, shift
 from .relax cimport relax
 from .schedule cimport note_placed
@@ -32,7 +32,7 @@ cdef bint move_on_site(World* world, Body* body) noexcept nogil:
     else:
         place_anew(world, body, &frame, stowing)
     note_placed(body)
-    set_down(world, body)
+    link_all(&world.site, &body.footprint)
     scoop(world, body, &sweep.undo)
     drop_strays(world, body)
     disturb(world, body, change != SHIFTED)
@@ -45,7 +45,7 @@ cdef void join_site(World* world, Body* body) noexcept nogil:
     body.grounded = body.is_striding = True
     place_anew(world, body, &body.frame, payload(body) > 0)
     note_placed(body)
-    set_down(world, body)
+    link_all(&world.site, &body.footprint)
     disturb(world, body, True)
     settle_site(world, NULL)
 
@@ -110,12 +110,6 @@ cdef Frame undoing(World* world, Body* body, const Frame* frame, Change change) 
         return undo
     # Sinking between two steps forward, a blade still pushes soil ahead.
     return translation(times(minus(body.path.start.position, body.path.goal.position), 1 / world.cell_size))
-
-
-cdef void set_down(World* world, Body* body) noexcept nogil:
-    cdef size_t index
-    for index in range(body.footprint.pockets.size()):
-        link(&world.site, &body.footprint.pockets[index])
 
 
 cdef void drop_strays(World* world, Body* body) noexcept nogil:

@@ -26,7 +26,7 @@ cdef struct Span:
 
 
 cdef struct Visit:
-    # A pocket that an avalanche reaches.
+    # A pocket that an avalanche or a growing pile reaches.
     Pocket* pocket
     int64_t run  # the height that a slope loses on the way here
     int64_t level  # its surface plus `run`: on an even slope, every level is the same
