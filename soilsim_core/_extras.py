@@ -1,0 +1,17 @@
+"""File formats come from optional libraries, so that the bare core needs only NumPy."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def needing(extra: str) -> Iterator[None]:
+    """Around imports: say what to install if one fails."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise ModuleNotFoundError(
+            f"this needs the module {error.name}, which comes with the extra '{extra}': "
+            f"run pip install '.[{extra}]' in soilsim's folder",
+            name=error.name,
+        ) from None

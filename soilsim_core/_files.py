@@ -1,0 +1,25 @@
+"""Write a file whole or not at all."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+AnyPath = str | os.PathLike[str]
+
+
+@contextmanager
+def atomically(path: AnyPath, overwrite: bool = True) -> Iterator[Path]:
+    """Yield a draft to write, which then takes the name `path`. After an error, `path` is as it was."""
+    target = Path(path).resolve()
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"cannot write {path}: there is no folder {target.parent}")
+    with TemporaryDirectory(prefix=".soilsim-", dir=target.parent) as folder:
+        draft = Path(folder, target.name)
+        yield draft
+        with draft.open("rb") as written:
+            os.fsync(written.fileno())
+        if not overwrite:
+            target.touch(exist_ok=False)
+        draft.replace(target)
