@@ -5,6 +5,18 @@ from .pose import Pose
 from .shapes import Blade, Bucket, Mesh, check_fits
 from .simulator import Ledger, Simulator
 from .soil import Soil
-from .terrain import Terrain
+from .terrain import Terrain, Window
 
-__all__ = ["Blade", "Body", "Bucket", "Ledger", "Mesh", "Pose", "Simulator", "Soil", "Terrain", "check_fits"]
+__all__ = [
+    "Blade",
+    "Body",
+    "Bucket",
+    "Ledger",
+    "Mesh",
+    "Pose",
+    "Simulator",
+    "Soil",
+    "Terrain",
+    "Window",
+    "check_fits",
+]

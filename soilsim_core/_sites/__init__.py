@@ -1,0 +1,1 @@
+"""Turn surveys into heights on a grid, and back. `Terrain` is the public face."""
