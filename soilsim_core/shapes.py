@@ -1,11 +1,22 @@
 """The steel of a body. The engine knows only triangles; `Bucket` and `Blade` are ways to make them."""
 
+import os
 from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arguments import instance, number, numbers
+from ._files import AnyPath
+from ._machines.limits import check_size
+from ._machines.lookup import find_mesh
+from ._machines.mesh_files import read_mesh
+from ._machines.reading import blaming, contents
+from ._machines.triangles import welded
+from ._machines.urdf import read_link
 from .limits import MAX_COORDINATE, MAX_REACH_CELLS, MAX_SHAPE_CELLS, MAX_TRIANGLES
 from .terrain import Terrain
 
@@ -37,6 +48,36 @@ class Mesh:
         self._vertices: NDArray[np.float64] = points[used]
         self._faces: NDArray[np.int64] = renumbered.reshape(-1, 3).astype(np.int64)
         self._vertices.flags.writeable = self._faces.flags.writeable = False
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """NumPy makes an array writeable when it copies or unpickles it."""
+        vars(self).update(state)
+        self._vertices.flags.writeable = self._faces.flags.writeable = False
+
+    @staticmethod
+    def load(path: AnyPath, scale: float | Iterable[float] = 1.0) -> "Mesh":
+        """Read an STL, OBJ, DAE or GLB file. `scale` is one factor, or one each for x, y and z."""
+        factors = numbers("scale", scale, 3) if isinstance(scale, Iterable) else (number("scale", scale),) * 3
+        with blaming(path):
+            triangles = read_mesh(Path(path), factors)
+            check_size(triangles, factors)
+            return Mesh(*welded(triangles))
+
+    @staticmethod
+    def from_urdf(path: AnyPath, link: str, *, package_paths: Iterable[AnyPath] = ()) -> "Mesh":
+        """A link's collision geometry, or its visual geometry if it has none, in the link's frame.
+
+        `package://` is looked for in `package_paths`, then in the ament index, then around the URDF.
+        """
+        with blaming(path):
+            return _link_mesh(contents(Path(path)), link, Path(os.path.abspath(path)).parent, package_paths)
+
+    @staticmethod
+    def from_urdf_text(text: str, link: str, *, package_paths: Iterable[AnyPath] = ()) -> "Mesh":
+        """As `from_urdf`, for a URDF that is in no folder, such as that of /robot_description."""
+        instance("text", text, str)
+        with blaming("the URDF"):
+            return _link_mesh(text, link, None, package_paths)
 
     @property
     def vertices(self) -> NDArray[np.float64]:
@@ -99,6 +140,14 @@ def check_fits(shape: Mesh, terrain: Terrain) -> None:
                 f"the shape reaches {extent:g} m {what}; the limit is {limit} cells, "
                 f"or {limit * terrain.cell_size:g} m at this cell size. Is it in metres?"
             )
+
+
+def _link_mesh(urdf: str | bytes, link: str, folder: Path | None, package_paths: Iterable[AnyPath]) -> Mesh:
+    instance("link", link, str)
+    if isinstance(package_paths, str | os.PathLike):
+        raise TypeError(f"package_paths must be a list of folders, such as [{package_paths!r}]")
+    find = partial(find_mesh, urdf_folder=folder, package_paths=[Path(path) for path in package_paths])
+    return Mesh(*welded(read_link(urdf, link, find)))
 
 
 # The profile's points on one side of a prism. On the other side, each is 3 further on.

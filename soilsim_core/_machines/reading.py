@@ -1,0 +1,55 @@
+"""Open a file, and say where a fault in it lies."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
+
+from .limits import MAX_FILE_BYTES
+
+
+@contextmanager
+def blaming(source: object) -> Iterator[None]:
+    """Start the message of an error with the file or link that it is about."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{source}: {error}") from None
+    except OSError as error:
+        raise type(error)(f"{source}: {error.strerror or error}") from None
+
+
+@contextmanager
+def parsing(format_name: str) -> Iterator[None]:
+    """Around a library's reader, which may raise anything at a damaged file."""
+    try:
+        yield
+    except (ImportError, MemoryError):
+        raise
+    except Exception as error:
+        raise ValueError(f"it is damaged, or is not {format_name} ({error})") from None
+
+
+def contents(path: Path) -> bytes:
+    if not path.is_file():
+        raise FileNotFoundError("it is a folder, not a file" if path.is_dir() else "there is no such file")
+    if (size := path.stat().st_size) > MAX_FILE_BYTES:
+        raise ValueError(f"it has {size:,} bytes; the limit is {MAX_FILE_BYTES:,}")
+    data = path.read_bytes()
+    if not data:
+        raise ValueError("it is empty")
+    if data.startswith(b"version https://git-lfs"):
+        raise ValueError("it is only a Git LFS pointer: run git lfs pull")
+    return data
+
+
+def xml_root(document: str | bytes) -> Element:
+    """Tags stay as written: ROS takes no notice of namespaces, so URDFs use prefixes they never declare."""
+    builder, parser = TreeBuilder(), expat.ParserCreate()
+    parser.buffer_text = True
+    parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
+    parser.CharacterDataHandler = builder.data
+    with parsing("XML"):
+        parser.Parse(document.lstrip(), True)
+    return builder.close()
