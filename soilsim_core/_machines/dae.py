@@ -31,7 +31,10 @@ def read(data: bytes) -> Triangles:
     if root.tag != "COLLADA":
         raise ValueError(f"it is not Collada: its root element is <{root.tag}>")
     _keep_only_shape(root)
-    _check_arrays(root)
+    counts = [faces.get("count", "") for faces in root.iterfind(".//mesh/*[p]")]
+    check_count(sum(int(count) for count in counts if count.isdecimal()))
+    for mesh in root.iter("mesh"):
+        _keep_only_positions(mesh)
     root.set("xmlns", "http://www.collada.org/2005/11/COLLADASchema")  # the only one pycollada fully knows
     with parsing("Collada"):
         scene = Collada(io.BytesIO(tostring(root))).scene
@@ -47,16 +50,23 @@ def _keep_only_shape(root: Element) -> None:
         parent[:] = [child for child in parent if child.tag not in _NOT_SHAPE]
 
 
-def _check_arrays(root: Element) -> None:
-    """Before pycollada reads them, and takes NaN for 0."""
-    counts = [faces.get("count", "") for faces in root.iterfind(".//mesh/*[p]")]
-    check_count(sum(int(count) for count in counts if count.isdecimal()))
-    positions = {entry.get("source") for entry in root.iterfind(".//input[@semantic='POSITION']")}
-    for source in root.iter("source"):
-        if f"#{source.get('id')}" in positions:
-            text = source.findtext("float_array", "").lower()
-            if "nan" in text or "," in text:
-                raise ValueError(f"the positions {source.get('id')!r} must be numbers, such as -1.5")
+def _keep_only_positions(mesh: Element) -> None:
+    """Normals and texture coordinates are often broken, with no harm to the shape."""
+    for vertices in mesh.findall("vertices"):
+        vertices[:] = vertices.findall("input[@semantic='POSITION']")
+    positions = {entry.get("source") for entry in mesh.findall("vertices/input")}
+    for child in list(mesh):
+        if child.get("count") == "0" or (child.tag == "source" and f"#{child.get('id')}" not in positions):
+            mesh.remove(child)
+        elif child.tag == "source":
+            text = child.findtext("float_array", "").lower()
+            if "nan" in text or "," in text:  # pycollada would take NaN for 0
+                raise ValueError(f"the positions {child.get('id')!r} must be numbers, such as -1.5")
+        elif (vertex := child.find("input[@semantic='VERTEX']")) is not None:
+            # The other inputs still space out the indices. pycollada reads only the first VERTEX.
+            for entry in child.findall("input"):
+                entry.attrib.update(semantic="VERTEX", source=vertex.get("source", ""))
+            child[:] = sorted(child, key=lambda entry: entry is not vertex)
 
 
 def _unit(root: Element) -> float:

@@ -23,12 +23,14 @@ def read(data: bytes) -> Triangles:
         check_count(count)
         return _triangles(load_stl_binary(io.BytesIO(data)))
 
-    count = data.count(b"endloop") + data.count(b"ENDLOOP")
+    data = data.lower()
+    count = data.count(b"endloop")
     check_count(count)
     if not count:
         raise ValueError(
             "it is neither ASCII STL nor binary STL of the length that its header gives. Was it cut short?"
         )
+    data = data.replace(b"normal", b"")  # or trimesh logs a traceback at one such as -1.#IND
     with parsing("STL with three numbers, such as -1.5, to a vertex"):
         text = io.StringIO(data.decode("utf-8-sig", errors="replace"), newline=None)
         triangles = _triangles(load_stl_ascii(text))
