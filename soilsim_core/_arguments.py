@@ -1,4 +1,4 @@
-"""Turn arguments into floats, or say what is wrong with them."""
+"""Turn arguments into plain values, or say what is wrong with them."""
 
 import math
 from collections.abc import Iterable
@@ -30,3 +30,12 @@ def numbers(name: str, values: Iterable[float], count: int) -> tuple[float, ...]
 def instance(name: str, value: object, kind: type) -> None:
     if not isinstance(value, kind):
         raise TypeError(f"{name} must be a {kind.__name__}, not {type(value).__name__}")
+
+
+def checked_window(window: tuple[slice, slice] | None) -> tuple[slice, slice]:
+    """None stands for the whole site."""
+    if window is None:
+        return slice(None), slice(None)
+    if not (isinstance(window, tuple) and [type(part) for part in window] == [slice, slice]):
+        raise TypeError(f"window must be two slices, as from terrain.window(bounds), not {window!r}")
+    return window

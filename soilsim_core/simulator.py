@@ -1,22 +1,29 @@
 """The simulator's public face: it checks arguments, and the engine does the work."""
 
+from __future__ import annotations
+
 import math
 import operator
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import asdict, dataclass
 from types import MappingProxyType
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arguments import instance, number, numbers
+from ._archive import read_archive, write_archive
+from ._arguments import checked_window, instance, number, numbers
 from ._engine.engine import Engine
+from ._files import AnyPath
+from ._relief import QUANTA, Levels
 from .body import Body
 from .limits import MAX_DEPTH, MAX_POUR_CELLS
 from .pose import Pose, pose_rows
 from .shapes import Mesh, check_fits
 from .soil import Soil
-from .terrain import Terrain
+from .terrain import Terrain, Window
 
 
 @dataclass(frozen=True)
@@ -26,7 +33,7 @@ class Ledger:
     poured: float
     ground: float  # what the terrain has gained since the start; negative after digging
     carried: float
-    left: float  # dropped beyond the site's edge
+    left: float  # dropped beyond the site's edge, or far inside a hole
 
 
 class Simulator:
@@ -45,8 +52,7 @@ class Simulator:
             raise ValueError(f"seed must be from 0 to 2**64 - 1, not {seed}")
         self._terrain, self._soil = terrain, soil
         self._bodies: dict[str, Body] = {}
-        origin = (*terrain.bounds[:2], 0.0)
-        self._engine = Engine(terrain.shape, origin, terrain.cell_size, soil.repose_angle, seed)
+        self._engine = Engine(terrain._relief, terrain.bounds[:2], terrain.cell_size, soil.repose_angle, seed)
 
     @property
     def terrain(self) -> Terrain:
@@ -74,9 +80,16 @@ class Simulator:
         """Put a body at `pose`. Soil that is in its way is pushed aside, and may slide onto it."""
         instance("name", name, str)
         check_fits(shape, self._terrain)
-        self._engine.add_body(name, shape.vertices, shape.faces, pose)
-        self._bodies[name] = Body(self._engine, name, shape)
-        return self._bodies[name]
+        with self._engine.lock:
+            self._engine.add_body(name, shape.vertices, shape.faces, pose)
+            body = self._bodies[name] = Body(self._engine, name, shape)
+        return body
+
+    def remove_body(self, name: str) -> None:
+        """Take a body away. Its load falls from where it lay."""
+        with self._engine.lock:
+            self._engine.remove_body(name)
+            del self._bodies[name]
 
     def step(self, poses: Mapping[str, Pose]) -> None:
         """Move the named bodies together, each along a straight line and the shortest rotation.
@@ -84,6 +97,10 @@ class Simulator:
         The others hold their poses. The distance may be any, and the soil is at rest on return.
         """
         self._engine.step(poses)
+
+    def teleport(self, poses: Mapping[str, Pose]) -> None:
+        """Put the named bodies and their loads at `poses`, sweeping no ground on the way."""
+        self._engine.teleport(poses)
 
     def follow(self, paths: Mapping[str, ArrayLike]) -> None:
         """Take a `step` for each row of x, y, z, qx, qy, qz, qw, all in compiled code.
@@ -106,14 +123,75 @@ class Simulator:
                 f"point {(x, y)} is off the site, which has x from {left:g} to {right:g} "
                 f"and y from {bottom:g} to {top:g}"
             )
+        if np.isnan(self._terrain.heights(self._terrain.window((x, y, x, y)))).all():
+            raise ValueError(f"point {(x, y)} is over a hole in the site")
         room = math.prod(self._terrain.size) * MAX_DEPTH - self._engine.poured()
         most = min(room, MAX_POUR_CELLS * self._terrain.cell_size**3)
         self._engine.pour(x, y, number("volume", volume, 0.0, most))
 
-    def heights(self) -> NDArray[np.float64]:
-        """A copy of the ground in metres; `[i, j]` is at `terrain.x[i]`, `terrain.y[j]`."""
-        return self._engine.heights()
+    def heights(self, window: Window | None = None) -> NDArray[np.float64]:
+        """A copy of the ground in metres, or of a window of it, such as `terrain.window(bounds)`.
+
+        `[i, j]` of the whole is at `terrain.x[i]`, `terrain.y[j]`. Holes are NaN.
+        """
+        return self._terrain._relief.metres(self._levels(window), self._terrain.cell_size / QUANTA)
+
+    def changes(self, since: int) -> list[Window]:
+        """Windows that cover, without overlap, all that has changed since `revision` was `since`."""
+        if not 0 <= operator.index(since) <= self.revision:
+            raise ValueError(f"since must be a revision of this simulator, 0 to {self.revision}, not {since}")
+        return self._engine.changes(since)
+
+    def survey(self) -> Terrain:
+        """The ground now, without the loads: to export with `save`, or to start anew from."""
+        return self._terrain._with_levels(self._levels(None))
 
     def check(self) -> None:
         """Raise `RuntimeError`, naming the cell, if soil is lost, inside steel or not at rest."""
         self._engine.check()
+
+    def copy(self) -> Simulator:
+        """An independent simulator that goes on exactly as this one would."""
+        with self._engine.lock:
+            constants = self._terrain, self._terrain._relief, *(body.shape for body in self._bodies.values())
+            return deepcopy(self, {id(constant): constant for constant in constants})
+
+    __copy__ = copy
+
+    def save(self, path: AnyPath, overwrite: bool = True) -> None:
+        """Write everything to one file, whole or not at all. The usual ending is `.soilsim`."""
+        relief = self._terrain._relief
+        with self._engine.lock:
+            shapes = [body.shape for body in self._bodies.values()]
+            state = {
+                "terrain": self._terrain._description(),
+                "levels": None if relief.is_flat else relief.levels,
+                "soil": asdict(self._soil),
+                "shapes": [{"vertices": shape.vertices, "faces": shape.faces} for shape in shapes],
+                "engine": self._engine.__getstate__(),
+            }
+        write_archive(path, state, overwrite)
+
+    @classmethod
+    def load(cls, path: AnyPath) -> Simulator:
+        """A simulator that goes on exactly as the saved one would have."""
+        state = read_archive(path)
+        try:
+            return cls._restore(state)
+        except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RuntimeError) as error:
+            raise ValueError(f"{path} is damaged: {error}") from None
+
+    @classmethod
+    def _restore(cls, state: Any) -> Simulator:
+        sim = cls(Terrain._restore(state["terrain"], state["levels"]), Soil(**state["soil"]))
+        for shape, body in zip(state["shapes"], state["engine"]["bodies"], strict=True):
+            check_fits(Mesh(body["vertices"], body["faces"]), sim.terrain)
+            sim._bodies[body["name"]] = Body(sim._engine, body["name"], Mesh(**shape))
+        sim._engine.__setstate__(state["engine"])
+        sim.check()
+        return sim
+
+    def _levels(self, window: Window | None) -> Levels:
+        rows, columns = checked_window(window)
+        nx, ny = self._terrain.shape
+        return self._engine.levels_in(range(nx)[rows], range(ny)[columns])

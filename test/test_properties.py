@@ -1,68 +1,17 @@
-"""Random shapes in random motion: through the ground, through each other and over the site's edge."""
-
-import hashlib
+"""What must hold whatever the bodies do."""
 
 import numpy as np
 import pytest
-from worksite import Scoop, Worksite, dozer_blade
-
-from soilsim_core import Blade, Bucket, Mesh, Pose, Simulator, Soil, Terrain
-
-
-def random_shape(random):
-    kind = random.integers(5)
-    if kind == 0:
-        return Mesh(random.uniform(-0.7, 0.7, (9, 3)), [random.choice(9, 3, replace=False) for _ in range(7)])
-    if kind == 1:
-        return Mesh([(-0.5, -0.5, 0), (0.5, -0.5, 0), (0.5, 0.5, 0), (-0.5, 0.5, 0)], [(0, 1, 2), (0, 2, 3)])
-    if kind == 2:
-        return Scoop(*random.uniform(0.05, 1.0, 3)).shape
-    return (Bucket, Blade)[kind - 3](*random.uniform(-0.7, 0.7, (3, 3)), width=random.uniform(0.05, 1.5))
-
-
-def random_pose(random):
-    position = random.uniform((-2, -2, -0.6), (2, 2, 1.2))
-    if random.random() < 0.2:
-        return Pose(position.round(1))  # walls exactly on the borders of cells
-    return Pose(position, random.normal(size=4))
-
-
-def nudged(random, pose):
-    size = 10 ** random.uniform(-3, -0.3)
-    turn = random.normal(0, size, 4) * random.integers(2)
-    return Pose(pose.position + random.normal(0, size, 3), pose.orientation + turn)
-
-
-def random_work(seed, actions=25):
-    """Yields the simulator after each action."""
-    random = np.random.default_rng(seed)
-    terrain = Terrain.flat(random.uniform(0.3, 5, 2), random.choice([0.05, 0.1, 0.23]))
-    sim = Simulator(terrain, Soil(random.uniform(0.2, 1.2)), seed)
-    for name in "abc"[: random.integers(1, 4)]:
-        sim.add_body(name, random_shape(random), random_pose(random))
-        yield sim
-    for _ in range(actions):
-        if random.random() < 0.2:
-            sim.pour(random.uniform(terrain.bounds[:2], terrain.bounds[2:]), 10 ** random.uniform(-4, 0))
-        else:
-            moving = [body for body in sim.bodies.values() if random.random() < 0.8]
-            far = random.random() < 0.3
-            sim.step(
-                {body.name: random_pose(random) if far else nudged(random, body.pose) for body in moving}
-            )
-        yield sim
-
-
-def fingerprint(sim):
-    loads = [body.payload_volume for body in sim.bodies.values()]
-    return hashlib.sha256(sim.heights().tobytes() + np.array(loads).tobytes()).hexdigest()[:16]
+from random_work import act, fingerprint, random_site, random_work
+from worksite import Worksite, dozer_blade
 
 
 @pytest.mark.parametrize("seed", range(60))
 def test_soil_is_conserved_and_every_invariant_holds(seed):
     for sim in random_work(seed):
         sim.check()
-        ground = sim.heights().sum() * sim.terrain.cell_size**2
+        assert np.array_equal(np.isnan(sim.heights()), np.isnan(sim.terrain.heights()))
+        ground = np.nansum(sim.heights() - sim.terrain.heights()) * sim.terrain.cell_size**2
         carried = sum(body.payload_volume for body in sim.bodies.values())
         ledger = sim.ledger
         assert (ledger.ground, ledger.carried) == pytest.approx((ground, carried), abs=1e-11)
@@ -79,11 +28,26 @@ def test_one_seed_gives_one_result_whether_or_not_it_is_looked_at(seed):
 
 
 @pytest.mark.parametrize("seed", range(70, 80))
-def test_heights_stay_the_same_while_the_revision_does(seed):
-    seen = {}
+def test_a_map_that_is_patched_with_the_changes_stays_right(seed):
+    heights, revision = None, 0
     for sim in random_work(seed):
-        heights = sim.heights()
-        assert np.array_equal(seen.setdefault(sim.revision, heights), heights)
+        heights = sim.terrain.heights() if heights is None else heights
+        changes = sim.changes(since=revision)
+        assert bool(changes) == (sim.revision != revision)
+        for window in changes:
+            heights[window] = sim.heights(window)
+        revision = sim.revision
+        np.testing.assert_array_equal(heights, sim.heights())
+
+
+@pytest.mark.parametrize("seed", range(80, 100))
+def test_a_simulator_that_is_copied_after_every_action_goes_the_same_way(seed):
+    random = np.random.default_rng(seed)
+    relay = random_site(random)
+    for original in random_work(seed):
+        assert fingerprint(relay) == fingerprint(original)
+        relay = relay.copy()
+        act(relay, random)
 
 
 def test_another_seed_gives_another_result():

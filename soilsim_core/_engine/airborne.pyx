@@ -15,9 +15,10 @@ from .geometry cimport (
     translation, transposed, upward,
 )
 from .grounded cimport settle_site
-from .lattice cimport QUANTA, TILE, Pocket, depth, room
+from .lattice cimport TILE, Pocket, depth, room
 from .place cimport shift
 from .relax cimport relax
+from .relief cimport QUANTA
 from .world cimport Parcel, wake_raised
 
 # Radians. Up to this tilt, columns only rise and sink. Resampling would spread the load each time it rocks.

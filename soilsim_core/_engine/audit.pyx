@@ -1,50 +1,48 @@
-"""Check the invariants that hold between steps, trusting no cache."""
+"""Check the invariants that hold between steps, trusting no cache and changing nothing."""
 
+from libc.stdint cimport int64_t
+
+from .bank cimport is_undermining
 from .body cimport Body, link_all, payload, unlink_all
 from .flow cimport would_slide
+from .ground cimport ground_gain
 from .lattice cimport (
-    GROUND, STEP_I, STEP_J, TILE_AREA, Lattice, Pocket, Tile, depth, peek_beside, room, survey, top_at
+    GROUND, STEP_I, STEP_J, TILE_AREA, TILE_BITS, Lattice, Pocket, Tile, depth, find_tile, lay_ground,
+    peek_beside, room, top_at,
 )
-
-
-cdef int64_t ground_volume(World* world) noexcept:
-    """What the terrain has gained since the start."""
-    cdef int64_t volume = 0
-    cdef size_t index
-    for index in range(world.site.tiles.size()):
-        survey(&world.site.tiles[index])
-        volume += world.site.tiles[index].volume
-    return volume
+from .relief cimport surveyed_level
 
 
 cdef int audit(World* world) except -1:
-    cdef int64_t found = world.left
+    cdef int64_t found = 0
     cdef size_t index
     for index in range(world.site.tiles.size()):
         found += audit_tile(world, &world.site.tiles[index])
+    if found != ground_gain(world):
+        raise RuntimeError("the ledger has missed a change in the ground")
     for index in range(world.bodies.size()):
         audit_body(world, &world.bodies[index])
         found += payload(&world.bodies[index])
-    if found != world.poured:
-        raise RuntimeError(f"the ledger is out by {found - world.poured} height quanta")
+    if found + world.left != world.poured:
+        raise RuntimeError(f"the ledger is out by {found + world.left - world.poured} height quanta")
     return 0
 
 
 cdef object audit_tile(World* world, Tile* tile):
-    cdef int64_t volume = 0
+    """Return what its ground has gained."""
+    cdef int64_t total = 0, gain
     cdef Pocket* ground
     cdef int index
     for index in range(TILE_AREA):
         ground = &tile.ground[index]
+        gain = ground.surface - surveyed_level(&world.site.relief, ground.i, ground.j)
         if ground.owner != GROUND:
-            if depth(ground):
+            if gain:
                 fail("soil lies where there is no ground", ground, "the site")
-        elif ground.surface or ground.column[0] != ground:
+        elif gain or ground.column[0] != ground:
             audit_pocket(world, &world.site, ground, "the site")
-            volume += ground.surface
-    if tile.surveyed and tile.volume != volume:
-        fail("the ledger has missed a change in the tile that starts", &tile.ground[0], "the site")
-    return volume
+            total += gain
+    return total
 
 
 cdef int audit_body(World* world, Body* body) except -1:
@@ -64,7 +62,6 @@ cdef int audit_body(World* world, Body* body) except -1:
 
 cdef int audit_pocket(World* world, Lattice* lattice, Pocket* pocket, str where) except -1:
     cdef Pocket* above = top_at(lattice, pocket.i, pocket.j)
-    cdef Pocket* beside
     cdef int direction
     while above != pocket:
         if above == NULL:
@@ -75,15 +72,28 @@ cdef int audit_pocket(World* world, Lattice* lattice, Pocket* pocket, str where)
     if depth(pocket) < 0 or room(pocket) < 0:
         fail("soil is outside its pocket", pocket, where)
     for direction in range(8):
-        beside = top_at(lattice, pocket.i + STEP_I[direction], pocket.j + STEP_J[direction])
-        if beside != peek_beside(pocket, direction):
-            fail("a tile's rim is out of date", pocket, where)
-        while beside != NULL:
-            if would_slide(&world.slopes, pocket, beside, direction):
-                fail("soil is steeper than its angle of repose", pocket, where)
-            if would_slide(&world.slopes, beside, pocket, direction):
-                fail("soil is steeper than its angle of repose beside the pocket", pocket, where)
-            beside = beside.below
+        audit_slope(world, lattice, pocket, direction, where)
+    return 0
+
+
+cdef int audit_slope(World* world, Lattice* lattice, Pocket* pocket, int direction, str where) except -1:
+    cdef int i = pocket.i + STEP_I[direction], j = pocket.j + STEP_J[direction]
+    cdef Pocket* beside = peek_beside(pocket, direction)
+    cdef Pocket untouched
+    cdef bint is_made = find_tile(lattice, i >> TILE_BITS, j >> TILE_BITS) != NULL
+    if beside != (top_at(lattice, i, j) if is_made else &lattice.unmade):
+        fail("a tile's rim is out of date", pocket, where)
+    if not is_made:
+        beside = &untouched
+        lay_ground(lattice, beside, i, j)
+    while beside != NULL:
+        if would_slide(&world.slopes, pocket, beside, direction):
+            fail("soil is steeper than its angle of repose", pocket, where)
+        if would_slide(&world.slopes, beside, pocket, direction):
+            fail("soil is steeper than its angle of repose beside the pocket", pocket, where)
+        if lattice.has_bank and is_undermining(world, pocket, beside, direction):
+            fail("the bank is undermined", pocket, where)
+        beside = beside.below
     return 0
 
 

@@ -82,7 +82,7 @@ cdef inline bint lower_foot(const Slopes* slopes, const Track* track, End* foot,
     cdef int64_t ceiling = ahead.pocket.ceiling + ahead.run
     if limit * track.count >= track.total or limit >= track.most:
         return False
-    if ahead.pocket.owner == VOID or (ceiling < track.most and ceiling * track.count < track.total):
+    if ahead.pocket.owner <= VOID or (ceiling < track.most and ceiling * track.count < track.total):
         return False
     return move_to(track, foot, &ahead)
 

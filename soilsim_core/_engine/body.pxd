@@ -4,7 +4,8 @@ from libc.stdint cimport int32_t, int64_t
 
 from .containers cimport vector
 from .geometry cimport Box, Frame, Pose, Vec, length, minus, upward
-from .lattice cimport QUANTA, Lattice, Pocket, depth, link, unlink
+from .lattice cimport Lattice, Pocket, depth, link, unlink
+from .relief cimport QUANTA
 
 
 cdef struct Face:
@@ -75,6 +76,15 @@ cdef inline void unlink_all(Lattice* lattice, Footprint* footprint) noexcept nog
     cdef size_t index
     for index in range(footprint.pockets.size()):
         unlink(lattice, &footprint.pockets[index])
+
+
+cdef inline void renumber(Body* body, int number) noexcept nogil:
+    cdef size_t index
+    body.index = number
+    for index in range(body.footprint.pockets.size()):
+        body.footprint.pockets[index].owner = number
+    for index in range(body.stowed.pockets.size()):
+        body.stowed.pockets[index].owner = number
 
 
 cdef inline Vec point_in(const Pocket* pocket, double height) noexcept nogil:

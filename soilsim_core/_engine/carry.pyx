@@ -11,8 +11,9 @@ from libc.stdint cimport int64_t
 from .body cimport Stack, point_in, stack_at
 from .containers cimport swap
 from .geometry cimport Vec, dot, minus, motion_between, plus, round_down, transform
-from .lattice cimport QUANTA, Pocket, depth
+from .lattice cimport Pocket, depth
 from .place cimport place
+from .relief cimport QUANTA
 from .sides cimport is_above_floor, is_wall_between
 from .world cimport Parcel
 

@@ -4,8 +4,10 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 
 from .body cimport Footprint, load_of, point_in
-from .geometry cimport Box, Frame, Vec, box_around, box_gap, motion_between, round_down, transform
-from .lattice cimport ABYSS, QUANTA, TILE_BITS, Pocket, Tile, find_tile, ground_at, survey
+from .geometry cimport Box, Frame, Vec, box_around, box_gap, level_gap, motion_between, round_down, transform
+from .ground cimport highest_in_tile
+from .lattice cimport TILE_BITS, Pocket, ground_level
+from .relief cimport ABYSS, QUANTA
 
 # Metres. Bodies further than this from the site pass through each other, so a path there costs nothing.
 cdef double YARD_WIDTH = 20
@@ -29,21 +31,24 @@ cdef double clearance(World* world, Body* body, double touching) noexcept nogil:
 
 cdef double gap_to_others(World* world, Body* body) noexcept nogil:
     """Between the boxes around the bodies and their loads."""
-    cdef double gap = INFINITY
-    cdef Box box, other
+    cdef double least = INFINITY, gap
+    cdef Box box = box_around(&body.frame, &body.box), other, loaded
     cdef int index
-    if world.bodies.size() > 1:
-        box = box_with_load(body)
     for index in range(<int>world.bodies.size()):
-        if index != body.index:
-            other = box_with_load(&world.bodies[index])
-            gap = min(gap, box_gap(&box, &other))
-    return gap
+        if index == body.index:
+            continue
+        other = box_around(&world.bodies[index].frame, &world.bodies[index].box)
+        gap = level_gap(&box, &other)
+        if gap < min(least, LOOK_AHEAD):  # measuring the loads takes a while
+            loaded, other = box_with_load(body), box_with_load(&world.bodies[index])
+            gap = box_gap(&loaded, &other)
+        least = min(least, gap)
+    return least
 
 
 cdef Box site_box(World* world, double beside, double above) noexcept nogil:
     cdef double top = world.summit / <double>QUANTA + above, bottom = ABYSS / <double>QUANTA
-    cdef Vec centre = Vec(world.site.site_ni / 2.0, world.site.site_nj / 2.0, (top + bottom) / 2)
+    cdef Vec centre = Vec(world.site.relief.ni / 2.0, world.site.relief.nj / 2.0, (top + bottom) / 2)
     return Box(centre, Vec(centre.x + beside, centre.y + beside, (top - bottom) / 2))
 
 
@@ -78,24 +83,19 @@ cdef int64_t highest_ground(World* world, const Box* box) noexcept nogil:
     """In the tiles under and around a box."""
     cdef int first_i = max(0, round_down(box.centre.x - box.half.x) - LOOK_AHEAD)
     cdef int first_j = max(0, round_down(box.centre.y - box.half.y) - LOOK_AHEAD)
-    cdef int last_i = min(world.site.site_ni - 1, round_down(box.centre.x + box.half.x) + LOOK_AHEAD)
-    cdef int last_j = min(world.site.site_nj - 1, round_down(box.centre.y + box.half.y) + LOOK_AHEAD)
+    cdef int last_i = min(world.site.relief.ni - 1, round_down(box.centre.x + box.half.x) + LOOK_AHEAD)
+    cdef int last_j = min(world.site.relief.nj - 1, round_down(box.centre.y + box.half.y) + LOOK_AHEAD)
     cdef int64_t highest = ABYSS
     cdef int tile_i, tile_j
-    cdef Tile* tile
     for tile_i in range(first_i >> TILE_BITS, (last_i >> TILE_BITS) + 1):
         for tile_j in range(first_j >> TILE_BITS, (last_j >> TILE_BITS) + 1):
-            tile = find_tile(&world.site, tile_i, tile_j)
-            if tile != NULL:
-                survey(tile)
-            highest = max(highest, 0 if tile == NULL else tile.highest)
+            highest = max(highest, highest_in_tile(world, tile_i, tile_j))
     return highest
 
 
 cdef bint underside_touches(World* world, Body* body, double highest, double touching) noexcept nogil:
     cdef Frame to_site = motion_between(&body.footprint.frame, &body.frame)
     cdef Pocket* pocket
-    cdef Pocket* ground
     cdef Vec point
     cdef size_t index
     cdef int i, j, near
@@ -106,7 +106,6 @@ cdef bint underside_touches(World* world, Body* body, double highest, double tou
             continue
         i, j = round_down(point.x - 0.5), round_down(point.y - 0.5)
         for near in range(4):
-            ground = ground_at(&world.site, i + (near & 1), j + (near >> 1))
-            if ground.surface > (point.z - touching) * QUANTA:
+            if ground_level(&world.site, i + (near & 1), j + (near >> 1)) > (point.z - touching) * QUANTA:
                 return True
     return False

@@ -1,14 +1,18 @@
 """Columns set up by hand, in cells and quanta, so that tests can run one stage of the real engine."""
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int32_t, uint64_t
 
-from .audit cimport audit, ground_volume
+from .audit cimport audit
 from .body cimport Body, payload
 from .displace cimport Sweep, displace_body_soil, displace_terrain
 from .geometry cimport Vec, translation
+from .ground cimport ground_gain, mark_changed
 from .lattice cimport GROUND, TILE_AREA, Pocket, depth, ground_at, link, room
 from .relax cimport slopes_at
+from .relief cimport Relief
 from .world cimport World
+
+cdef int32_t LEVEL = 0
 
 
 cdef class Diorama:
@@ -25,7 +29,7 @@ cdef class Diorama:
         cdef Pocket pocket
         cdef size_t index
         self.half_size = half_size
-        self.world.site.site_ni = self.world.site.site_nj = 2 * half_size + 1
+        self.world.site.relief = Relief(2 * half_size + 1, 2 * half_size + 1, &LEVEL, 0, 0)
         self.world.slopes = slopes_at(0.6)
         self.world.chance = seed
         self.world.bodies.resize(1)
@@ -34,6 +38,7 @@ cdef class Diorama:
 
         for i, j, height in terrain:
             ground_at(&self.world.site, i + half_size, j + half_size).surface = height
+        self.note_changes()
         pocket.owner = pocket.face = pocket.awake = pocket.marked = 0
         for i, j, bottom, top, soil in sorted(walls):
             pocket.i, pocket.j = i + half_size, j + half_size
@@ -41,7 +46,7 @@ cdef class Diorama:
             self.body.footprint.pockets.push_back(pocket)
         for index in range(self.body.footprint.pockets.size()):
             link(&self.world.site, &self.body.footprint.pockets[index])
-        self.world.poured = ground_volume(&self.world) + payload(self.body)
+        self.world.poured = ground_gain(&self.world) + payload(self.body)
 
     def displace_body_soil(self):
         self.list_overfull(False)
@@ -78,7 +83,14 @@ cdef class Diorama:
         return rows
 
     def check(self):
+        self.note_changes()
         audit(&self.world)
+
+    cdef void note_changes(self) noexcept:
+        cdef size_t index
+        self.world.site.revision += 1
+        for index in range(self.world.site.tiles.size()):
+            mark_changed(&self.world.site, &self.world.site.tiles[index])
 
     cdef void list_overfull(self, bint of_ground) noexcept:
         cdef Pocket* pocket

@@ -6,13 +6,15 @@ Both passes work through `scratch.overfull`. Soil on bodies goes first, since it
 from libc.math cimport fabs
 from libc.stdint cimport int64_t
 
+from .bank cimport cut_down
 from .body cimport point_in
 from .chance cimport draw_fraction, shuffle
 from .geometry cimport Vec, level_length, minus, round_down, times, transform
 from .lattice cimport (
-    GROUND, QUANTA, SKY, STEP_I, STEP_J, VOID, Pocket, gaps_meet, ground_at, room, top_beside
+    GROUND, HOLE, STEP_I, STEP_J, VOID, Pocket, gaps_meet, ground_at, ground_beside, room, top_beside
 )
-from .world cimport give, wake_lowered
+from .relief cimport QUANTA, SKY
+from .world cimport give
 
 # A wall moves horizontally unless that part of its motion is less than this share of the vertical part.
 cdef double LEAST_ADVANCE = 0.25
@@ -29,7 +31,7 @@ cdef void displace_body_soil(World* world, Lattice* lattice) noexcept nogil:
         source = world.scratch.overfull[index]
         if source.owner == GROUND or room(source) >= 0:
             continue
-        excess = take_excess(world, source)
+        excess = cut_down(world, source, source.ceiling)
         shuffle(&world.chance, &directions[0], 8)
         for turn in range(8):
             if excess:
@@ -49,7 +51,7 @@ cdef void displace_terrain(World* world, Lattice* lattice, const Sweep* sweep) n
         source = world.scratch.overfull[index]
         if room(source) >= 0:
             continue
-        excess = take_excess(world, source)
+        excess = cut_down(world, source, source.ceiling)
         ahead = order_directions(world, lattice, source, excess, sweep, directions)
         excess = spread_rays(world, lattice, source, directions, ahead, excess)
         if excess:
@@ -58,13 +60,6 @@ cdef void displace_terrain(World* world, Lattice* lattice, const Sweep* sweep) n
         if excess:
             give(world, source.column[0], excess)
     world.scratch.overfull.clear()
-
-
-cdef inline int64_t take_excess(World* world, Pocket* source) noexcept nogil:
-    cdef int64_t excess = -room(source)
-    source.surface = source.ceiling
-    wake_lowered(world, source)
-    return excess
 
 
 cdef inline int64_t fill(World* world, Pocket* pocket, int64_t amount) noexcept nogil:
@@ -89,7 +84,7 @@ cdef int64_t walk_gaps(
     while excess:
         top = top_beside(lattice, current, direction)
         ground = ground_beside(lattice, current, direction)
-        if ground.owner == VOID and over_ground:
+        if ground.owner == HOLE or (ground.owner == VOID and over_ground):
             break
         gap = lowest_gap(top, current)
         if gap != NULL:
@@ -128,7 +123,7 @@ cdef int64_t spread_rays(
             if ends[turn] == NULL:
                 continue
             ends[turn] = ground_beside(lattice, ends[turn], directions[turn])
-            if ends[turn].owner == VOID:
+            if ends[turn].owner != GROUND:
                 ends[turn] = NULL
                 running -= 1
             elif ends[turn].ceiling == SKY:
@@ -142,13 +137,6 @@ cdef int64_t spread_rays(
                     ends[turn] = NULL
                     running -= 1
     return excess
-
-
-cdef inline Pocket* ground_beside(Lattice* lattice, const Pocket* pocket, int direction) noexcept nogil:
-    cdef Pocket* ground = top_beside(lattice, pocket, direction)
-    while ground.below != NULL:
-        ground = ground.below
-    return ground
 
 
 cdef int order_directions(

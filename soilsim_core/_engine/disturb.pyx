@@ -1,7 +1,8 @@
 """Find the soil that a body's move on the site affects, so that the later stages look at no other."""
 
 from .body cimport Footprint
-from .lattice cimport QUANTA, Pocket, depth, peek_beside, room, unlink
+from .lattice cimport Pocket, depth, peek_beside, room, unlink
+from .relief cimport QUANTA
 from .world cimport Pressed, wake_lowered, wake_raised
 
 cdef enum:

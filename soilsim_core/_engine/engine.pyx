@@ -2,18 +2,20 @@
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from .audit cimport audit, ground_volume
-from .body cimport Body, Face, Footprint, load_of, payload, point_in
+from .audit cimport audit
+from .body cimport Body, payload
 from .containers cimport vector
-from .geometry cimport (
-    Box, Frame, Pose, Quaternion, Vec, absolute, cross, length, minus, motion_between, plus, times, transform
-)
-from .lattice cimport GROUND, QUANTA, TILE_AREA, Pocket, depth
+from .geometry cimport Pose, Quaternion, Vec, minus, times
+from .ground cimport ground_gain
+from .mesh cimport set_mesh
 from .relax cimport slopes_at
+from .relief cimport QUANTA, Relief
 from .schedule cimport glide
-from .step cimport admit, begin_step, pour, substep
+from .state cimport capture_body, capture_site, restore_body, restore_site
+from .step cimport admit, begin_step, dismiss, pour, substep, teleport
+from .views cimport levels_in, load_surface, windows_changed
 from .world cimport World
 
 from collections.abc import Mapping
@@ -29,7 +31,7 @@ cdef enum:
     MOVES_PER_SUBSTEP = 256  # of about the same cost
     FIRST_PARCEL = 64 * QUANTA
 
-cdef double LOWEST_POSE = -limits.MAX_DEPTH
+cdef double MAX_DEPTH = limits.MAX_DEPTH
 
 
 cdef struct Journey:
@@ -41,48 +43,61 @@ cdef struct Journey:
 cdef class Engine:
     cdef World world
     cdef vector[Pose] goals
+    cdef const int32_t[:, :] levels  # keeps `world.site.relief` alive
+    cdef double lowest_ground  # metres
+    cdef tuple arguments
     cdef dict indices
-    cdef object lock
+    cdef list meshes
+    cdef readonly object lock
     cdef bint is_moving
     cdef double unpoured  # the part of a quantum that rounding has held back, so that tiny pours add up
 
-    def __init__(self, shape, origin, double cell_size, double repose_angle, uint64_t seed):
-        self.world.site.site_ni, self.world.site.site_nj = shape
-        self.world.origin = vec_of(origin)
+    def __init__(self, relief, corner, double cell_size, double repose_angle, uint64_t seed):
+        self.levels = relief.levels
+        self.world.site.relief = Relief(
+            self.levels.shape[0], self.levels.shape[1], &self.levels[0, 0],
+            self.levels.strides[0] // 4, self.levels.strides[1] // 4,
+        )
+        self.world.origin = vec_of((*corner, relief.datum))
         self.world.cell_size = cell_size
+        self.world.summit = relief.highest
         self.world.slopes = slopes_at(repose_angle)
+        self.world.site.gentle = self.world.slopes.gentle
         self.world.chance = seed
-        self.indices = {}
+        self.lowest_ground = relief.datum + relief.lowest * cell_size / QUANTA
+        self.arguments = relief, corner, cell_size, repose_angle, seed
+        self.indices, self.meshes = {}, []
         self.lock = RLock()
 
-    def add_body(self, name, const double[:, ::1] vertices, const int64_t[:, ::1] faces, pose):
-        cdef Pose start = pose_of(name, pose)
+    def add_body(self, name, vertices, faces, pose):
+        cdef Pose start = self.pose_of(name, pose)
         cdef Body* body
         with self.lock:
             self.require_rest()
-            if name in self.indices:
-                raise ValueError(f"there is already a body named {name!r}")
-            if len(self.indices) == limits.MAX_BODIES:
-                raise ValueError(f"a simulator takes at most {limits.MAX_BODIES} bodies")
-            self.world.bodies.resize(self.world.bodies.size() + 1)
-            body = &self.world.bodies.back()
-            body.index = self.indices[name] = len(self.indices)
-            set_mesh(body, vertices, faces, self.world.cell_size)
+            body = self.new_body(name, vertices, faces)
             with nogil:
                 admit(&self.world, body, &start)
 
-    def step(self, poses):
+    def remove_body(self, name):
         cdef size_t index
-        if not isinstance(poses, (dict, Mapping)):
-            raise TypeError(f"step takes a mapping of names to poses, not {type(poses).__name__}")
         with self.lock:
             self.require_rest()
-            self.goals.resize(self.world.bodies.size())
-            for index in range(self.world.bodies.size()):
-                self.goals[index] = self.world.bodies[index].pose
-            for name, pose in poses.items():
-                self.goals[self.index_of(name)] = pose_of(name, pose)
+            index = self.index_of(name)
+            del self.indices[name], self.meshes[index]
+            self.indices = {other: number for number, other in enumerate(self.indices)}
+            with nogil:
+                dismiss(&self.world, index)
+
+    def step(self, poses):
+        with self.lock:
+            self.set_goals(poses)
             self.travel(Journey(self.goals.data(), 1))
+
+    def teleport(self, poses):
+        with self.lock:
+            self.set_goals(poses)
+            with nogil:
+                teleport(&self.world, self.goals.data())
 
     def follow(self, dict paths, Py_ssize_t steps):
         cdef double[:, :, ::1] goals
@@ -93,7 +108,7 @@ cdef class Engine:
                 table[:, index] = self.pose(name)
             for name, rows in paths.items():
                 table[:, self.index_of(name)] = rows
-                check_depth(name, rows[:, 2].min(initial=0))
+                self.check_depth(name, rows[:, 2].min(initial=INFINITY))
             if table.size:
                 goals = table
                 self.travel(Journey(<const Pose*>&goals[0, 0, 0], steps))
@@ -101,8 +116,8 @@ cdef class Engine:
     def pour(self, double x, double y, double volume):
         cdef Vec point = times(minus(Vec(x, y, 0), self.world.origin), 1 / self.world.cell_size)
         cdef int64_t amount, poured = 0, parcel
-        point.x = min(max(point.x, 0), self.world.site.site_ni - 0.5)
-        point.y = min(max(point.y, 0), self.world.site.site_nj - 0.5)
+        point.x = min(max(point.x, 0), self.world.site.relief.ni - 0.5)
+        point.y = min(max(point.y, 0), self.world.site.relief.nj - 0.5)
         point.z = INFINITY
         with self.lock:
             self.require_rest()
@@ -117,42 +132,17 @@ cdef class Engine:
                 poured += parcel
                 PyErr_CheckSignals()
 
-    def heights(self):
-        result = np.zeros((self.world.site.site_ni, self.world.site.site_nj))
-        cdef double[:, ::1] heights = result
-        cdef double quantum = self.world.cell_size / QUANTA
-        cdef Pocket* ground
-        cdef size_t tile
-        cdef int index
+    def levels_in(self, rows, columns):
         with self.lock:
-            for tile in range(self.world.site.tiles.size()):
-                for index in range(TILE_AREA):
-                    ground = &self.world.site.tiles[tile].ground[index]
-                    if ground.owner == GROUND:
-                        heights[ground.i, ground.j] = ground.surface * quantum
-        return result
+            return levels_in(&self.world, rows, columns)
+
+    def changes(self, uint64_t since):
+        with self.lock:
+            return windows_changed(&self.world, since)
 
     def soil_points(self, name):
-        cdef double[:, ::1] points
-        cdef Body* body
-        cdef Footprint* load
-        cdef Frame to_site
-        cdef Pocket* pocket
-        cdef Vec point
-        cdef size_t index, count = 0
         with self.lock:
-            body = &self.world.bodies[self.index_of(name)]
-            load = load_of(body)
-            to_site = motion_between(&load.frame, &body.frame)
-            points = result = np.empty((load.pockets.size(), 3))
-            for index in range(load.pockets.size()):
-                pocket = &load.pockets[index]
-                if depth(pocket) > 0:
-                    point = transform(&to_site, point_in(pocket, pocket.surface))
-                    point = plus(times(point, self.world.cell_size), self.world.origin)
-                    points[count, 0], points[count, 1], points[count, 2] = point.x, point.y, point.z
-                    count += 1
-        return result[:count]
+            return load_surface(&self.world, &self.world.bodies[self.index_of(name)])
 
     def pose(self, name):
         cdef Pose pose
@@ -173,7 +163,7 @@ cdef class Engine:
         with self.lock:
             for index in range(self.world.bodies.size()):
                 carried += payload(&self.world.bodies[index])
-            amounts = self.world.poured, ground_volume(&self.world), carried, self.world.left
+            amounts = self.world.poured, ground_gain(&self.world), carried, self.world.left
         return [amount * self.quantum_volume() for amount in amounts]
 
     def poured(self):
@@ -182,11 +172,72 @@ cdef class Engine:
 
     def revision(self):
         with self.lock:
-            return self.world.revision
+            return 0 if self.world.site.newest == NULL else self.world.site.newest.revision
 
     def check(self):
         with self.lock:
             audit(&self.world)
+
+    def __reduce__(self):
+        return Engine, self.arguments, self.__getstate__()
+
+    def __getstate__(self):
+        with self.lock:
+            bodies = [
+                capture_body(&self.world.bodies[index]) | self.meshes[index] | {"name": name}
+                for name, index in self.indices.items()
+            ]
+            return {"site": capture_site(&self.world), "bodies": bodies, "unpoured": self.unpoured}
+
+    def __setstate__(self, state):
+        self.unpoured = state["unpoured"]
+        restore_site(&self.world, state["site"])
+        for body in state["bodies"]:
+            restore_body(&self.world, self.new_body(body["name"], body["vertices"], body["faces"]), body)
+
+    cdef Body* new_body(self, name, vertices, faces) except NULL:
+        if name in self.indices:
+            raise ValueError(f"there is already a body named {name!r}")
+        if len(self.indices) == limits.MAX_BODIES:
+            raise ValueError(f"a simulator takes at most {limits.MAX_BODIES} bodies")
+        cdef const double[:, ::1] points = vertices
+        cdef const int64_t[:, ::1] corners = faces
+        self.meshes.append({"vertices": vertices, "faces": faces})
+        self.world.bodies.resize(self.world.bodies.size() + 1)
+        cdef Body* body = &self.world.bodies.back()
+        body.index = self.indices[name] = len(self.indices)
+        set_mesh(body, points, corners, self.world.cell_size)
+        return body
+
+    cdef int set_goals(self, poses) except -1:
+        cdef size_t index
+        if not isinstance(poses, (dict, Mapping)):
+            raise TypeError(f"poses must be a mapping of names to poses, not {type(poses).__name__}")
+        self.require_rest()
+        self.goals.resize(self.world.bodies.size())
+        for index in range(self.world.bodies.size()):
+            self.goals[index] = self.world.bodies[index].pose
+        for name, pose in poses.items():
+            self.goals[self.index_of(name)] = self.pose_of(name, pose)
+        return 0
+
+    cdef Pose pose_of(self, name, pose) except *:
+        cdef Pose result
+        if not isinstance(pose, PublicPose):
+            raise TypeError(f"the pose of {name!r} must be a Pose, not {type(pose).__name__}")
+        result.position = vec_of(pose.position)
+        x, y, z, w = pose.orientation
+        result.orientation = Quaternion(x, y, z, w)
+        self.check_depth(name, result.position.z)
+        return result
+
+    cdef inline int check_depth(self, name, double z) except -1:
+        if self.lowest_ground - z > MAX_DEPTH:
+            raise ValueError(
+                f"{name!r} would be {self.lowest_ground - z:g} m below the ground, whose lowest point is at "
+                f"z = {self.lowest_ground:g}; the limit is {MAX_DEPTH:g} m"
+            )
+        return 0
 
     cdef double quantum_volume(self) noexcept:
         return self.world.cell_size * self.world.cell_size * self.world.cell_size / QUANTA
@@ -242,46 +293,3 @@ cdef bint travel_a_while(World* world, Journey* journey, bint needed) noexcept n
 cdef inline Vec vec_of(values) except *:
     x, y, z = values
     return Vec(x, y, z)
-
-
-cdef Pose pose_of(name, pose) except *:
-    cdef Pose result
-    if not isinstance(pose, PublicPose):
-        raise TypeError(f"the pose of {name!r} must be a Pose, not {type(pose).__name__}")
-    result.position = vec_of(pose.position)
-    x, y, z, w = pose.orientation
-    result.orientation = Quaternion(x, y, z, w)
-    check_depth(name, result.position.z)
-    return result
-
-
-cdef inline int check_depth(name, double z) except -1:
-    if z < LOWEST_POSE:
-        raise ValueError(f"{name!r} would be {-z:g} m below the ground; the limit is {-LOWEST_POSE:g} m")
-    return 0
-
-
-cdef void set_mesh(
-    Body* body, const double[:, ::1] vertices, const int64_t[:, ::1] faces, double cell_size
-) noexcept:
-    cdef Vec point, low = Vec(INFINITY, INFINITY, INFINITY), high = times(low, -1)
-    cdef Face face
-    cdef Py_ssize_t index, corner
-
-    for index in range(vertices.shape[0]):
-        point = times(Vec(vertices[index, 0], vertices[index, 1], vertices[index, 2]), 1 / cell_size)
-        body.vertices.push_back(point)
-        low = Vec(min(low.x, point.x), min(low.y, point.y), min(low.z, point.z))
-        high = Vec(max(high.x, point.x), max(high.y, point.y), max(high.z, point.z))
-    body.box = Box(times(plus(low, high), 0.5), times(minus(high, low), 0.5))
-    body.reach = length(plus(absolute(body.box.centre), body.box.half))
-
-    for index in range(faces.shape[0]):
-        for corner in range(3):
-            face.vertices[corner] = faces[index, corner]
-        point = body.vertices[face.vertices[0]]
-        face.normal = cross(
-            minus(body.vertices[face.vertices[1]], point), minus(body.vertices[face.vertices[2]], point)
-        )
-        face.normal = times(face.normal, 1 / length(face.normal))
-        body.faces.push_back(face)

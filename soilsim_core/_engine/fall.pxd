@@ -6,4 +6,5 @@ from .world cimport World
 
 
 cdef void fall(World* world, Vec point, Vec source, int64_t amount) noexcept nogil
+cdef void land_spills(World* world) noexcept nogil
 cdef Pocket* landing_on_site(World* world, Vec point, Vec source) noexcept nogil

@@ -4,8 +4,10 @@ from libc.math cimport INFINITY, fabs
 
 from .body cimport Body, Stack, point_in, stack_at
 from .geometry cimport Box, Frame, box_around, length, minus, motion_between, plus, round_down, transform
-from .lattice cimport QUANTA, SKY, STEP_I, STEP_J, top_at
-from .world cimport give
+from .ground cimport ground_near
+from .lattice cimport STEP_I, STEP_J, top_at
+from .relief cimport QUANTA, SKY
+from .world cimport Parcel, give
 
 
 cdef void fall(World* world, Vec point, Vec source, int64_t amount) noexcept nogil:
@@ -32,9 +34,24 @@ cdef void fall(World* world, Vec point, Vec source, int64_t amount) noexcept nog
         world.left += amount
 
 
+cdef void land_spills(World* world) noexcept nogil:
+    """What has dropped over a hole comes down at its edge. Beyond the site, it has left."""
+    cdef Pocket* ground
+    cdef Parcel spill
+    cdef size_t index
+    for index in range(world.scratch.spills.size()):
+        spill = world.scratch.spills[index]
+        ground = ground_near(&world.site, round_down(spill.point.x), round_down(spill.point.y))
+        if ground == NULL:
+            world.left += spill.amount
+        else:
+            give(world, ground, spill.amount)
+    world.scratch.spills.clear()
+
+
 cdef Pocket* pocket_on_site(World* world, Vec point, Vec source) noexcept nogil:
     """NULL beyond the site and beyond the grounded bodies that hang over its edge."""
-    cdef bint reached = 0 <= point.x < world.site.site_ni and 0 <= point.y < world.site.site_nj
+    cdef bint reached = 0 <= point.x < world.site.relief.ni and 0 <= point.y < world.site.relief.nj
     cdef size_t index
     for index in range(world.bodies.size()):
         reached = reached or (world.bodies[index].grounded and is_over(&world.bodies[index], point))

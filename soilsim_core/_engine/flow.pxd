@@ -1,9 +1,10 @@
-# The one rule of flow: soil passes to a neighbouring pocket that is too far below it, if steel and the
-# site's edge leave a way, and if there is room.
+# The one rule of flow: soil passes to a neighbouring pocket that is too far below it, if steel, holes and
+# the site's edge leave a way, and if there is room.
 
 from libc.stdint cimport int64_t
 
-from .lattice cimport GROUND, SKY, VOID, Pocket, depth, gaps_meet, peek_beside, room
+from .lattice cimport GROUND, VOID, Pocket, depth, gaps_meet, peek_beside, room
+from .relief cimport SKY
 from .world cimport Slopes
 
 
@@ -16,7 +17,7 @@ cdef inline bint can_pass(const Pocket* source, const Pocket* target) noexcept n
     return (
         gaps_meet(source, target)
         and room(target) > 0
-        and not (target.owner == VOID and source.owner == GROUND)
+        and (target.owner >= GROUND or (target.owner == VOID and source.owner != GROUND))
     )
 
 

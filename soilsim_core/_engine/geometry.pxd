@@ -137,3 +137,9 @@ cdef inline double box_gap(const Box* a, const Box* b) noexcept nogil:
     """No more than the distance between the boxes, and negative where they overlap."""
     cdef Vec gap = minus(absolute(minus(a.centre, b.centre)), plus(a.half, b.half))
     return max(gap.x, gap.y, gap.z)
+
+
+cdef inline double level_gap(const Box* a, const Box* b) noexcept nogil:
+    """The same, as seen from above."""
+    cdef Vec gap = minus(absolute(minus(a.centre, b.centre)), plus(a.half, b.half))
+    return max(gap.x, gap.y)

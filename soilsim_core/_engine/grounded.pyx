@@ -5,13 +5,13 @@ from .carry cimport carry, place_and_carry
 from .containers cimport swap
 from .displace cimport displace_body_soil, displace_terrain
 from .disturb cimport disturb, forget_pressed, lift_off
-from .fall cimport landing_on_site
+from .fall cimport land_spills, landing_on_site
 from .geometry cimport (
     Frame, Vec, level_length, minus, motion_between, round_nearest, times, transform, translation
 )
-from .lattice cimport QUANTA
 from .place cimport place, shift
 from .relax cimport relax
+from .relief cimport QUANTA
 from .schedule cimport note_placed
 from .scoop cimport scoop
 from .snap cimport SHIFTED, TURNED, Change, snap
@@ -71,14 +71,12 @@ cdef void unstow(World* world, Body* body) noexcept nogil:
 
 
 cdef void settle_site(World* world, const Sweep* sweep) noexcept nogil:
-    cdef size_t index
+    land_spills(world)
     displace_body_soil(world, &world.site)
     displace_terrain(world, &world.site, sweep)
     forget_pressed(world)
     relax(world, &world.site)
-    for index in range(world.scratch.spills.size()):
-        world.left += world.scratch.spills[index].amount
-    world.scratch.spills.clear()
+    land_spills(world)
 
 
 cdef bint is_in_other_soil(World* world, Body* body) noexcept nogil:

@@ -1,8 +1,9 @@
 # A plane of columns, each a stack of pockets. Tiles are made when they are first looked at.
 
-from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint64_t
 
 from .containers cimport deque, vector
+from .relief cimport SKY, Relief, surveyed_level
 
 
 cdef extern from *:
@@ -20,10 +21,6 @@ cdef extern from *:
 
 
 cdef enum:
-    QUANTA = 1024  # height quanta in the length of a cell
-    SKY = 0x40000000  # above everything
-    ABYSS = -0x40000000  # below everything
-
     TILE_BITS = 5
     TILE = 32
     TILE_AREA = 1024
@@ -32,7 +29,8 @@ cdef enum:
 
     # Owners of a pocket, besides the bodies, which count from 0.
     GROUND = -1
-    VOID = -2  # no ground here: a wall to the terrain, and an endless drop to soil on a body
+    VOID = -2  # beyond the site: a wall to the terrain, and an endless drop to soil on a body
+    HOLE = -3  # missing from the survey: a wall to all soil
 
 
 cdef struct Pocket:
@@ -41,7 +39,9 @@ cdef struct Pocket:
     Pocket* below
     Pocket** column  # its column's entry in `Tile.tops`, while it is linked
     int32_t bottom, top  # the steel, rounded outwards so that walls are tight
-    int32_t floor  # where soil rests: the steel's height at the cell's centre, at most `top`
+    # Where soil rests. On steel, its height at the cell's centre, at most `top`. On the ground, the top of
+    # the bank, or ABYSS where bank and loose soil would behave alike.
+    int32_t floor
     int32_t ceiling  # the steel above, or SKY
     int32_t i, j
     int32_t face  # the triangle that makes `top`
@@ -55,21 +55,30 @@ cdef struct Tile:
     # Each column's highest pocket. The rim repeats the neighbouring tiles', so that every neighbour is at
     # a fixed offset. Where such a tile is not made yet, it holds `Lattice.unmade`.
     Pocket* tops[RIMMED_AREA]
-    int64_t highest, volume  # of the ground; valid while `surveyed`
-    bint surveyed
+    int64_t first_volume
+    int64_t highest, gain  # of the ground; valid while `is_summed`
+    bint is_summed
+    int64_t booked_gain  # its share of `World.gain`
+    uint64_t revision  # at which its ground may last have changed
+    Tile* older  # in order of revision
+    Tile* newer
 
 
 cdef struct Lattice:
-    int site_ni, site_nj  # ground lies under columns 0 <= i < site_ni, 0 <= j < site_nj
+    Relief relief
+    int64_t gentle[2]  # surveyed drops, straight and diagonal, up to which the ground needs no floor
+    bint has_bank  # in the tiles made so far
     deque[Tile] tiles
     vector[Tile*] table  # a rectangle of tiles, NULL where none is made yet
     int table_i, table_j, table_ni, table_nj
     Pocket unmade  # marked, and with its bottom in the sky, so that no quick test passes it
+    Tile* newest
+    uint64_t revision  # of the changes that are being made now
 
 
 cdef Tile* make_tile(Lattice* lattice, int tile_i, int tile_j) noexcept nogil
+cdef void lay_ground(Lattice* lattice, Pocket* ground, int i, int j) noexcept nogil
 cdef void copy_to_rims(Lattice* lattice, Pocket* top) noexcept nogil
-cdef void survey(Tile* tile) noexcept nogil
 
 
 cdef inline Tile* find_tile(Lattice* lattice, int tile_i, int tile_j) noexcept nogil:
@@ -92,6 +101,12 @@ cdef inline Pocket* ground_at(Lattice* lattice, int i, int j) noexcept nogil:
     return &tile_at(lattice, i, j).ground[index_in_tile(i, j)]
 
 
+cdef inline int64_t ground_level(Lattice* lattice, int i, int j) noexcept nogil:
+    """Makes no tile."""
+    cdef Tile* tile = find_tile(lattice, i >> TILE_BITS, j >> TILE_BITS)
+    return surveyed_level(&lattice.relief, i, j) if tile == NULL else tile.ground[index_in_tile(i, j)].surface
+
+
 cdef inline Pocket* top_at(Lattice* lattice, int i, int j) noexcept nogil:
     return ground_at(lattice, i, j).column[0]
 
@@ -109,6 +124,13 @@ cdef inline Pocket* top_beside(Lattice* lattice, const Pocket* pocket, int direc
     if peek_beside(pocket, direction) == &lattice.unmade:
         tile_at(lattice, pocket.i + STEP_I[direction], pocket.j + STEP_J[direction])
     return peek_beside(pocket, direction)
+
+
+cdef inline Pocket* ground_beside(Lattice* lattice, const Pocket* pocket, int direction) noexcept nogil:
+    cdef Pocket* ground = top_beside(lattice, pocket, direction)
+    while ground.below != NULL:
+        ground = ground.below
+    return ground
 
 
 cdef inline int64_t depth(const Pocket* pocket) noexcept nogil:

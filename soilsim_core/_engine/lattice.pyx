@@ -1,4 +1,6 @@
-"""Making tiles, and summing them up."""
+"""Making tiles."""
+
+from .relief cimport ABYSS, is_on_site
 
 cdef enum:
     TABLE_MARGIN = 4  # spare tiles on each side, so that a growing table is seldom copied
@@ -8,21 +10,16 @@ cdef Tile* make_tile(Lattice* lattice, int tile_i, int tile_j) noexcept nogil:
     cdef Tile* tile
     cdef Pocket* ground
     cdef int index
-    cdef bint on_site
 
     lattice.tiles.emplace_back()
     tile = &lattice.tiles.back()
     for index in range(TILE_AREA):
         ground = &tile.ground[index]
-        ground.i = tile_i * TILE + (index >> TILE_BITS)
-        ground.j = tile_j * TILE + (index & (TILE - 1))
-        on_site = 0 <= ground.i < lattice.site_ni and 0 <= ground.j < lattice.site_nj
-        ground.owner = GROUND if on_site else VOID
-        ground.surface = 0 if on_site else ABYSS
-        ground.bottom = ground.top = ground.floor = ABYSS
-        ground.ceiling = SKY
+        lay_ground(lattice, ground, tile_i * TILE + index // TILE, tile_j * TILE + index % TILE)
+        lattice.has_bank |= ground.floor != ABYSS
         ground.column = entry_in(tile, ground.i, ground.j)
         ground.column[0] = ground
+        tile.first_volume += ground.surface
 
     if not (0 <= tile_i - lattice.table_i < lattice.table_ni
             and 0 <= tile_j - lattice.table_j < lattice.table_nj):
@@ -30,6 +27,33 @@ cdef Tile* make_tile(Lattice* lattice, int tile_i, int tile_j) noexcept nogil:
     enter_in_table(lattice, tile)
     join_rims(lattice, tile)
     return tile
+
+
+cdef void lay_ground(Lattice* lattice, Pocket* ground, int i, int j) noexcept nogil:
+    """As it was surveyed."""
+    ground.i, ground.j = i, j
+    ground.below = NULL
+    ground.surface = surveyed_level(&lattice.relief, i, j)
+    ground.bottom = ground.top = ground.floor = ABYSS
+    ground.ceiling = SKY
+    if ground.surface == ABYSS:
+        ground.owner = HOLE if is_on_site(&lattice.relief, i, j) else VOID
+        return
+    ground.owner = GROUND
+    if not is_gentle(lattice, ground):
+        ground.floor = ground.surface
+
+
+cdef inline bint is_gentle(Lattice* lattice, const Pocket* ground) noexcept nogil:
+    cdef int32_t beside
+    cdef int direction
+    if not (lattice.relief.stride_i or lattice.relief.stride_j):
+        return True
+    for direction in range(8):
+        beside = surveyed_level(&lattice.relief, ground.i + STEP_I[direction], ground.j + STEP_J[direction])
+        if beside != ABYSS and ground.surface - beside > lattice.gentle[direction & 1]:
+            return False
+    return True
 
 
 cdef inline Pocket** entry_in(Tile* tile, int i, int j) noexcept nogil:
@@ -88,16 +112,3 @@ cdef void enter_in_table(Lattice* lattice, Tile* tile) noexcept nogil:
     cdef int row = (tile.ground[0].i >> TILE_BITS) - lattice.table_i
     cdef int column = (tile.ground[0].j >> TILE_BITS) - lattice.table_j
     lattice.table[row * lattice.table_nj + column] = tile
-
-
-cdef void survey(Tile* tile) noexcept nogil:
-    """Bring `highest` and `volume` up to date."""
-    cdef int64_t highest = ABYSS, volume = 0
-    cdef int index
-    if tile.surveyed:
-        return
-    for index in range(TILE_AREA):
-        if tile.ground[index].owner == GROUND:
-            highest = max(highest, tile.ground[index].surface)
-            volume += tile.ground[index].surface
-    tile.highest, tile.volume, tile.surveyed = highest, volume, True

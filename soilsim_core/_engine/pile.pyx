@@ -9,7 +9,8 @@ from libc.stdint cimport int64_t
 from .containers cimport pop_heap, push_heap, vector
 from .flow cimport can_pass, next_below
 from .geometry cimport Vec, length, plus
-from .lattice cimport SKY, STEP_I, STEP_J, VOID, room, top_beside
+from .lattice cimport STEP_I, STEP_J, VOID, room, top_beside
+from .relief cimport SKY
 from .world cimport Visit, give, wake
 
 cdef double LEAST_GAIN = 0.85  # of its length, for a step that leads away from the tower; the best has 0.92

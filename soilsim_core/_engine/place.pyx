@@ -12,7 +12,8 @@ from .containers cimport ensure
 from .geometry cimport (
     Vec, between, cross, length, minus, plus, round_down, round_nearest, round_up, transform
 )
-from .lattice cimport QUANTA, SKY, Pocket
+from .lattice cimport Pocket
+from .relief cimport QUANTA, SKY
 from .world cimport Scratch, Span
 
 # On steel steeper than this (rise over run), soil rests on the highest point in the cell, since the mean

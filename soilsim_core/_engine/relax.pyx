@@ -8,16 +8,20 @@ from libc.math cimport sqrt, tan
 from libc.stdint cimport SIZE_MAX, int32_t, int64_t
 
 from .avalanche cimport avalanche
+from .bank cimport undermine
 from .chance cimport draw, shuffle
 from .flow cimport DOWN, can_pass, facing, is_roofed, next_below, steepest_way, would_slide
-from .lattice cimport ABYSS, GROUND, QUANTA, Pocket, depth, room, tile_of, top_beside
+from .ground cimport mark_changed
+from .lattice cimport GROUND, Pocket, depth, room, tile_of, top_beside
 from .pile cimport pile_up
+from .relief cimport ABYSS, QUANTA
 from .world cimport LOWERED, RAISED, Scratch, wake_raised
 
 # Shares of the repose slope. A narrower band takes more avalanches, and a wider one leaves deeper rills.
 # Bends take a little off, so piles come out at the repose slope on average.
 cdef double STEEPEST = 1.07
 cdef double SETTLED = 0.97
+cdef double GENTLE = 0.75  # under the least that a track falls, even at a bend
 # A diagonal step counts a little short, or a pushed heap drifts towards the nearer axis of the grid.
 cdef double DIAGONAL = 1.38
 
@@ -35,6 +39,7 @@ cdef Slopes slopes_at(double repose_angle) noexcept nogil:
     for diagonal in range(2):
         slopes.steepest[diagonal] = <int>(slopes.repose * STEEPEST * (DIAGONAL if diagonal else 1))
         slopes.settled[diagonal] = <int>(slopes.repose * SETTLED * (DIAGONAL if diagonal else 1))
+        slopes.gentle[diagonal] = <int>(slopes.repose * GENTLE * (DIAGONAL if diagonal else 1))
     slopes.shortcut = <int>(slopes.settled[0] * (1 + DIAGONAL - sqrt(5)))
     return slopes
 
@@ -44,6 +49,7 @@ cdef void relax(World* world, Lattice* lattice) noexcept nogil:
     cdef Pocket** batch
     cdef size_t index, salt
 
+    lattice.revision += 1
     # In any regular order, a heap leans towards the pockets that come last.
     shuffle(&world.chance, scratch.raised.data(), scratch.raised.size())
     while not (scratch.lowered.empty() and scratch.raised.empty()):
@@ -67,6 +73,8 @@ cdef inline void look_uphill(World* world, Lattice* lattice, Pocket* target) noe
     note_change(world, target)
     if room(target) <= 0:
         return
+    if lattice.has_bank:
+        undermine(world, target)
     if not (may_receive(slopes, target, True) if is_roofed(target) else may_receive(slopes, target, False)):
         return
     for direction in range(8):
@@ -155,6 +163,6 @@ cdef Pocket* search_way_down(
 
 cdef inline void note_change(World* world, Pocket* pocket) noexcept nogil:
     if pocket.owner == GROUND:
-        tile_of(pocket).surveyed = False
         world.summit = max(world.summit, pocket.surface)
-        world.revision += 1
+        if tile_of(pocket).revision != world.site.revision:
+            mark_changed(&world.site, tile_of(pocket))

@@ -7,11 +7,12 @@ a bucket that is little more than half full.
 
 from libc.stdint cimport int64_t
 
+from .bank cimport cut_down
 from .body cimport Stack, point_in, stack_at
 from .chance cimport draw_fraction
 from .geometry cimport Vec, length, level_length, minus, round_down, times, transform
 from .lattice cimport Pocket, gaps_meet, room
-from .world cimport give, wake_lowered
+from .world cimport give
 
 # The slope up which the cut pushes soil, as a share of the repose slope. With less, a bucket fills at its
 # teeth and spills at the sides; with more, it runs over at the back.
@@ -23,6 +24,7 @@ cdef void scoop(World* world, Body* body, const Frame* undo) noexcept nogil:
     cdef Pocket* edge
     cdef Pocket* cut
     cdef Vec point, backwards, step
+    cdef int64_t amount
     cdef size_t index
 
     for index in range(body.footprint.pockets.size()):
@@ -36,13 +38,13 @@ cdef void scoop(World* world, Body* body, const Frame* undo) noexcept nogil:
         if level_length(backwards) < 1e-3:
             continue
         step = times(backwards, 1 / level_length(backwards))
-        cut.surface = edge.top + slide_in(world, body, edge, step, cut.surface)
-        wake_lowered(world, cut)
+        amount = cut_down(world, cut, edge.top)
+        cut.surface += slide_in(world, body, edge, step, amount)
 
 
-cdef int64_t slide_in(World* world, Body* body, Pocket* edge, Vec step, int64_t level) noexcept nogil:
+cdef int64_t slide_in(World* world, Body* body, Pocket* edge, Vec step, int64_t amount) noexcept nogil:
     """Fill the pockets behind the edge, nearest first, and return the soil that found no room."""
-    cdef int64_t amount = level - edge.top, part
+    cdef int64_t level = edge.top + amount, part
     cdef int64_t climb = <int64_t>(PUSHED_SLOPE * world.slopes.repose * length(Vec(step.x, step.y, 0)))
     cdef Pocket* pocket = edge
     cdef double dither = draw_fraction(&world.chance)

@@ -5,7 +5,7 @@ So noise in the pose neither flips a wall back and forth over a cell's border no
 """
 
 from .geometry cimport Vec, absolute, dot, length, minus, plus, rotate, round_nearest, transform, transposed
-from .lattice cimport QUANTA
+from .relief cimport QUANTA
 
 # In cells, at the corners of the body's box.
 cdef double LEVEL_SLACK = 0.4  # with the half cell that a shift may leave, still under a stride

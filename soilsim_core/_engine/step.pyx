@@ -1,10 +1,13 @@
 """What can happen to a world. Each leaves all soil at rest, and every body on the right lattice."""
 
 from .airborne cimport settle_in_air, take_off, tilt_in_air
-from .body cimport has_tilted
+from .body cimport has_tilted, point_in, renumber
 from .contact cimport clearance
+from .containers cimport swap
 from .fall cimport fall
+from .geometry cimport Frame, motion_between, transform
 from .grounded cimport join_site, leave_site, move_on_site, settle_site, unstow
+from .lattice cimport Pocket, depth
 from .path cimport frame_of, set_path
 from .stow cimport must_unstow
 
@@ -18,6 +21,50 @@ cdef void admit(World* world, Body* body, const Pose* pose) noexcept nogil:
     body.pose = pose[0]
     body.frame = frame_of(world, pose)
     tilt_in_air(world, body)
+    come_to_rest(world)
+
+
+cdef void dismiss(World* world, size_t index) noexcept nogil:
+    """Remove a body, and let its load fall from where it lay."""
+    cdef Body body
+    cdef Pocket* pocket
+    cdef Frame to_site
+    cdef Vec point
+
+    if world.bodies[index].grounded:
+        leave_site(world, &world.bodies[index])
+    for index in range(index, world.bodies.size() - 1):
+        swap[Body](world.bodies[index], world.bodies[index + 1])
+        renumber(&world.bodies[index], index)
+    swap[Body](body, world.bodies.back())
+    world.bodies.pop_back()
+
+    to_site = motion_between(&body.footprint.frame, &body.frame)
+    for index in range(body.footprint.pockets.size()):
+        pocket = &body.footprint.pockets[index]
+        if depth(pocket) > 0:
+            point = transform(&to_site, point_in(pocket, pocket.top))
+            fall(world, point, point, depth(pocket))
+    settle_site(world, NULL)
+    come_to_rest(world)
+
+
+cdef void teleport(World* world, const Pose* goals) noexcept nogil:
+    """Put the bodies and their loads in new places, sweeping nothing on the way."""
+    cdef Body* body
+    cdef size_t index
+    for index in range(world.bodies.size()):
+        body = &world.bodies[index]
+        set_path(world, body, &goals[index])
+        if body.grounded and body.path.travel:
+            leave_site(world, body)
+            take_off(body)
+    for index in range(world.bodies.size()):
+        body = &world.bodies[index]
+        body.pose, body.frame = goals[index], frame_of(world, &goals[index])
+    for index in range(world.bodies.size()):
+        if not world.bodies[index].grounded and has_tilted(&world.bodies[index]):
+            tilt_in_air(world, &world.bodies[index])
     come_to_rest(world)
 
 

@@ -8,7 +8,8 @@ an empty footprint meets the ground and the other bodies in its stead.
 from .body cimport has_tilted, point_in, soil_in
 from .contact cimport gap_to_others
 from .geometry cimport Frame, Vec, motion_between, round_down, transform
-from .lattice cimport QUANTA, Pocket, depth, gaps_meet, top_at, top_beside
+from .lattice cimport Pocket, depth, gaps_meet, top_at, top_beside
+from .relief cimport QUANTA
 
 
 cdef bint can_stow(World* world, Body* body) noexcept nogil:

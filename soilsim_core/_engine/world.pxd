@@ -43,6 +43,7 @@ cdef struct Slopes:
     int64_t settled[2]  # and comes to rest at this
     int64_t shortcut  # less this at a bend, which soil would cut; without it, piles have eight sides
     double repose  # quanta per cell, between the two
+    int64_t gentle[2]  # no slide cuts into ground that is this steep or less
 
 
 cdef struct Scratch:
@@ -53,7 +54,7 @@ cdef struct Scratch:
     vector[double] row_bottoms, row_tops
     Footprint footprint
     vector[Parcel] strays  # carried past the body's edge
-    vector[Parcel] spills  # dropped into the void
+    vector[Parcel] spills  # dropped where there is no ground
     vector[Pressed] pressed
     vector[Pocket*] overfull
     vector[Pocket*] raised, lowered, batch
@@ -61,7 +62,7 @@ cdef struct Scratch:
 
 
 cdef struct World:
-    Vec origin  # metres; the low corner of the site's first cell, at height 0
+    Vec origin  # metres; the low corner of the site's first cell, at level 0
     double cell_size  # metres
     Slopes slopes
 
@@ -73,8 +74,11 @@ cdef struct World:
 
     int64_t poured, left  # cell areas times quanta
     int64_t summit  # the ground has never been higher
-    uint64_t revision  # rises whenever the ground may have changed
 
+    # Caches.
+    int64_t gain  # of the ground, up to `gain_revision`
+    uint64_t gain_revision
+    vector[int32_t] peaks  # each tile's highest surveyed level, or SKY until it is asked for
     Scratch scratch
 
 
@@ -98,7 +102,7 @@ cdef inline void wake(World* world, Pocket* pocket) noexcept nogil:
 
 
 cdef inline void give(World* world, Pocket* pocket, int64_t amount) noexcept nogil:
-    if pocket.owner == VOID:
+    if pocket.owner <= VOID:
         world.scratch.spills.push_back(Parcel(Vec(pocket.i + 0.5, pocket.j + 0.5, 0), amount))
         return
     pocket.surface += amount

@@ -1,0 +1,8 @@
+from libc.stdint cimport int64_t
+
+from .body cimport Body
+
+
+cdef void set_mesh(
+    Body* body, const double[:, ::1] vertices, const int64_t[:, ::1] faces, double cell_size
+) noexcept

@@ -1,0 +1,24 @@
+# The ground as it was surveyed. It is the `Terrain`'s own array, which nothing changes.
+
+from libc.stdint cimport int32_t
+
+
+cdef enum:
+    QUANTA = 1024  # height quanta in the length of a cell
+    SKY = 0x40000000  # above everything
+    ABYSS = -0x40000000  # below everything, and the level of a hole
+
+
+cdef struct Relief:
+    int ni, nj  # the site has columns 0 <= i < ni, 0 <= j < nj
+    const int32_t* levels
+    Py_ssize_t stride_i, stride_j  # in items; a flat site has one for all its columns
+
+
+cdef inline bint is_on_site(const Relief* relief, int i, int j) noexcept nogil:
+    return 0 <= i < relief.ni and 0 <= j < relief.nj
+
+
+cdef inline int32_t surveyed_level(const Relief* relief, int i, int j) noexcept nogil:
+    """ABYSS in a hole and beyond the site."""
+    return relief.levels[i * relief.stride_i + j * relief.stride_j] if is_on_site(relief, i, j) else ABYSS

@@ -1,0 +1,139 @@
+"""All that decides how a world goes on, as plain values and arrays. These are stored in users' files.
+
+Which tiles are made is part of it, since a slide pauses at one that is not.
+"""
+
+from libc.stdint cimport int32_t
+
+from .body cimport Footprint, link_all
+from .ground cimport mark_changed
+from .lattice cimport GROUND, TILE, TILE_AREA, TILE_BITS, Lattice, Pocket, Tile, tile_at
+from .path cimport frame_of
+from .relief cimport ABYSS
+
+import numpy as np
+
+from .. import limits
+
+# In tiles. Bodies that touch each other are on the site's lattice even some way beyond it.
+FURTHEST_TILE = 2 * limits.MAX_CELLS_PER_SIDE // TILE
+
+
+cdef dict capture_site(World* world):
+    ground = np.empty((world.site.tiles.size(), 2, TILE_AREA), np.int32)
+    cdef int32_t[:, :, ::1] levels = ground
+    cdef size_t tile
+    cdef int index
+    for tile in range(world.site.tiles.size()):
+        for index in range(TILE_AREA):
+            levels[tile, 0, index] = world.site.tiles[tile].ground[index].floor
+            levels[tile, 1, index] = world.site.tiles[tile].ground[index].surface
+    return {
+        "chance": world.chance, "poured": world.poured, "left": world.left, "summit": world.summit,
+        "tiles": list_tiles(&world.site), "air_tiles": list_tiles(&world.air), "ground": ground,
+    }
+
+
+cdef int restore_site(World* world, dict state) except -1:
+    cdef const int32_t[:, :, :] levels = state["ground"]
+    cdef Tile* tile
+    cdef Py_ssize_t number, index
+    world.chance, world.summit = state["chance"], state["summit"]
+    world.poured, world.left = state["poured"], state["left"]
+    make_tiles(&world.site, state["tiles"])
+    make_tiles(&world.air, state["air_tiles"])
+    require(state["ground"].shape == (world.site.tiles.size(), 2, TILE_AREA), "ground")
+
+    world.site.revision += 1
+    for number in range(levels.shape[0]):
+        tile = &world.site.tiles[number]
+        for index in range(TILE_AREA):
+            tile.ground[index].floor = levels[number, 0, index]
+            tile.ground[index].surface = levels[number, 1, index]
+            world.site.has_bank |= tile.ground[index].floor != ABYSS
+            if tile.ground[index].owner == GROUND:
+                mark_changed(&world.site, tile)
+    return 0
+
+
+cdef object list_tiles(Lattice* lattice):
+    cdef size_t index
+    tiles = np.empty((lattice.tiles.size(), 2), np.int32)
+    for index in range(lattice.tiles.size()):
+        tiles[index] = lattice.tiles[index].ground[0].i, lattice.tiles[index].ground[0].j
+    return tiles >> TILE_BITS
+
+
+cdef int make_tiles(Lattice* lattice, tiles) except -1:
+    for i, j in tiles.tolist():
+        require(max(abs(i), abs(j)) <= FURTHEST_TILE, "tiles")
+        tile_at(lattice, i * TILE, j * TILE)
+    return 0
+
+
+cdef dict capture_body(Body* body):
+    return {
+        "pose": body.pose, "grounded": body.grounded, "leeway": body.leeway,
+        "is_striding": body.is_striding, "deepest": body.deepest,
+        "footprint": capture_footprint(&body.footprint),
+        "stowed": capture_footprint(&body.stowed) if body.is_stowed else None,
+    }
+
+
+cdef int restore_body(World* world, Body* body, dict state) except -1:
+    body.pose, body.grounded, body.leeway = state["pose"], state["grounded"], state["leeway"]
+    body.is_striding, body.deepest = state["is_striding"], state["deepest"]
+    body.frame = frame_of(world, &body.pose)
+    body.is_stowed = state["stowed"] is not None
+    restore_footprint(body, &body.footprint, state["footprint"])
+    if body.is_stowed:
+        restore_footprint(body, &body.stowed, state["stowed"])
+    if body.grounded:
+        link_all(&world.site, &body.footprint)
+    return 0
+
+
+cdef dict capture_footprint(Footprint* footprint):
+    pockets = np.empty((footprint.pockets.size(), 8), np.int32)
+    cdef int32_t[:, ::1] rows = pockets
+    cdef int32_t* row
+    cdef Pocket* pocket
+    cdef size_t index
+    for index in range(footprint.pockets.size()):
+        pocket, row = &footprint.pockets[index], &rows[index, 0]
+        row[0], row[1], row[2], row[3] = pocket.i, pocket.j, pocket.face, pocket.bottom
+        row[4], row[5], row[6], row[7] = pocket.top, pocket.floor, pocket.surface, pocket.ceiling
+    rectangle = [footprint.i, footprint.j, footprint.ni, footprint.nj]
+    return {"frame": footprint.frame, "rectangle": rectangle, "pockets": pockets}
+
+
+cdef int restore_footprint(Body* body, Footprint* footprint, dict state) except -1:
+    cdef const int32_t[:, ::1] rows = state["pockets"]
+    cdef const int32_t* row
+    cdef Pocket* pocket
+    cdef Py_ssize_t index
+    footprint.frame = state["frame"]
+    footprint.i, footprint.j, footprint.ni, footprint.nj = i, j, ni, nj = state["rectangle"]
+    require(rows.shape[1] == 8 and max(abs(i), abs(j)) <= FURTHEST_TILE * TILE, "pockets")
+    require(max(ni, nj) <= 2 * limits.MAX_SHAPE_CELLS, "pockets")
+
+    columns = np.ravel_multi_index((state["pockets"][:, :2] - (i, j)).T, (ni, nj))
+    require((np.diff(columns) >= 0).all(), "pockets")
+    cdef const Py_ssize_t[:] starts = np.searchsorted(columns, np.arange(ni * nj + 1))
+    for index in range(starts.shape[0]):
+        footprint.starts.push_back(starts[index])
+
+    footprint.pockets.resize(rows.shape[0])
+    for index in range(rows.shape[0]):
+        pocket, row = &footprint.pockets[index], &rows[index, 0]
+        pocket.i, pocket.j, pocket.face, pocket.bottom = row[0], row[1], row[2], row[3]
+        pocket.top, pocket.floor, pocket.surface, pocket.ceiling = row[4], row[5], row[6], row[7]
+        pocket.owner = body.index
+        require(<size_t>pocket.face < body.faces.size() and ABYSS < pocket.bottom <= pocket.top, "pockets")
+    return 0
+
+
+cdef inline int require(bint condition, str part) except -1:
+    if not condition:
+        raise ValueError(f"there is a fault in its {part}")
+    return 0

@@ -1,0 +1,9 @@
+from libc.stdint cimport uint64_t
+
+from .body cimport Body
+from .world cimport World
+
+
+cdef object levels_in(World* world, rows, columns)
+cdef list windows_changed(World* world, uint64_t since)
+cdef object load_surface(World* world, Body* body)

@@ -1,0 +1,86 @@
+"""Random shapes in random motion: through the ground, through each other and over the site's edge."""
+
+import hashlib
+from dataclasses import astuple
+
+import numpy as np
+from worksite import Scoop
+
+from soilsim_core import Blade, Bucket, Mesh, Pose, Simulator, Soil, Terrain
+
+
+def random_shape(random):
+    kind = random.integers(5)
+    if kind == 0:
+        return Mesh(random.uniform(-0.7, 0.7, (9, 3)), [random.choice(9, 3, replace=False) for _ in range(7)])
+    if kind == 1:
+        return Mesh([(-0.5, -0.5, 0), (0.5, -0.5, 0), (0.5, 0.5, 0), (-0.5, 0.5, 0)], [(0, 1, 2), (0, 2, 3)])
+    if kind == 2:
+        return Scoop(*random.uniform(0.05, 1.0, 3)).shape
+    return (Bucket, Blade)[kind - 3](*random.uniform(-0.7, 0.7, (3, 3)), width=random.uniform(0.05, 1.5))
+
+
+def random_pose(random):
+    position = random.uniform((-2, -2, -0.6), (2, 2, 1.2))
+    if random.random() < 0.2:
+        return Pose(position.round(1))  # walls exactly on the borders of cells
+    return Pose(position, random.normal(size=4))
+
+
+def nudged(random, pose):
+    size = 10 ** random.uniform(-3, -0.3)
+    turn = random.normal(0, size, 4) * random.integers(2)
+    return Pose(pose.position + random.normal(0, size, 3), pose.orientation + turn)
+
+
+def random_terrain(random):
+    """Flat, or with hills, cliffs, noise and holes."""
+    flat = Terrain.flat(random.uniform(0.3, 5, 2), random.choice([0.05, 0.1, 0.23]))
+    if random.random() < 0.4:
+        return flat
+    x, y = np.meshgrid(flat.x, flat.y, indexing="ij")
+    hills, cliff, noise = random.uniform(0, (0.6, 1.5, 0.05)) * random.integers(2, size=3)
+    heights = hills * np.sin(2 * x + y) + cliff * (x - y > 0.5) + random.normal(0, noise, x.shape)
+    if random.random() < 0.5:
+        heights[(random.random(x.shape) < 0.02) | (np.hypot(x - 1, y) < 0.6)] = np.nan
+    return Terrain.from_heights(heights, flat.cell_size)
+
+
+def random_site(random):
+    sim = Simulator(random_terrain(random), Soil(random.uniform(0.2, 1.2)), int(random.integers(2**32)))
+    for name in "abc"[: random.integers(1, 4)]:
+        sim.add_body(name, random_shape(random), random_pose(random))
+    return sim
+
+
+def act(sim, random):
+    kind, name = random.random(), "abc"[random.integers(3)]
+    moving = [body for body in sim.bodies.values() if random.random() < 0.8]
+    if kind < 0.2:
+        i, j = random.choice(np.argwhere(np.isfinite(sim.terrain.heights())))
+        sim.pour((sim.terrain.x[i], sim.terrain.y[j]), 10 ** random.uniform(-4, 0))
+    elif kind < 0.28 and name in sim.bodies:
+        sim.remove_body(name)
+    elif kind < 0.35 and name not in sim.bodies:
+        sim.add_body(name, random_shape(random), random_pose(random))
+    elif kind < 0.4:
+        sim.teleport({body.name: random_pose(random) for body in moving})
+    else:
+        sim.step(
+            {body.name: random_pose(random) if kind < 0.6 else nudged(random, body.pose) for body in moving}
+        )
+
+
+def random_work(seed, actions=25):
+    """Yields the simulator after each action."""
+    random = np.random.default_rng(seed)
+    sim = random_site(random)
+    yield sim
+    for _ in range(actions):
+        act(sim, random)
+        yield sim
+
+
+def fingerprint(sim):
+    parts = [sim.heights(), astuple(sim.ledger), *(body.soil_points() for body in sim.bodies.values())]
+    return hashlib.sha256(b"".join(np.asarray(part).tobytes() for part in parts)).hexdigest()[:16]

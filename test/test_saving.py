@@ -1,0 +1,149 @@
+"""Saving, loading, copying and pickling."""
+
+import copy
+import json
+import pickle
+import zipfile
+
+import numpy as np
+import pytest
+from random_work import act, fingerprint, random_site
+from worksite import Scoop, Worksite, path_through
+
+from soilsim_core import Pose, Simulator, Soil, Terrain
+
+SCOOP = Scoop()
+CYCLE = path_through(SCOOP.cycle(), 0.013)
+
+
+def through_a_file(sim, folder):
+    sim.save(folder / "site.soilsim")
+    return Simulator.load(folder / "site.soilsim")
+
+
+WAYS = {
+    "file": through_a_file,
+    "copy": lambda sim, _: sim.copy(),
+    "copy.copy": lambda sim, _: copy.copy(sim),
+    "deepcopy": lambda sim, _: copy.deepcopy(sim),
+    "pickle": lambda sim, _: pickle.loads(pickle.dumps(sim)),
+}
+
+
+@pytest.fixture
+def saved(tmp_path):
+    sim = Simulator(Terrain.from_heights(np.arange(100.0).reshape(10, 10) / 100, 0.25), Soil())
+    sim.add_body("bucket", SCOOP.shape, Pose((0, 0, 1)))
+    sim.save(tmp_path / "site.soilsim")
+    return tmp_path / "site.soilsim"
+
+
+def rewrite(path, name, edit):
+    with zipfile.ZipFile(path) as archive:
+        entries = {each: archive.read(each) for each in archive.namelist()}
+    entries[name] = edit(entries[name])
+    with zipfile.ZipFile(path, "w") as archive:
+        for each, content in entries.items():
+            archive.writestr(each, content)
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_work_cycle_goes_on_bit_for_bit_from_anywhere(way, tmp_path):
+    original = Worksite(SCOOP.shape, SCOOP.cycle()[0]).sim
+    relay = WAYS[way](original, tmp_path)
+    for leg in np.array_split(CYCLE, 25):
+        original.follow({"tool": leg})
+        relay.follow({"tool": leg})
+        relay = WAYS[way](relay, tmp_path)
+        assert fingerprint(relay) == fingerprint(original)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_random_work_goes_on_bit_for_bit_through_files(seed, tmp_path):
+    ours, theirs = np.random.default_rng(seed), np.random.default_rng(seed)
+    original, relay = random_site(ours), random_site(theirs)
+    for _ in range(12):
+        relay = through_a_file(relay, tmp_path)
+        act(original, ours)
+        act(relay, theirs)
+        assert fingerprint(relay) == fingerprint(original)
+
+
+def test_a_copy_shares_the_terrain_and_none_of_the_soil():
+    site = Worksite(SCOOP.shape, SCOOP.dig()[0])
+    twin = site.sim.copy()
+    site.move(SCOOP.dig())
+    assert twin.terrain is site.sim.terrain
+    assert not twin.heights().any()
+    assert twin.bodies["tool"].payload_volume == 0
+
+
+def test_an_object_that_holds_a_simulator_and_its_body_pickles():
+    site = pickle.loads(pickle.dumps(Worksite(SCOOP.shape, SCOOP.dig()[0])))
+    assert site.move(SCOOP.dig()) == site.sim.ledger.carried > 0
+
+
+@pytest.mark.parametrize("name", ["array", "ковш/1", '"', ""])
+def test_names_shapes_and_soil_come_back(name, tmp_path):
+    sim = Simulator(Terrain.flat((800, 800), 0.05, center=(5e5, 5.39e6)), Soil(0.71))
+    pose = Pose((5e5 + 0.1, 5.39e6, 3), (0.1, 0.2, 0.3, 0.9))
+    sim.add_body(name, SCOOP.shape, pose)
+    loaded = through_a_file(sim, tmp_path)
+    assert (loaded.soil, loaded.terrain.bounds, loaded.bodies[name].pose) == (
+        sim.soil,
+        sim.terrain.bounds,
+        pose,
+    )
+    assert np.array_equal(loaded.bodies[name].shape.vertices, SCOOP.shape.vertices)
+    assert (tmp_path / "site.soilsim").stat().st_size < 20_000
+
+
+def test_any_wrong_byte_is_refused_or_harmless(saved):
+    content, expected = saved.read_bytes(), fingerprint(Simulator.load(saved))
+    refusals = []
+    for position in range(0, len(content), 7):
+        saved.write_bytes(content[:position] + bytes([content[position] ^ 0x41]) + content[position + 1 :])
+        try:
+            assert fingerprint(Simulator.load(saved)) == expected
+        except ValueError as error:
+            refusals.append(str(error))
+    assert len(refusals) > len(content) / 14
+    assert all("site.soilsim is damaged" in refusal for refusal in refusals)
+
+
+@pytest.mark.parametrize("share", [0, 0.01, 0.5, 0.999])
+def test_a_file_that_is_cut_short_is_refused(saved, share):
+    saved.write_bytes(saved.read_bytes()[: int(share * saved.stat().st_size)])
+    with pytest.raises(ValueError, match="is damaged, or is not a saved simulator"):
+        Simulator.load(saved)
+
+
+def test_a_newer_file_is_refused(saved):
+    rewrite(saved, "soilsim-version", lambda version: str(int(version) + 1))
+    with pytest.raises(ValueError, match="upgrade soilsim"):
+        Simulator.load(saved)
+
+
+def test_a_file_whose_books_do_not_balance_is_refused(saved):
+    def pour_more(text):
+        state = json.loads(text)
+        state["engine"]["site"]["poured"] += 1
+        return json.dumps(state)
+
+    rewrite(saved, "state.json", pour_more)
+    with pytest.raises(ValueError, match="is damaged: the ledger is out"):
+        Simulator.load(saved)
+
+
+def test_a_failed_save_leaves_the_old_file_and_nothing_else(saved, monkeypatch):
+    def fill_the_disk(*_, **__):
+        raise OSError("No space left on device")
+
+    content, sim = saved.read_bytes(), Simulator(Terrain.flat((1, 1), 0.1), Soil())
+    with pytest.raises(FileExistsError):
+        sim.save(saved, overwrite=False)
+    monkeypatch.setattr(np, "save", fill_the_disk)
+    with pytest.raises(OSError, match="No space"):
+        sim.save(saved)
+    assert saved.read_bytes() == content
+    assert list(saved.parent.iterdir()) == [saved]
