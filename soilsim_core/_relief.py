@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ._sites.fill import fill
 from ._sites.grid import Window, tiles
 
 QUANTA = 1024  # to a cell's side
@@ -90,6 +91,27 @@ class Relief:
         heights += self.datum
         heights[levels == HOLE] = np.nan
         return heights
+
+    def filled(self) -> Relief:
+        holes = self.levels == HOLE
+        if not holes.any():
+            return self
+        sheet = self.levels.astype(np.float32)
+        sheet[holes] = np.nan
+        levels = np.rint(fill(sheet), out=sheet).astype(np.int32)
+        levels.clip(self.lowest, self.highest, out=levels)
+        np.copyto(levels, self.levels, where=~holes)
+        return replace(self, levels=levels)
+
+    def middle_level(self) -> int:
+        """That of the middle cell or, if it is a hole, the median of the nearest ground."""
+        reach = 0
+        while True:
+            i, j = (slice(max(0, n // 2 - reach), n // 2 + reach + 1) for n in self.levels.shape)
+            near = self.levels[i, j]
+            if (ground := near[near != HOLE]).size:
+                return int(np.median(ground))
+            reach += 1 + reach // 4
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self.is_flat:

@@ -3,14 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arguments import number, numbers
+from ._files import AnyPath
 from ._relief import QUANTA, Levels, Relief
-from ._sites.grid import Grid, Window, checked_bounds, checked_cell_size, tiles
+from ._sites.files import open_site, write_site
+from ._sites.grid import Bounds, Grid, Window, checked_bounds, checked_cell_size
+from ._sites.options import Options, Origin, checked_origin
+from ._sites.points import grid_points, usable
+from ._sites.raster import Pieces, Raster
+from ._sites.resample import resample
 
 __all__ = ["Terrain", "Window"]
 
@@ -41,17 +49,109 @@ class Terrain:
 
     @classmethod
     def from_heights(
-        cls, heights: ArrayLike, cell_size: float, center: Iterable[float] = (0.0, 0.0)
+        cls,
+        heights: ArrayLike,
+        cell_size: float,
+        center: Iterable[float] = (0.0, 0.0),
+        *,
+        bounds: Iterable[float] | None = None,
+        origin: Origin = None,
+        fill_holes: bool = False,
     ) -> Terrain:
-        """`heights[i, j]` is at `x[i]`, `y[j]`. NaN and masked cells are holes."""
-        array = np.asanyarray(heights)
-        if array.ndim != 2:
-            raise ValueError(f"heights must have two dimensions, not shape {array.shape}")
-        x, y = numbers("center", center, 2)
-        grid = Grid((array.shape[0], array.shape[1]), checked_cell_size(cell_size), (x, y))
-        pieces = ((w, np.ma.filled(array[w].astype(np.float64), np.nan)) for w in tiles(grid.shape))
+        """`heights[i, j]` is at `x[i]`, `y[j]`. NaN and masked cells are holes. See `load` for the rest.
+
+        >>> Terrain.from_heights([[1.0, 2.0], [3.0, -9999]], cell_size=0.5).heights().tolist()
+        [[1.0, 2.0], [3.0, nan]]
+        """
+        (x, y), step = numbers("center", center, 2), checked_cell_size(cell_size)
+        raster = Raster.of_array(np.asanyarray(heights), (x, y), (step, step), None)
+        return cls._build(*resample(raster, None, _bounds(bounds)), None, checked_origin(origin), fill_holes)
+
+    @classmethod
+    def from_points(
+        cls,
+        points: ArrayLike,
+        cell_size: float | None = None,
+        *,
+        bounds: Iterable[float] | None = None,
+        origin: Origin = None,
+        fill_holes: bool = False,
+        max_gap: float | None = None,
+    ) -> Terrain:
+        """The ground through rows of x, y, z. Those that are not finite are skipped. See `load`."""
+        options, zero = Options(cell_size, _bounds(bounds), max_gap=max_gap), checked_origin(origin)
+        return cls._build(*grid_points(usable(np.asanyarray(points)), options), None, zero, fill_holes)
+
+    @classmethod
+    def load(
+        cls,
+        path: AnyPath,
+        *,
+        cell_size: float | None = None,
+        bounds: Iterable[float] | None = None,
+        origin: Origin = None,
+        fill_holes: bool = False,
+        crs: str | None = None,
+        unit: str | None = None,
+        height_unit: str | None = None,
+        nodata: float | None = None,
+        height_range: Iterable[float] | None = None,
+        max_gap: float | None = None,
+        classes: Iterable[int] | None = None,
+        columns: str | None = None,
+        decimal: str | None = None,
+    ) -> Terrain:
+        """Read a GeoTIFF, ESRI ASCII grid, PNG, .npy, LAS, LAZ or x, y, z text file.
+
+        Args:
+            cell_size: To resample to; for a file that gives none, the size of its pixels.
+            bounds: The part to read, in the survey's coordinates and in metres.
+            origin: The survey's coordinates of the simulator's (0, 0, 0), or "center".
+            fill_holes: Stretch ground over missing data.
+            crs: WKT or "EPSG:n", in place of the file's own.
+            unit: Of a file's x, y and z: "m", "cm", "mm", "ft" or "us-ft".
+            height_unit: Of z alone.
+            nodata: One more value that means a hole.
+            height_range: The heights of black and of white in a picture.
+            max_gap: The longest distance to bridge between points.
+            classes: The LAS classes that are ground.
+            columns: A letter for each column of text, such as "PNEZD".
+            decimal: The decimal mark of text.
+        """
+        options = Options(
+            cell_size=cell_size,
+            bounds=_bounds(bounds),
+            crs=crs,
+            unit=unit,
+            height_unit=height_unit,
+            nodata=nodata,
+            height_range=None if height_range is None else numbers("height_range", height_range, 2),
+            max_gap=max_gap,
+            classes=None if classes is None else tuple(number("classes", kind, 0, 255) for kind in classes),
+            columns=columns,
+            decimal=decimal,
+        )
+        zero = checked_origin(origin)
+        with open_site(Path(path), options) as (grid, pieces, crs):
+            return cls._build(grid, pieces, crs, zero, fill_holes)
+
+    def save(self, path: AnyPath) -> None:
+        """Write a GeoTIFF or a .npy file, in the survey's coordinates: with `origin` added back."""
+        (x, y), (east, north, up) = self.center, self.origin
+        grid = replace(self._grid, center=(x + east, y + north))
+        write_site(Path(path), grid, lambda window: self.heights(window) + up, self.crs)
+
+    def resampled(self, cell_size: float | None = None, bounds: Iterable[float] | None = None) -> Terrain:
+        """The same ground on other cells, or a part of it. These `bounds` are the simulator's."""
+        step, options = self.cell_size, Options(cell_size, _bounds(bounds))
+        raster = Raster(self.shape, self.heights, self.center, (step, 0.0), (0.0, step))
+        grid, pieces = resample(raster, options.cell_size, options.bounds)
         relief = Relief.from_tiles(grid.shape, grid.cell_size / QUANTA, pieces)
-        return cls._assemble(grid, relief, (0.0, 0.0, 0.0), None)
+        return self._assemble(grid, relief, self.origin, self.crs)
+
+    def filled(self) -> Terrain:
+        """The same ground, with a smooth sheet stretched over its holes."""
+        return self._assemble(self._grid, self._relief.filled(), self.origin, self.crs)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -118,6 +218,24 @@ class Terrain:
         return f"<Terrain of {nx} by {ny} cells, cell_size={self.cell_size}, center={self.center}>"
 
     @classmethod
+    def _build(
+        cls, grid: Grid, pieces: Pieces, crs: str | None, origin: tuple[float, ...] | None, fill_holes: bool
+    ) -> Terrain:
+        """From heights in the survey's coordinates. Without an `origin`, it is the middle of the ground."""
+        east, north, up = origin or (*grid.center, 0.0)
+        quantum = grid.cell_size / QUANTA
+        if up:
+            pieces = ((window, heights - up) for window, heights in pieces)
+        relief = Relief.from_tiles(grid.shape, quantum, pieces)
+        if fill_holes:
+            relief = relief.filled()
+        if origin is None:
+            middle = relief.middle_level()
+            up, relief = middle * quantum + relief.datum, replace(relief, datum=-middle * quantum)
+        grid = replace(grid, center=(grid.center[0] - east, grid.center[1] - north))
+        return cls._assemble(grid, relief, (east, north, up), crs)
+
+    @classmethod
     def _assemble(
         cls, grid: Grid, relief: Relief, origin: tuple[float, float, float], crs: str | None
     ) -> Terrain:
@@ -160,3 +278,7 @@ class Terrain:
                 f"levels must be int32 of shape {grid.shape}, not {levels.dtype} of {levels.shape}"
             )
         return cls._assemble(grid, Relief.from_levels(levels, datum), (east, north, up), crs)
+
+
+def _bounds(bounds: Iterable[float] | None) -> Bounds | None:
+    return None if bounds is None else checked_bounds(bounds)

@@ -51,9 +51,13 @@ class Grid:
         (x, y), (length, width) = self.center, self.size
         return x - length / 2, y - width / 2, x + length / 2, y + width / 2
 
-    def centres(self, axis: int) -> NDArray[np.float64]:
+    def offsets(self, axis: int) -> NDArray[np.float64]:
+        """From the site's middle to the cells' middles."""
         count = self.shape[axis]
-        return self.center[axis] + (np.arange(count, dtype=np.float64) - (count - 1) / 2) * self.cell_size
+        return (np.arange(count, dtype=np.float64) - (count - 1) / 2) * self.cell_size
+
+    def centres(self, axis: int) -> NDArray[np.float64]:
+        return self.center[axis] + self.offsets(axis)
 
     def window(self, bounds: Bounds) -> Window:
         def span(axis: int) -> slice:
@@ -66,6 +70,29 @@ class Grid:
             return slice(min(max(start, 0), count), min(max(stop, 0), count))
 
         return span(0), span(1)
+
+
+def grid_over(bounds: Bounds, cell_size: float, center: tuple[float, float] | None = None) -> Grid:
+    """The nearest whole number of cells. An exact `center` saves rounding it anew."""
+    left, bottom, right, top = bounds
+    shape = round((right - left) / cell_size), round((top - bottom) / cell_size)
+    try:
+        return Grid(shape, cell_size, center or ((left + right) / 2, (bottom + top) / 2))
+    except ValueError as error:
+        raise ValueError(
+            f"{error}. It spans {_spelled(bounds)}: pass other bounds or another cell_size"
+        ) from None
+
+
+def refuse_if_apart(bounds: Bounds, survey: Bounds) -> None:
+    if any(bounds[axis] >= survey[axis + 2] or bounds[axis + 2] <= survey[axis] for axis in (0, 1)):
+        raise ValueError(
+            f"bounds {_spelled(bounds)} miss the survey, which in metres spans {_spelled(survey)}"
+        )
+
+
+def _spelled(bounds: Bounds) -> str:
+    return f"({', '.join(f'{edge:.10g}' for edge in bounds)})"
 
 
 def checked_cell_size(cell_size: float) -> float:
@@ -82,7 +109,10 @@ def checked_bounds(bounds: Iterable[float]) -> Bounds:
 
 
 def tiles(shape: tuple[int, ...], side: int = TILE) -> Iterator[Window]:
-    """Windows that cover `shape`, so that work on a large site needs only small temporaries."""
-    for j in range(0, shape[1], side):
+    """Windows that cover `shape`, so that work on a large site needs only small temporaries.
+
+    They run from the north, as the rows of an image do: a PNG can only be decoded in that order.
+    """
+    for j in reversed(range(0, shape[1], side)):
         for i in range(0, shape[0], side):
             yield slice(i, min(i + side, shape[0])), slice(j, min(j + side, shape[1]))

@@ -1,0 +1,51 @@
+"""Choose a file's reader or writer by its name, and put that name on what goes wrong."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from .esri import is_esri, read_esri
+from .grid import Grid, Window
+from .images import open_image, write_geotiff
+from .las import read_las
+from .npy import read_npy, write_npy
+from .options import Options
+from .points import grid_points
+from .raster import Floats, Pieces
+from .resample import resample
+from .table import read_table
+
+GEOTIFF = (".tif", ".tiff")
+LAS = (".las", ".laz")
+TEXT = (".asc", ".grd", ".xyz", ".csv", ".tsv", ".txt", ".pts", ".dat")
+
+
+@contextmanager
+def open_site(path: Path, options: Options) -> Iterator[tuple[Grid, Pieces, str | None]]:
+    """The site's grid, heights and coordinate system, in metres. Take the heights before the block ends."""
+    if not path.is_file():
+        raise FileNotFoundError(f"cannot load {path}: there is no such file")
+    suffix = path.suffix.lower()
+    try:
+        if suffix in (*GEOTIFF, ".png"):
+            with open_image(path, options) as (raster, crs):
+                yield *resample(raster, options.cell_size, options.bounds), crs
+        elif suffix == ".npy" or (suffix in TEXT and is_esri(path)):
+            raster, crs = (read_npy if suffix == ".npy" else read_esri)(path, options)
+            yield *resample(raster, options.cell_size, options.bounds), crs
+        elif suffix in LAS + TEXT:
+            points, crs = (read_las if suffix in LAS else read_table)(path, options)
+            yield *grid_points(points, options), crs
+        else:
+            raise ValueError(
+                f"a site's name ends in one of {', '.join((*GEOTIFF, '.png', '.npy', *LAS, *TEXT))}"
+            )
+    except ValueError as error:
+        raise ValueError(f"cannot load {path}: {error}") from None
+
+
+def write_site(path: Path, grid: Grid, read: Callable[[Window], Floats], crs: str | None) -> None:
+    suffix = path.suffix.lower()
+    if suffix not in (*GEOTIFF, ".npy"):
+        raise ValueError(f"cannot write {path}: the name must end in .tif, .tiff or .npy")
+    (write_npy if suffix == ".npy" else write_geotiff)(path, grid, read, crs)

@@ -1,0 +1,97 @@
+"""LAS and LAZ point clouds, through laspy."""
+
+import struct
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .._extras import needing
+from .grid import Bounds, refuse_if_apart
+from .options import Options
+from .points import refuse_too_many, steepness, usable
+from .raster import Floats
+from .units import METRES, Units, refuse_if_like_degrees, survey_units
+
+GROUND = (2, 8, 11)  # ground, its key points, and road surface
+UNCLASSIFIED = (0, 1)
+RIM = 25.0  # metres kept around the bounds, for triangles to reach
+CHUNK = 500_000  # points
+
+# GeoTIFF's keys, and its codes for units.
+MODEL, GEOGRAPHIC, PROJECTED, ACROSS_UNIT, VERTICAL, UP_UNIT = 1024, 2048, 3072, 3076, 4096, 4099
+UNIT_CODES = {9001: METRES["m"], 9002: METRES["ft"], 9003: METRES["us-ft"]}
+
+
+def read_las(path: Path, options: Options) -> tuple[Floats, str | None]:
+    options.allow_only("a LAS file", "max_gap", "classes")
+    with needing("sites"):
+        import laspy
+        import lazrs
+    try:
+        with laspy.open(path) as reader:
+            header = reader.header
+            end = header.offset_to_point_data + header.point_count * header.point_format.size
+            if not header.are_points_compressed and end > path.stat().st_size:
+                raise ValueError(f"it is cut short of its {header.point_count:,} points")
+            extent = header.x_min, header.y_min, header.x_max, header.y_max
+            units = _units(header, path, options, extent)
+            points = usable(_ground(reader, options, units, extent), options.nodata)
+    except (laspy.LaspyException, lazrs.LazrsError, struct.error, EOFError) as error:
+        raise ValueError(f"it is damaged, or not a LAS or LAZ file ({error})") from None
+    if units.assumed:
+        refuse_if_like_degrees(path, extent, steepness(points), "pdal")
+    points *= units.across, units.across, units.up
+    return points, units.crs
+
+
+def _units(header: Any, path: Path, options: Options, extent: Bounds) -> Units:
+    """laspy's own `parse_crs` needs pyproj, and passes over the vertical unit."""
+    records = [*header.vlrs, *(header.evlrs or ())]
+    keys = {key.id: key.value_offset for record in records for key in getattr(record, "geo_keys", ())}
+    codes = {key: code for key, code in keys.items() if 1024 <= code <= 32766}  # others are not EPSG's
+    texts = [record.string for record in records if type(record).__name__ == "WktCoordinateSystemVlr"]
+    crs = texts[0].strip("\0 '") if texts else None
+    if not crs and PROJECTED in codes:
+        # Early files have a datum's code, 5101 to 5199, where the vertical system's belongs.
+        vertical = f"+{codes[VERTICAL]}" if not 5000 < codes.get(VERTICAL, 5100) < 5200 else ""
+        crs = f"EPSG:{codes[PROJECTED]}{vertical}"
+    elif not crs and keys.get(MODEL) == 2:
+        crs = f"EPSG:{codes.get(GEOGRAPHIC, 4326)}"
+    across, up = (UNIT_CODES.get(keys.get(key, 0)) for key in (ACROSS_UNIT, UP_UNIT))
+    units = survey_units(path, options, extent, crs, (across, up), "pdal")
+    if across and not options.crs and not options.unit and abs(units.across / across - 1) > 1e-3:
+        raise ValueError("its coordinate system and its stated unit disagree: pass the right one as crs")
+    return units
+
+
+def _ground(reader: Any, options: Options, units: Units, extent: Bounds) -> Floats:
+    """The wanted points, in the file's units. Unclassified ones serve only if the file has no ground."""
+    area = np.array([-np.inf, -np.inf, np.inf, np.inf])
+    if options.bounds:
+        left, bottom, right, top = (edge * units.across for edge in extent)
+        refuse_if_apart(options.bounds, (left, bottom, right, top))
+        area = (options.bounds + np.array([-1, -1, 1, 1]) * max(RIM, options.max_gap or 0)) / units.across
+    else:
+        refuse_too_many(reader.header.point_count)
+    choices = [GROUND, UNCLASSIFIED] if options.classes is None else [options.classes]
+    found: list[list[Floats]] = [[] for _ in choices]
+    seen: set[int] = set()
+    for chunk in reader.chunk_iterator(CHUNK):
+        x, y, z, kind = (np.asarray(column) for column in (chunk.x, chunk.y, chunk.z, chunk.classification))
+        valid = np.asarray(chunk.withheld) == 0
+        seen.update(np.flatnonzero(np.bincount(kind[valid])).tolist())
+        if GROUND[0] in seen:
+            del choices[1:], found[1:]
+        valid &= (x >= area[0]) & (y >= area[1]) & (x <= area[2]) & (y <= area[3])
+        for classes, parts in zip(choices, found, strict=True):
+            keep = valid & np.isin(kind, classes)
+            parts.append(np.column_stack([x[keep], y[keep], z[keep]]))
+            refuse_too_many(sum(map(len, parts)))
+    chosen = [part for parts in found for part in parts if len(part)]
+    if not chosen:
+        raise ValueError(
+            f"it has no points of classes {sorted(int(kind) for classes in choices for kind in classes)} "
+            f"on the site; the classes that it has are {sorted(seen)}"
+        )
+    return np.concatenate(chosen)

@@ -1,0 +1,8 @@
+"""What the readers refuse, beside the limits on a site's own cells."""
+
+MAX_POINTS = 50_000_000  # in memory at once
+MAX_PIXELS = 2**30  # of a raster, under the site
+MAX_PIXELS_ACROSS_CELL = 1024
+MAX_BLOCK_BYTES = 2**30  # of the part of an image that must be decoded in one go
+MAX_TEXT_BYTES = 2**31
+MAX_LINE_LENGTH = 2**26

@@ -1,0 +1,25 @@
+"""The numbers that surveys write where they have no height."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+ALWAYS = (-9999, -32768)
+EXTREME = 1e9  # and beyond: the ends of the float and 32-bit types
+# These can be true heights too, on the sea bed or in millimetres. Then there are others near them.
+IF_ALONE = (-999, -32767, -99999, -999999, 9999, 32767, 65535, 99999)
+NEAR = 50
+
+
+def blank_missing(values: NDArray[np.float64], nodata: float | None = None) -> NDArray[np.float64]:
+    """Turn them into NaN, in place."""
+    if nodata is not None:
+        with np.errstate(over="ignore"):
+            values[(values == nodata) | (values == float(np.float32(nodata)))] = np.nan
+    least, most = np.fmin.reduce(values, None, initial=0), np.fmax.reduce(values, None, initial=0)
+    if least > -999 and most < 9999:
+        return values
+    values[np.isin(values, ALWAYS) | (np.abs(values) >= EXTREME)] = np.nan
+    for mark in IF_ALONE:
+        if (marked := values == mark).any() and not (np.abs(values[~marked] - mark) < NEAR).any():
+            values[marked] = np.nan
+    return values

@@ -1,0 +1,66 @@
+"""NumPy's .npy: `heights[i, j]`, with its place in a small JSON file beside it."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from tokenize import TokenError
+
+import numpy as np
+
+from .._arguments import instance, numbers
+from .._files import atomically
+from .grid import TILE, Grid, Window, checked_cell_size
+from .options import Options
+from .raster import Floats, Raster
+from .units import survey_units
+
+
+def read_npy(path: Path, options: Options) -> tuple[Raster, str | None]:
+    options.allow_only("a .npy file")
+    try:
+        heights = np.lib.format.open_memmap(path, "r")  # type: ignore[no-untyped-call, unused-ignore]
+    except (ValueError, OverflowError, SyntaxError, TokenError) as error:
+        raise ValueError(f"it is damaged, or not a .npy file of numbers ({error})") from None
+    crs = None
+    if _sidecar(path).exists():
+        step, center, crs = _read_place(_sidecar(path), heights.shape)
+    elif heights.ndim == 2 and heights.shape[0] > 3 == heights.shape[1]:
+        raise ValueError(
+            f"its shape {heights.shape} could be points or heights: "
+            "pass numpy.load(path) to Terrain.from_points or Terrain.from_heights"
+        )
+    elif options.cell_size is None:
+        raise ValueError(f"there is no {_sidecar(path).name} to say how large its cells are: pass cell_size")
+    else:
+        step, center = options.cell_size, (0.0, 0.0)
+    raster = Raster.of_array(heights, center, (step, step), options.nodata)
+    units = survey_units(path, options, raster.bounds, stated=(None, 1.0 if crs else None))
+    return raster.in_metres(units.heights_only(), path), units.crs or crs
+
+
+def write_npy(path: Path, grid: Grid, read: Callable[[Window], Floats], crs: str | None) -> None:
+    place = {"shape": grid.shape, "cell_size": grid.cell_size, "center": grid.center, "crs": crs}
+    header = {"descr": "<f8", "fortran_order": False, "shape": grid.shape}
+    rows = max(1, TILE**2 // grid.shape[1])
+    with atomically(_sidecar(path)) as note, atomically(path) as draft, draft.open("wb") as file:
+        note.write_text(json.dumps(place, indent=2) + "\n", encoding="utf-8")
+        np.lib.format.write_array_header_1_0(file, header)  # type: ignore[no-untyped-call, unused-ignore]
+        for start in range(0, grid.shape[0], rows):
+            file.write(read(np.s_[start : start + rows, :]).astype("<f8").tobytes())
+
+
+def _sidecar(path: Path) -> Path:
+    return path.with_name(f"{path.name}.json")
+
+
+def _read_place(sidecar: Path, shape: tuple[int, ...]) -> tuple[float, tuple[float, float], str | None]:
+    try:
+        place = json.loads(sidecar.read_bytes())
+        cell_size, (x, y) = checked_cell_size(place["cell_size"]), numbers("center", place["center"], 2)
+        described, crs = tuple(place["shape"]), place["crs"]
+        instance("crs", crs or "", str)
+    except (KeyError, TypeError, ValueError) as error:
+        raise ValueError(f"{sidecar.name}, which places it, is damaged ({error!r})") from None
+    if described != shape:
+        raise ValueError(f"its shape is {shape}, but {sidecar.name} places one of {described}")
+    return cell_size, (x, y), crs or None

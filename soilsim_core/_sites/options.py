@@ -1,0 +1,60 @@
+"""What a caller may say about a survey, checked once."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from .._arguments import instance, number, numbers
+from .grid import Bounds, checked_cell_size
+from .units import METRES
+
+Origin = Iterable[float] | Literal["center"] | None
+
+
+@dataclass
+class Options:
+    """See `Terrain.load`."""
+
+    cell_size: float | None = None
+    bounds: Bounds | None = None
+    crs: str | None = None
+    unit: str | None = None
+    height_unit: str | None = None
+    nodata: float | None = None
+    height_range: tuple[float, ...] | None = None
+    max_gap: float | None = None
+    classes: tuple[float, ...] | None = None
+    columns: str | None = None
+    decimal: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.cell_size is not None:
+            self.cell_size = checked_cell_size(self.cell_size)
+        if self.nodata is not None:
+            self.nodata = number("nodata", self.nodata, -math.inf, math.inf)
+        if self.max_gap is not None:
+            self.max_gap = number("max_gap", self.max_gap, 0.0)
+        for name in ("crs", "columns"):
+            if getattr(self, name) is not None:
+                instance(name, getattr(self, name), str)
+        for name, choices in (("unit", METRES), ("height_unit", METRES), ("decimal", (".", ","))):
+            if getattr(self, name) not in (None, *choices):
+                raise ValueError(f"{name} must be one of {list(choices)}, not {getattr(self, name)!r}")
+
+    def allow_only(self, kind: str, *names: str) -> None:
+        """Refuse the options of other formats, which would otherwise do nothing in silence."""
+        for name in ("height_range", "max_gap", "classes", "columns", "decimal"):
+            if name not in names and getattr(self, name) is not None:
+                raise ValueError(f"{name} does not apply to {kind}")
+
+
+def checked_origin(origin: Origin) -> tuple[float, ...] | None:
+    """Three numbers, or None for the middle of the site."""
+    if isinstance(origin, str):
+        if origin != "center":
+            raise ValueError(f"origin must be 3 numbers or 'center', not {origin!r}")
+        return None
+    return (0.0, 0.0, 0.0) if origin is None else numbers("origin", origin, 3)

@@ -1,0 +1,345 @@
+"""Sites from and to images, .npy and LAS."""
+
+import re
+import tracemalloc
+
+import laspy
+import numpy as np
+import pytest
+import rasterio
+from numpy.testing import assert_allclose, assert_array_equal
+from rasterio import CRS, Affine
+
+from soilsim_core import Terrain
+
+pytestmark = pytest.mark.filterwarnings("ignore::rasterio.errors.NotGeoreferencedWarning")
+
+NAN = np.nan
+NORTH_UP = Affine(0.5, 0, 512000, 0, -0.5, 5390001)
+ROWS = np.array([[1, 2, 3], [4, 5, 6]], np.float32)
+HEIGHTS = np.array([[4.0, 1], [5, 2], [6, 3]])
+US_FOOT = 1200 / 3937
+
+
+def image(path, rows, transform=NORTH_UP, crs="EPSG:32611", nodata=None, **attributes):
+    bands = rows if rows.ndim == 3 else rows[None]
+    driver, place = ("PNG", {}) if path.suffix == ".png" else ("GTiff", {"transform": transform, "crs": crs})
+    with rasterio.open(
+        path, "w", driver, *bands.shape[::-1], dtype=bands.dtype, nodata=nodata, **place
+    ) as file:
+        file.write(bands)
+        for name, value in attributes.items():
+            setattr(file, name, (value,))
+    return path
+
+
+def assert_refused(path, message, **options):
+    with pytest.raises(ValueError, match=f"{re.escape(path.name)}: .*{message}"):
+        Terrain.load(path, **options)
+
+
+@pytest.fixture
+def tif(tmp_path):
+    return tmp_path / "site #1?.tif"
+
+
+class TestGeoTiff:
+    @pytest.mark.parametrize(
+        ("rows", "transform"),
+        [
+            (ROWS, NORTH_UP),
+            (ROWS[::-1], Affine(0.5, 0, 512000, 0, 0.5, 5390000)),
+            (ROWS[:, ::-1], Affine(-0.5, 0, 512001.5, 0, -0.5, 5390001)),
+            (ROWS.T, Affine(0, 0.5, 512000, -0.5, 0, 5390001)),
+        ],
+    )
+    def test_it_keeps_its_cells_whichever_way_they_run(self, tif, rows, transform):
+        terrain = Terrain.load(image(tif, rows, transform))
+        assert terrain.bounds == (512000, 5390000, 512001.5, 5390001)
+        assert CRS.from_wkt(terrain.crs).to_epsg() == 32611
+        assert_array_equal(terrain.heights(), HEIGHTS)
+
+    @pytest.mark.parametrize("cell_size", [None, 0.2, 1.5])
+    @pytest.mark.parametrize("angle", [0, 30])
+    def test_oblong_and_turned_pixels_keep_a_slope(self, tif, angle, cell_size):
+        transform = Affine.rotation(angle) @ Affine(0.5, 0, -20, 0, -0.8, 20)
+        x, y = transform @ np.meshgrid(np.arange(80) + 0.5, np.arange(50) + 0.5)
+        image(tif, 0.3 * x - 0.1 * y, transform)
+        terrain = Terrain.load(tif, cell_size=cell_size, bounds=(-9, -9, 9, 9))
+        assert_allclose(terrain.heights(), 0.3 * terrain.x[:, None] - 0.1 * terrain.y, atol=0.025)
+        whole = Terrain.load(tif, cell_size=cell_size)
+        assert np.isfinite(whole.heights()).sum() * whole.cell_size**2 == pytest.approx(1600, rel=0.03)
+
+    def test_no_data_is_found_before_scale_and_offset(self, tif):
+        rows = np.array([[100, 7, 300], [-32768, 500, 600]], np.int16)
+        terrain = Terrain.load(image(tif, rows, nodata=7, scales=0.01, offsets=50), nodata=600)
+        assert_allclose(terrain.heights(), [[NAN, 51], [55, NAN], [NAN, 53]])
+
+    @pytest.mark.parametrize("internal", [True, False])
+    def test_a_mask_makes_holes(self, tif, internal):
+        with (
+            rasterio.Env(GDAL_TIFF_INTERNAL_MASK=internal),
+            rasterio.open(image(tif, ROWS, nodata=5), "r+") as file,
+        ):
+            file.write_mask(ROWS != 1)
+        assert_array_equal(Terrain.load(tif).heights(), [[4, NAN], [NAN, 2], [6, 3]])
+
+    @pytest.mark.parametrize(
+        ("written", "options", "across", "up"),
+        [
+            ({"crs": "EPSG:2227+6360"}, {}, US_FOOT, US_FOOT),
+            ({"crs": "EPSG:2227+5703"}, {}, US_FOOT, 1),
+            ({"crs": "EPSG:2227"}, {"height_unit": "us-ft"}, US_FOOT, US_FOOT),
+            ({"units": "ft"}, {}, 1, 0.3048),
+            ({"crs": None}, {"unit": "ft"}, 0.3048, 0.3048),
+        ],
+    )
+    def test_feet_become_metres_and_survive_export(self, tif, written, options, across, up):
+        terrain = Terrain.load(image(tif, ROWS, **written), **options)
+        terrain.save(tif)
+        for loaded in (terrain, Terrain.load(tif)):
+            assert_allclose(
+                loaded.bounds, np.multiply((512000, 5390000, 512001.5, 5390001), across), rtol=1e-13
+            )
+            assert_allclose(loaded.heights(), HEIGHTS * up, atol=3e-4)
+
+    @pytest.mark.parametrize(
+        ("rows", "written", "message"),
+        [
+            (ROWS, {"crs": "EPSG:2227"}, "pass height_unit"),
+            (ROWS, {"units": "degC"}, "pass height_unit"),
+            (ROWS, {"crs": "EPSG:3857"}, "Web Mercator.*EPSG:32631"),
+            (ROWS, {"crs": "EPSG:4326", "transform": Affine(1e-5, 0, 140, 0, -1e-5, 36)}, "gdalwarp.*32654"),
+            (ROWS, {"crs": None, "transform": Affine(0.01, 0, -70, 0, -0.01, -33)}, "gdalwarp -s_srs.*32719"),
+            (ROWS, {"crs": None, "transform": None}, "pass cell_size"),
+            (ROWS, {"transform": Affine(500, 0, 0, 0, -500, 0)}, "pixels are 500 m"),
+            (np.stack([ROWS, ROWS]), {}, "2 bands"),
+            (np.uint8([ROWS, ROWS * 20, ROWS]), {}, "orthophoto"),
+            (np.uint8(ROWS), {}, "pass height_range"),
+            (np.complex64(ROWS), {}, "complex"),
+        ],
+    )
+    def test_what_is_not_plainly_heights_in_metres_is_refused(self, tif, rows, written, message):
+        assert_refused(image(tif, rows, **written), message)
+
+    def test_a_small_local_site_is_not_taken_for_degrees(self, tif):
+        assert Terrain.load(image(tif, ROWS / 100, Affine(0.01, 0, 2, 0, -0.01, 3), None)).shape == (3, 2)
+
+    @pytest.mark.parametrize("ending", ["", ".msk"])
+    def test_a_link_to_another_file_is_not_followed(self, tmp_path, ending):
+        site, other = image(tmp_path / "a.tif", ROWS), image(tmp_path / "b.tif", ROWS)
+        (tmp_path / f"a.tif{ending}").write_text(
+            '<VRTDataset rasterXSize="3" rasterYSize="2"><VRTRasterBand dataType="Byte" band="1">'
+            f"<SimpleSource><SourceFilename>{other}</SourceFilename></SimpleSource></VRTRasterBand></VRTDataset>"
+        )
+        assert_refused(site, "not a GeoTIFF")
+
+    def test_only_the_bounds_of_a_vast_raster_are_read(self, tif):
+        layout = {"tiled": True, "sparse_ok": True, "blockxsize": 512, "blockysize": 512, "nodata": NAN}
+        with rasterio.open(
+            tif, "w", "GTiff", 10**5, 10**5, 1, "EPSG:32611", NORTH_UP, "float32", **layout
+        ) as file:
+            file.write(ROWS, 1, window=((80000, 80002), (90000, 90003)))
+        assert_refused(tif, "100,000 by 100,000 cells.*bounds")
+        assert_refused(tif, "covers 10,000,000,000 pixels", cell_size=50)
+        assert_array_equal(Terrain.load(tif, bounds=(557000, 5350000, 557001.5, 5350001)).heights(), HEIGHTS)
+
+    def test_resampling_needs_little_more_memory_than_its_result(self, tif):
+        image(tif, np.ones((200, 200), np.float32))
+        tracemalloc.start()
+        terrain = Terrain.load(tif, cell_size=0.05)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert terrain.shape == (2000, 2000)
+        assert peak < 6 * 2000**2
+
+
+class TestPng:
+    @pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
+    @pytest.mark.parametrize("channels", [1, 3])
+    def test_shades_span_the_range_and_transparency_is_a_hole(self, tmp_path, dtype, channels):
+        white = np.iinfo(dtype).max
+        grey, alpha = [[0, white], [white // 5, 0]], [[white, white], [white, 1]]
+        path = image(tmp_path / "a.png", np.array([grey] * channels + [alpha], dtype))
+        terrain = Terrain.load(path, cell_size=0.5, height_range=(-1, 4))
+        assert terrain.bounds == (-0.5, -0.5, 0.5, 0.5)
+        assert_allclose(terrain.heights(), [[0, -1], [NAN, 4]])
+        assert_refused(path, "pass height_range", cell_size=0.5)
+        assert_refused(path, "pass cell_size", height_range=(0, 1))
+
+    def test_a_palette_gives_its_shades_not_its_indices(self, tmp_path):
+        with rasterio.open(tmp_path / "a.png", "w", "PNG", 3, 1, 1, dtype="uint8") as file:
+            file.write(np.uint8([[0, 1, 2]]), 1)
+            file.write_colormap(1, {0: (255, 255, 255, 255), 1: (51, 51, 51, 255), 2: (9, 0, 90, 0)})
+        terrain = Terrain.load(tmp_path / "a.png", cell_size=1, height_range=(0, 5))
+        assert_allclose(terrain.heights(), [[5], [1], [NAN]])
+
+    def test_a_world_file_places_it(self, tmp_path):
+        (tmp_path / "a.pgw").write_text("0.5\n0\n0\n-0.5\n512000.25\n5390000.75\n")
+        terrain = Terrain.load(image(tmp_path / "a.png", np.uint8(ROWS), nodata=5), height_range=(0, 255))
+        assert terrain.bounds == (512000, 5390000, 512001.5, 5390001)
+        assert_array_equal(terrain.heights(), [[4, 1], [NAN, 2], [6, 3]])
+
+
+class TestExport:
+    @pytest.mark.parametrize("name", ["a.tif", "a.npy"])
+    @pytest.mark.parametrize("origin", [None, "center", (512000.123, 5390000.456, 2400.789)])
+    def test_a_round_trip_is_exact(self, tmp_path, tif, name, origin):
+        rows = np.random.default_rng(0).uniform(2400, 2430, (300, 520))
+        rows[10:290, 7] = NAN
+        place = Affine(0.05, 0, 512345.678, 0, -0.05, 5390012.345)
+        terrain = Terrain.load(image(tif, rows, place), origin=origin)
+        terrain.save(tmp_path / name)
+        again = Terrain.load(tmp_path / name, origin=origin)
+        assert_array_equal(again.heights(), terrain.heights())
+        assert (again.cell_size, again.crs) == (0.05, terrain.crs)
+        assert_allclose(again.center + again.origin, terrain.center + terrain.origin, rtol=0, atol=1e-8)
+        assert_allclose(Terrain.load(tmp_path / name).heights(), rows[::-1].T, rtol=0, atol=0.05 / 1024)
+
+    @pytest.mark.parametrize("name", ["a.tif", "a.npy"])
+    @pytest.mark.parametrize(
+        "terrain",
+        [
+            Terrain.flat((4, 3), 1, center=(2, -1.5)),
+            Terrain.flat((0.004, 0.003), 0.001),
+            Terrain.from_heights([[0, 50]], 0.1),
+        ],
+    )
+    def test_an_odd_site_comes_back_too(self, tmp_path, name, terrain):
+        terrain.save(tmp_path / name)
+        again = Terrain.load(tmp_path / name)
+        assert again.bounds == pytest.approx(terrain.bounds)
+        assert_array_equal(again.heights(), terrain.heights())
+
+    def test_other_formats_are_refused(self, tmp_path):
+        with pytest.raises(ValueError, match=r"must end in \.tif"):
+            Terrain.flat((1, 1), 1).save(tmp_path / "a.png")
+
+
+class TestNpy:
+    def test_a_plain_array_needs_a_cell_size(self, tmp_path):
+        np.save(path := tmp_path / "a.npy", np.asfortranarray(HEIGHTS.astype(">i2")))
+        assert_refused(path, "pass cell_size")
+        assert_array_equal(Terrain.load(path, cell_size=0.5).heights(), HEIGHTS)
+
+    @pytest.mark.parametrize(
+        ("array", "message"),
+        [(np.array([[{}]]), "not a .npy file of numbers"), (np.ones((9, 3)), "points or heights")],
+    )
+    def test_other_arrays_are_refused(self, tmp_path, array, message):
+        np.save(tmp_path / "a.npy", array)
+        assert_refused(tmp_path / "a.npy", message, cell_size=1)
+
+    def test_a_stale_or_damaged_sidecar_is_refused(self, tmp_path):
+        Terrain.flat((5, 5), 1).save(path := tmp_path / "a.npy")
+        np.save(path, HEIGHTS)
+        assert_refused(path, r"a\.npy\.json places one of")
+        (tmp_path / "a.npy.json").write_text("[]")
+        assert_refused(path, "damaged")
+
+
+def cloud(path, layers, corner=(512000, 5390000), side=10.0, keys=None, wkt=None):
+    """`layers` are level sheets of points: height, class and whether it is withheld."""
+    header = laspy.LasHeader(point_format=6 if wkt else 1, version="1.4" if wkt else "1.2")
+    header.scales, header.offsets = (side / 1e5, side / 1e5, 0.001), (*corner, 0)
+    if wkt:
+        header.vlrs.append(laspy.vlrs.known.WktCoordinateSystemVlr(CRS.from_string(wkt).to_wkt()))
+    if keys:
+        entries = [(1, 1, 0, len(keys)), *((key, 0, 1, code) for key, code in keys.items())]
+        header.vlrs.append(laspy.VLR("LASF_Projection", 34735, "", np.array(entries, "<u2").tobytes()))
+    data = laspy.LasData(header)
+    data.x, data.y = (np.random.default_rng(0).uniform(0, side, (500 * len(layers), 2)) + corner).T
+    data.z, data.classification, data.withheld = np.repeat(layers, 500, 0).T
+    data.write(path)
+    return path
+
+
+class TestLas:
+    @pytest.mark.parametrize("name", ["a.las", "a.laz"])
+    @pytest.mark.parametrize(
+        ("layers", "classes", "height"),
+        [
+            ([(9, 1, 0), (5, 2, 0), (20, 5, 0), (-30, 7, 0), (8, 2, 1)], None, 5),
+            ([(9, 1, 0), (20, 5, 0), (-30, 7, 0)], None, 9),
+            ([(5, 2, 0), (20, 6, 0)], [6], 20),
+        ],
+    )
+    def test_only_ground_counts(self, tmp_path, name, layers, classes, height):
+        bounds = (512002, 5390002, 512008, 5390008)
+        terrain = Terrain.load(cloud(tmp_path / name, layers), cell_size=0.25, bounds=bounds, classes=classes)
+        assert_array_equal(terrain.heights(), np.full((24, 24), height))
+
+    @pytest.mark.parametrize(
+        "place",
+        [
+            {"wkt": "EPSG:2227+6360"},
+            {"keys": {1024: 1, 3072: 2227, 4096: 6360}},
+            {"keys": {1024: 1, 3072: 2227, 4096: 5703, 4099: 9003}},
+            {"keys": {1024: 1, 3072: 2227, 4096: 5103, 4099: 9003}},
+            {"keys": {1024: 1, 3072: 32767, 3076: 9003, 4099: 9003}},
+        ],
+    )
+    def test_feet_become_metres(self, tmp_path, place):
+        terrain = Terrain.load(cloud(tmp_path / "a.las", [(100, 2, 0)], **place), origin="center")
+        assert_allclose(terrain.origin, np.multiply((512005, 5390005, 100), US_FOOT), rtol=0, atol=0.01)
+
+    @pytest.mark.parametrize("place", [{}, {"wkt": "EPSG:4326"}, {"keys": {1024: 2, 2048: 4326}}])
+    def test_degrees_are_refused(self, tmp_path, place):
+        path = cloud(tmp_path / "a.las", [(5, 2, 0)], (8.5, 47.4), 0.001, **place)
+        assert_refused(path, "degrees.*pdal translate.*out_srs=EPSG:32632")
+
+    def test_a_cloud_of_trees_is_refused(self, tmp_path):
+        assert_refused(cloud(tmp_path / "a.las", [(20, 5, 0)]), r"classes that it has are \[5\]")
+
+
+@pytest.mark.parametrize("kept", [0, 0.01, 0.7])
+@pytest.mark.parametrize("name", ["a.tif", "a.png", "a.npy", "a.las", "a.laz"])
+def test_a_file_that_is_cut_short_is_refused(tmp_path, name, kept):
+    path, noise = tmp_path / name, np.random.default_rng(0).integers(0, 255, (99, 99), np.uint8)
+    if name == "a.png":
+        image(path, noise)
+    elif ".la" in name:
+        cloud(path, [(5, 2, 0)])
+    else:
+        Terrain.from_heights(noise, 1).save(path)
+    path.write_bytes(path.read_bytes()[: int(kept * path.stat().st_size)])
+    assert_refused(path, "(damaged|cut short)", cell_size=1, height_range=(0, 1) if name == "a.png" else None)
+
+
+def test_a_wrong_name_or_option_is_refused(tmp_path, tif):
+    with pytest.raises(FileNotFoundError, match="no such file"):
+        Terrain.load(tif)
+    (tmp_path / "a.dwg").touch()
+    assert_refused(tmp_path / "a.dwg", r"ends in one of \.tif")
+    assert_refused(image(tif, ROWS), "columns does not apply", columns="xyz")
+    assert_refused(tif, "neither WKT nor", crs="utm")
+    assert_refused(tif, "coordinate system is in metre", unit="ft")
+
+
+class TestRealFiles:
+    def test_a_river_bank(self, shared):
+        path = shared / "data/sites/landlab/DEM-kootenai_37x50_1x1.asc"
+        terrain = Terrain.load(path)
+        assert terrain.bounds == (556440, 5394932, 556490, 5394969)
+        assert_allclose(terrain.heights(), np.loadtxt(path, skiprows=6)[::-1].T, rtol=0, atol=1 / 2048)
+
+    def test_the_moon(self, shared, tif):
+        terrain = Terrain.load(shared / "data/sites/gz/dem_moon.tif")
+        assert (terrain.heights().min(), terrain.heights().max()) == pytest.approx(
+            (-212.296, -205.44), abs=0.002
+        )
+        terrain.save(tif)
+        assert "Moon" in Terrain.load(tif).crs
+
+    def test_a_tile_in_degrees(self, shared, tif):
+        path = shared / "data/sites/gz/dem_unfinished.tif"
+        assert_refused(path, "degrees.*gdalwarp -t_srs EPSG:32728")
+        with rasterio.open(path) as file:
+            assert np.isnan(Terrain.load(image(tif, file.read())).heights()).sum() == 282
+
+    def test_a_picture_with_holes(self, shared):
+        terrain = Terrain.load(
+            shared / "data/sites/grid_map/terrain.png", cell_size=0.02, height_range=(0, 1)
+        )
+        assert np.isnan(terrain.heights()).sum() == 7959
+        assert (np.nanmin(terrain.heights()), np.nanmax(terrain.heights())) == (0, 1)

@@ -1,0 +1,136 @@
+"""Sites from text: tables of points, and ESRI's ASCII grid."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from rasterio import CRS
+
+from soilsim_core import Terrain
+
+BOUNDS = (512000, 5390000, 512001.5, 5390001)
+HEIGHTS = [[1204.5, 1201.25], [1205, np.nan], [1206, 1203.125]]
+POINTS = [
+    {"x": 512000.25 + i / 2, "y": 5390000.25 + j / 2, "z": float(z), "p": 101 + 2 * i + j}
+    for (i, j), z in np.ndenumerate(HEIGHTS)
+]
+GRID = """ncols 3
+nrows 2
+xllcorner 512000
+yllcorner 5390000
+cellsize 0.5
+NODATA_value -1
+1201.25 -1 1203.125
+1204.5 1205 1206
+"""
+
+
+def table(row, head="", end="\n"):
+    return head + "".join(row.format(**point) + end for point in POINTS)
+
+
+def with_decimal_commas(text):
+    return text.translate(str.maketrans(".,", ",."))
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(text, name="site.txt", encoding="utf-8", **options):
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        return Terrain.load(tmp_path / name, **options)
+
+    return load
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        (table("{x} {y} {z}"), {}),
+        (table("{x},{y},{z}", "0,1,2\n"), {}),
+        (table("  {x:.10e}\t\t{y}   {z} ", "6\n"), {}),
+        (table("{x}, {y}, {z},", "\ufeff", "\r\n"), {}),
+        (table("{x} {y} {z} 255 128 0", "//X Y Z R G B\n"), {}),
+        (table("{x} {y} {z} 255 128 0"), {}),
+        (table("{x},{y},{z}", "Quarry, 2024\n\nX,Y,Z\n", "\n,,\n") + "End of survey\n", {}),
+        (table("{x},{y},{z}", "x,y,z\n") * 2, {}),
+        (table("{x},{y},{z}").replace("nan", "-9999"), {}),
+        (table("{x}\t{y}\t{z}").replace("nan", ""), {}),
+        (with_decimal_commas(table("{x};{y};{z}", "sep=;\nRechtswert;Hochwert;Höhe\n")), {}),
+        (with_decimal_commas(table("{x:,};{y:,};{z:,}")), {}),
+        (with_decimal_commas(table("{x} {y} {z}")), {}),
+        (table('"{x:,}","{y:,}","{z:,}"'), {}),
+        (table('{p},{y},{x},{z},"TOP, BANK"', "Point,Northing,Easting,Elevation,Description\n"), {}),
+        (table("{p} {y} {x} {z}", "P N (m) E (m) H (m)\n"), {}),
+        (table("{p},{x},{y},{z}", "n,POINT_X,POINT_Y,POINT_Z\n"), {}),
+        (table("{p},{y},{x},{z},TOE 2"), {"columns": "PNEZD"}),
+        (table("A{p} {x} {y} {z} top of bank"), {"columns": "PENZD"}),
+        (table("{y},{x},{z}", "X,Y,Z\n"), {"columns": "yxz"}),
+        (table("{x};{y};{z}", "Ost;Nord;Höhe\n"), {"encoding": "cp1252"}),
+        (GRID, {}),
+        (GRID.upper().replace("\n", "\r\n\r\n"), {"name": "site.asc"}),
+        ("\ufeffQuarry\n" + with_decimal_commas(GRID), {}),
+        (
+            GRID.replace("corner 512000", "center 512000.25").replace("corner 5390000", "center 5390000.25"),
+            {},
+        ),
+        (GRID.replace("NODATA_value -1\n", "").replace(" -1 ", "\n-9999\n"), {}),
+    ],
+)
+def test_text_as_it_is_saved_loads_as_the_clean_file(load, text, options):
+    terrain = load(text, **options)
+    assert terrain.bounds == BOUNDS
+    assert_array_equal(terrain.heights(), HEIGHTS)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("", {}, "no rows of three numbers"),
+        (table("{x},{y}"), {}, "no rows of three numbers"),
+        (table("{x} {y} {z}"), {"encoding": "utf-16"}, "save the file as UTF-8"),
+        (table("{p},{y},{x},{z},TOE"), {}, "columns='PENZD', 'PNEZD'"),
+        (table("A{p},{y},{x},{z}"), {}, "columns='PENZD', 'PNEZD'"),
+        (table("{y},{x},{z}", "a,b,c\n"), {}, "does not name x, y and z"),
+        (table("{x},{y},{z},2", "x,y,z,height\n"), {}, "does not name one each"),
+        (table("{x},{y},{z}"), {"columns": "PNEZ"}, "does not fit line 1"),
+        (table("{x},{y},{z}"), {"columns": "xy"}, "one each of"),
+        (table("{x},{y},{z}", "x,y,z\n").replace(".", ","), {}, "line 2.*both columns and decimals"),
+        (table("{x},{y},{z}").replace("1205.0", "12O5.0"), {}, "line 3.*'12O5.0' is not a number"),
+        (table("{x},{y},{z}").replace("1204.5", "12O4.5"), {}, "line 1.*is not a number"),
+        (table("{x},{y},{z}") + "512002.25,539", {}, "line 7.*too few columns"),
+        (table("{x},{y},{z}") + "1.5;2.5;3.5", {}, "line 7"),
+        (table("{x};{y};{z}").replace("1204.5", "1204,5"), {}, "line 1.*decimal mark"),
+        ("1,000;2,000;5\n1,010;2,000;5\n1,000;2,010;6\n", {}, "decimals or thousands"),
+        ("lat,lon,alt\n36.1,140.1,5\n36.2,140.1,5\n36.1,140.2,5\n", {}, "degrees.*EPSG:32654"),
+        ("36.101 140.101 5\n36.102 140.101 5\n36.101 140.102 5\n", {}, "degrees.*EPSG:32654"),
+        (GRID + "7\n", {}, "line 9 goes past the 6 values"),
+        (GRID.replace(" 1206", ""), {}, "5 of the 6 values"),
+        (GRID.replace("1205", "twelve"), {}, "line 8: 'twelve'"),
+        (GRID.replace("cellsize 0.5\n", ""), {}, "no cellsize"),
+        (GRID.replace("nrows 2", "nrows 2000000000"), {}, "more than the file holds"),
+    ],
+)
+def test_ambiguous_or_damaged_text_is_refused_with_the_cause(load, text, options, message):
+    with pytest.raises(ValueError, match=rf"site\.txt: .*{message}"):
+        load(text, **options)
+
+
+@pytest.mark.parametrize(
+    ("head", "options"),
+    [("Easting (ft),Northing (ft),Elev. [feet]\n", {}), ("x_ft,y_ft,z_ft\n", {}), ("", {"unit": "ft"})],
+)
+def test_feet_become_metres(load, head, options):
+    terrain = load(table("{x},{y},{z}", head), **options)
+    assert terrain.bounds == pytest.approx(np.multiply(BOUNDS, 0.3048), abs=1e-6)
+    assert terrain.heights()[1, 0] == pytest.approx(1205 * 0.3048, abs=1e-4)
+
+
+@pytest.mark.parametrize("start", ["0", "nan"])
+def test_a_long_plain_start_does_not_settle_the_decimal_mark(load, start):
+    rows = [f"{i};{j};{start if i < 29 else '1,125'}\n" for i in range(30) for j in range(30)]
+    assert_array_equal(load("".join(rows)).heights()[29], np.full(30, 1.125))
+
+
+def test_the_coordinate_system_comes_from_a_prj_file_or_the_caller(load, tmp_path):
+    assert CRS.from_wkt(load(table("{x} {y} {z}"), crs="EPSG:32611").crs).to_epsg() == 32611
+    (tmp_path / "site.prj").write_text(CRS.from_epsg(32611).to_wkt(version="WKT1_ESRI"))
+    assert CRS.from_wkt(load(GRID).crs).to_epsg() == 32611
