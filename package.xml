@@ -21,8 +21,13 @@
   <exec_depend>grid_map_msgs</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
+  <exec_depend>python3-collada</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-pil</exec_depend>
+  <exec_depend>python3-rasterio</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
+  <!-- From Python 3.11, rosdep fails on a pip key unless this variable is set. -->
+  <exec_depend condition="$PIP_BREAK_SYSTEM_PACKAGES == 1">python3-trimesh-pip</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
   <exec_depend>rcl_interfaces</exec_depend>
   <exec_depend>rclpy</exec_depend>
@@ -37,6 +42,7 @@
   <test_depend>ament_cmake_pytest</test_depend>
   <test_depend>python3-build</test_depend>
   <test_depend>python3-pytest</test_depend>
+  <test_depend condition="$PIP_BREAK_SYSTEM_PACKAGES == 1">python3-rosbags-pip</test_depend>
   <test_depend>python3-wheel</test_depend>
   <test_depend>rosgraph_msgs</test_depend>
 

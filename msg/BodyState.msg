@@ -1,4 +1,4 @@
-# One entry of the parameter `bodies`.
+# From the parameter `bodies`, ~/add_body or a saved simulation.
 string name
 
 # Of the body's frame, in the site's frame, as last stepped.

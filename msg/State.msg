@@ -1,7 +1,7 @@
 # Where the soil is. The stamp is that of the latest poses stepped; the frame is the site's.
 std_msgs/Header header
 
-# The bodies that TF has placed so far.
+# The bodies that TF or ~/load has placed so far.
 BodyState[] bodies
 
 Ledger ledger

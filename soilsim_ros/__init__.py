@@ -1,5 +1,5 @@
 """soilsim as a ROS 2 node.
 
-`transform`, `transform_tree`, `timeline`, `parameters`, `parameter_file`, `simulation` and `surface`
-import nothing of ROS.
+`simulation` and all that it imports need nothing of ROS. Nor do `commands`, `parameter_file`, `reading`,
+`surface` and `survey_messages`.
 """

@@ -3,24 +3,17 @@
 from array import array
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import rclpy.node
 import rclpy.parameter
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
 
 from soilsim_ros.parameter_file import values_for
-from soilsim_ros.parameter_types import Choice, Frame, Integer, Names, Parameter, Real, Vector
+from soilsim_ros.parameter_types import Integer, Parameter, Real
 from soilsim_ros.parameters import Settings, parameters_for, read_settings
 
 _Type = rclpy.parameter.Parameter.Type
-_ROS_TYPES = {
-    Real: _Type.DOUBLE,
-    Integer: _Type.INTEGER,
-    Vector: _Type.DOUBLE_ARRAY,
-    Choice: _Type.STRING,
-    Frame: _Type.STRING,
-    Names: _Type.STRING_ARRAY,
-}
 
 
 def declare_settings(node: rclpy.node.Node, files: Iterable[Path]) -> Settings:
@@ -41,16 +34,16 @@ def declare_settings(node: rclpy.node.Node, files: Iterable[Path]) -> Settings:
 
 def _declare(node: rclpy.node.Node, parameter: Parameter, value: object) -> None:
     # In steps, since rclpy would infer another type from an integer override or an empty list.
-    ros_type = _ROS_TYPES[type(parameter)]
+    ros_type = _Type.STRING_ARRAY if value == [] else _Type.from_parameter_value(value)
     node.declare_parameter(parameter.name, ros_type, ignore_override=True)
     node.set_parameters([rclpy.parameter.Parameter(parameter.name, ros_type, value)])
-    node.set_descriptor(parameter.name, _descriptor(parameter))
+    node.set_descriptor(parameter.name, _descriptor(parameter, ros_type))
 
 
-def _descriptor(parameter: Parameter) -> ParameterDescriptor:
+def _descriptor(parameter: Parameter, ros_type: Any) -> ParameterDescriptor:
     descriptor = ParameterDescriptor(
         name=parameter.name,
-        type=_ROS_TYPES[type(parameter)].value,
+        type=ros_type.value,
         description=parameter.description,
         additional_constraints=parameter.expected,
         read_only=True,

@@ -69,12 +69,14 @@ def tf(links: Iterable[tuple[str, str, Transform]], stamp: int) -> TFMessage:
     return TFMessage(transforms=transforms)
 
 
+def pose(transform: Transform) -> Pose:
+    x, y, z, qx, qy, qz, qw = map(float, transform)
+    return Pose(position=Point(x=x, y=y, z=z), orientation=Quaternion(x=qx, y=qy, z=qz, w=qw))
+
+
 def _body_state(body: Body) -> BodyState:
-    body_pose = body.pose
-    x, y, z = map(float, body_pose.position)
-    qx, qy, qz, qw = map(float, body_pose.orientation)
-    pose = Pose(position=Point(x=x, y=y, z=z), orientation=Quaternion(x=qx, y=qy, z=qz, w=qw))
-    return BodyState(name=body.name, pose=pose, payload_volume=float(body.payload_volume))
+    place = pose(Transform.of(body.pose))
+    return BodyState(name=body.name, pose=place, payload_volume=float(body.payload_volume))
 
 
 def _layer(values: Floats) -> Float32MultiArray:

@@ -1,13 +1,34 @@
 """The kinds of parameter: what each accepts, and how it says no."""
 
 import math
+import re
 from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeGuard
+
+_TOPIC = re.compile(r"(~?/)?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
+
+# What the core raises for input that it cannot use. A missing extra is the third.
+REFUSALS = (ValueError, OSError, ModuleNotFoundError)
 
 
 class ParameterError(ValueError):
     """The parameters cannot be used. The message is one line, and names the cause."""
+
+
+@contextmanager
+def blaming(section: str) -> Iterator[None]:
+    """The core's errors name an argument: add the section that it came from."""
+    try:
+        yield
+    except REFUSALS as error:
+        raise ParameterError(f"{section}: {one_line(error)}") from error
+
+
+def one_line(error: Exception) -> str:
+    return " ".join(str(error).split())
 
 
 @dataclass(frozen=True)
@@ -65,7 +86,7 @@ class Integer(Parameter):
 
 @dataclass(frozen=True, kw_only=True)
 class Vector(Parameter):
-    axes: str
+    axes: Sequence[str]
 
     @property
     def expected(self) -> str:
@@ -78,6 +99,27 @@ class Vector(Parameter):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Bounds(Vector):
+    axes: Sequence[str] = ("least x", "least y", "greatest x", "greatest y")
+
+    def _convert(self, value: object) -> list[float] | None:
+        edges = super()._convert(value)
+        return edges if edges and edges[0] < edges[2] and edges[1] < edges[3] else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class VectorOrWord(Vector):
+    word: str
+
+    @property
+    def expected(self) -> str:
+        return f"{self.word} or {super().expected}"
+
+    def _convert(self, value: object) -> Any:
+        return value if value == self.word else super()._convert(value)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Choice(Parameter):
     choices: tuple[str, ...]
 
@@ -87,6 +129,42 @@ class Choice(Parameter):
 
     def _convert(self, value: object) -> object:
         return value if value in self.choices else None
+
+
+class Integers(Parameter):
+    expected = "a list of integers"
+
+    def _convert(self, value: object) -> list[int] | None:
+        return value if isinstance(value, list) and all(type(item) is int for item in value) else None
+
+
+class Flag(Parameter):
+    expected = "true or false"
+
+    def _convert(self, value: object) -> bool | None:
+        return value if isinstance(value, bool) else None
+
+
+class Text(Parameter):
+    expected = "text"
+
+    def _convert(self, value: object) -> str | None:
+        return value if isinstance(value, str) and (value or self.default == "") else None
+
+
+class Texts(Parameter):
+    expected = "a list of texts"
+
+    def _convert(self, value: object) -> list[str] | None:
+        texts = [] if value is None else value  # ROS reads [] as no value
+        return texts if isinstance(texts, list) and all(isinstance(each, str) for each in texts) else None
+
+
+class Topic(Parameter):
+    expected = "the name of a topic"
+
+    def _convert(self, value: object) -> str | None:
+        return value if isinstance(value, str) and _TOPIC.fullmatch(value) else None
 
 
 class Frame(Parameter):

@@ -8,3 +8,6 @@ LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 # As tf2's, but deeper: a pose that is lost while the node is busy would change the cut.
 TF = QoSProfile(depth=2000)
 TF_STATIC = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+
+# Latched, as robot_state_publisher's. Several robots may share the topic.
+DESCRIPTION = QoSProfile(depth=16, durability=DurabilityPolicy.TRANSIENT_LOCAL)

@@ -1,38 +1,126 @@
 """A simulator driven by transforms: all of the node that is not ROS."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any
 
-from soilsim_core import Pose, Simulator
+import numpy as np
+
+from soilsim_core import Body, Mesh, Pose, Simulator, Terrain, check_fits
+from soilsim_ros import advice
+from soilsim_ros.body_parameters import BodySettings
+from soilsim_ros.parameter_types import blaming
 from soilsim_ros.parameters import Settings
+from soilsim_ros.site_parameters import check_cell_count
 from soilsim_ros.timeline import Timeline
 from soilsim_ros.transform import Transform
 from soilsim_ros.transform_tree import TransformTree
 
+_SAME_STEEL = 1e-6  # metres
+
 
 class Simulation:
-    def __init__(self, settings: Settings, warn: Callable[[str], object]) -> None:
-        """`warn` is told of each transform or pose that is dropped."""
+    """A change that is refused raises ValueError, and changes nothing."""
+
+    def __init__(
+        self, settings: Settings, warn: Callable[[str], object], advise: Callable[[str], object] | None = None
+    ) -> None:
+        """`warn` is told of each transform or pose that is dropped, and `advise` of a doubtful set-up."""
         self.settings = settings
-        self._warn = warn
-        self._tree = TransformTree()
+        self._warn, self._advise = warn, advise or warn
+        self.tree = TransformTree()
+        self.bodies = dict(settings.bodies)  # those to follow, whether or not TF has placed them
         self.stamp = 0  # of the latest poses stepped, in nanoseconds
-        self.reset()
+        self.dropped_poses = 0
+        self.edits = 0  # counts the changes that are not steps
+        self._site = settings.terrain
+        self._simulator: Simulator | None = None
+        self._arriving: set[str] = set()  # whose next pose is their first, with no path that leads to it
+        self._advised: set[str] = set()
+        self.timeline = Timeline(self.tree, settings.frame_id, {})
+        if self._site:
+            self.reset()
+
+    @property
+    def has_site(self) -> bool:
+        return self._simulator is not None
+
+    @property
+    def simulator(self) -> Simulator:
+        if self._simulator is None:
+            raise ValueError("no site has come yet")
+        return self._simulator
+
+    @property
+    def parked(self) -> list[Body]:
+        """The bodies of a saved simulation that nothing moves."""
+        placed = self.simulator.bodies.items()
+        return [body for name, body in placed if name not in self.bodies or not self.bodies[name].shape]
+
+    def set_site(self, terrain: Terrain, now: int) -> None:
+        """The ground to start from and to reset to. It does not replace a simulation that was loaded."""
+        check_cell_count(terrain)
+        self._site = terrain
+        if not self.has_site:
+            self._begin(Simulator(terrain, self.settings.soil, seed=self.settings.seed), now)
 
     def reset(self) -> None:
         """Start again on untouched ground. Each body comes back at its next pose."""
-        settings = self.settings
-        frames = {name: body.frame for name, body in settings.bodies.items()}
-        self._tree.forget_motion()
-        self.timeline = Timeline(self._tree, settings.frame_id, frames)
-        self.simulator = Simulator(settings.terrain, settings.soil, seed=settings.seed)
+        if self._site is None:
+            raise ValueError("no site has come yet")
+        self.tree.forget_motion()
+        self._begin(Simulator(self._site, self.settings.soil, seed=self.settings.seed), 0)
         self.dropped_poses = 0
+
+    def resume(self, saved: Simulator, now: int) -> list[str]:
+        """Go on from a save. Gives the bodies that are emptied, for having another shape there."""
+        check_cell_count(saved.terrain)
+        shapes = {name: body.shape for name, body in self.bodies.items() if body.shape}
+        for name, shape in shapes.items():
+            with blaming(name):
+                check_fits(shape, saved.terrain)
+        emptied = [name for name, shape in shapes.items() if _remove_if_unlike(saved, name, shape)]
+        self._begin(saved, now)
+        return emptied
+
+    def add_body(self, name: str, body: BodySettings, now: int) -> None:
+        """It appears at its present pose. It takes over a parked body of that name, and its load."""
+        if name in self.bodies:
+            raise ValueError(f"there is already a body named {name}")
+        self._check_fits(body.shape)
+        self.timeline.close_past(now)
+        self._enrol(name, body)
+
+    def set_shape(self, name: str, shape: Mesh) -> bool:
+        """Tells whether the shape is new. A body that changes shape drops its load."""
+        body = self.bodies[name]
+        if body.shape and _alike(body.shape, shape):
+            return False
+        self._check_fits(shape)
+        self._enrol(name, replace(body, shape=shape))
+        return True
+
+    def remove_body(self, name: str) -> float:
+        """Gives the volume of the load that it drops."""
+        placed = self.simulator.bodies if self.has_site else {}
+        if name not in self.bodies and name not in placed:
+            raise ValueError(
+                f"there is no body named {name!r} (bodies: {', '.join({**self.bodies, **placed}) or 'none'})"
+            )
+        load = 0.0
+        if name in placed:
+            load = placed[name].payload_volume
+            self.simulator.remove_body(name)
+        self.bodies.pop(name, None)
+        self.timeline.forget(name)
+        self.edits += 1
+        return load
 
     def receive(self, transforms: Iterable[Any], *, static: bool) -> None:
         """Take the transforms of one /tf or /tf_static message."""
         for message in transforms:
             try:
-                self._tree.add_message(message, static=static)
+                self.tree.add_message(message, static=static)
             except ValueError as error:
                 self._drop(f"'{message.header.frame_id}' -> '{message.child_frame_id}'", error)
 
@@ -44,12 +132,35 @@ class Simulation:
             self.stamp = stamp
         return bool(moments)
 
+    def _begin(self, simulator: Simulator, now: int) -> None:
+        self._simulator = simulator
+        self.timeline = Timeline(self.tree, self.settings.frame_id, {})
+        self.timeline.close_past(now)
+        self.edits += 1
+        for name, body in self.bodies.items():
+            self._enrol(name, body)
+
+    def _check_fits(self, shape: Mesh | None) -> None:
+        if shape and self.has_site:
+            check_fits(shape, self.simulator.terrain)
+
+    def _enrol(self, name: str, body: BodySettings) -> None:
+        self.bodies[name] = body
+        self.edits += 1
+        if not (body.shape and self.has_site):
+            return
+        _remove_if_unlike(self.simulator, name, body.shape)
+        self.timeline.follow(name, body.frame)
+        self._arriving.add(name)
+        self._advised.discard(name)
+        if remark := advice.on_size(body.shape, self.simulator.terrain):
+            self._advise(f"{name} {remark}")
+
     def _move(self, transforms: dict[str, Transform]) -> None:
         try:
             poses = {name: Pose(each.position, each.orientation) for name, each in transforms.items()}
-            for name, pose in poses.items():
-                if name not in self.simulator.bodies:
-                    self.simulator.add_body(name, self.settings.bodies[name].shape, pose)
+            if arrivals := {name: pose for name, pose in poses.items() if name in self._arriving}:
+                self._admit(arrivals)
             self.simulator.step(poses)
         except ValueError as error:
             if len(transforms) == 1:
@@ -59,6 +170,32 @@ class Simulation:
             for name, transform in transforms.items():
                 self._move({name: transform})
 
+    def _admit(self, poses: dict[str, Pose]) -> None:
+        simulator = self.simulator
+        for name in sorted(poses.keys() - self._advised):
+            self._advised.add(name)
+            surveyed = self.settings.survey is not None
+            if remark := advice.on_place(poses[name].position, simulator.terrain, surveyed=surveyed):
+                self._advise(f"{name} {remark}")
+        if saved := {name: pose for name, pose in poses.items() if name in simulator.bodies}:
+            simulator.teleport(saved)
+        for name, pose in poses.items():
+            if name not in saved and (shape := self.bodies[name].shape):
+                simulator.add_body(name, shape, pose)
+        self._arriving -= poses.keys()
+
     def _drop(self, what: str, error: ValueError) -> None:
         self.dropped_poses += 1
         self._warn(f"dropped a pose of {what}: {error}")
+
+
+def _remove_if_unlike(simulator: Simulator, name: str, shape: Mesh) -> bool:
+    unlike = name in simulator.bodies and not _alike(simulator.bodies[name].shape, shape)
+    if unlike:
+        simulator.remove_body(name)
+    return unlike
+
+
+def _alike(first: Mesh, second: Mesh) -> bool:
+    ours, theirs = first.vertices[first.faces], second.vertices[second.faces]
+    return ours.shape == theirs.shape and np.allclose(ours, theirs, rtol=0, atol=_SAME_STEEL)

@@ -30,9 +30,27 @@ class Timeline:
         """`frames` gives each body's frame. Poses are given in the frame `reference`."""
         self._tree = tree
         self._reference = reference
-        self._frames = frames
+        self._frames = dict(frames)
         self._last_stamp = dict.fromkeys(frames, _NEVER)
         self._last_static_pose: dict[str, Transform] = {}
+        self._present = _NEVER
+
+    def follow(self, body: str, frame: str) -> None:
+        """Give a body's poses from where the timeline has got to. What it did before that is past."""
+        self.forget(body)
+        self._frames[body] = frame
+        self._last_stamp[body] = _NEVER
+        chain = self._chains().get(body)
+        if chain and chain.moving and (past := chain.stamps(_NEVER, self._present)):
+            self._last_stamp[body] = past[-1] - 1
+
+    def forget(self, body: str) -> None:
+        for record in (self._frames, self._last_stamp, self._last_static_pose):
+            record.pop(body, None)
+
+    def close_past(self, now: int) -> None:
+        """A body that is followed after this starts no earlier than at its pose at `now`."""
+        self._present = max(self._present, now)
 
     def advance(self, now: int) -> list[Moment]:
         """The moments up to `now` that are ready and were not given before, oldest first."""
@@ -47,6 +65,7 @@ class Timeline:
                 for stamp in chain.stamps(self._last_stamp[body], until):
                     poses[stamp][body] = chain.at(stamp)
                     self._last_stamp[body] = stamp
+                self.close_past(self._last_stamp[body])
             elif (pose := chain.at(until)) != self._last_static_pose.get(body):
                 poses[until][body] = self._last_static_pose[body] = pose
         return [Moment(*item) for item in sorted(poses.items())]

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from soilsim_core import Pose
 
 # Below this angle between two quaternions, a straight line is as good as the arc.
 _SMALL_ANGLE = 1e-6
@@ -20,6 +22,10 @@ class Transform(NamedTuple):
     qz: float = 0.0
     qw: float = 1.0
 
+    @classmethod
+    def of(cls, pose: Pose) -> Transform:
+        return cls(*pose.position, *pose.orientation)
+
     @property
     def position(self) -> tuple[float, float, float]:
         return self.x, self.y, self.z
@@ -28,8 +34,8 @@ class Transform(NamedTuple):
     def orientation(self) -> tuple[float, float, float, float]:
         return self.qx, self.qy, self.qz, self.qw
 
-    def apply(self, px: float, py: float, pz: float) -> tuple[float, float, float]:
-        """A point of the child frame, in the parent frame."""
+    def apply(self, px: Any, py: Any, pz: Any) -> tuple[Any, Any, Any]:
+        """A point of the child frame, in the parent frame. Arrays of coordinates will do too."""
         x, y, z, qx, qy, qz, qw = self
         tx, ty, tz = 2 * (qy * pz - qz * py), 2 * (qz * px - qx * pz), 2 * (qx * py - qy * px)
         return (

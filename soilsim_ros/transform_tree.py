@@ -102,8 +102,7 @@ class TransformTree:
         parent, child = parent.removeprefix("/"), child.removeprefix("/")
         if not parent or not child or parent == child:
             raise ValueError("a transform needs two different frame names")
-        pose = Pose(transform.position, transform.orientation)
-        transform = Transform(*pose.position, *pose.orientation)
+        transform = Transform.of(Pose(transform.position, transform.orientation))
 
         link = self._links.pop(child, None)
         if stamp is None:
@@ -138,6 +137,11 @@ class TransformTree:
         while from_reference and from_frame and from_reference[-1] is from_frame[-1]:
             del from_reference[-1], from_frame[-1]
         return Chain(from_reference, from_frame)
+
+    def lookup(self, reference: str, frame: str, stamp: int) -> Transform:
+        """The frame's pose in `reference`, or LookupError. As in tf2, stamp 0 means the latest."""
+        chain = self.chain(reference, frame)
+        return chain.at(chain.slowest.stamps[-1] if chain.moving and stamp == 0 else stamp)
 
     def _to_root(self, frame: str) -> list[Link]:
         links: dict[str, Link] = {}

@@ -69,7 +69,7 @@ class Spectator(Node):
         solids = [
             self._placed(marker, terrain.header.frame_id) for marker in markers if marker.ns != "terrain"
         ]
-        load = reading.load_points(self._latest("soilsim/body_soil"))
+        load = reading.points(self._latest("soilsim/body_soil"))
         return picture.draw(reading.elevation(terrain), load, solids)
 
     def _keep_latest(self, topic: str, message_type: type) -> None:

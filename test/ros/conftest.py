@@ -15,6 +15,7 @@ def ros(tmp_path_factory):
 
     isolate()
     os.environ["ROS_LOG_DIR"] = str(tmp_path_factory.mktemp("ros_log"))
+    os.environ["ROS_HOME"] = str(tmp_path_factory.mktemp("ros_home"))
     rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
     yield
     rclpy.shutdown()

@@ -46,6 +46,7 @@ class RobotStack:
         self._tf = self.node.create_publisher(TFMessage, "tf", qos.TF)
         self._tf_static = self.node.create_publisher(TFMessage, "tf_static", qos.LATCHED)
         self._received = {}
+        self._clients = {}
 
     def launch(self, *arguments, parameters=PARAMETER_FILE):
         """Start the node, without waiting for it."""
@@ -96,8 +97,10 @@ class RobotStack:
 
         return self.wait_until(met)
 
-    def call(self, service_type, name, **fields):
-        client = self.node.create_client(service_type, f"soilsim/{name}")
+    def call(self, service_type, name, /, **fields):
+        if name not in self._clients:
+            self._clients[name] = self.node.create_client(service_type, f"soilsim/{name}")
+        client = self._clients[name]
         self.wait_until(client.service_is_ready)
         future = client.call_async(service_type.Request(**fields))
         self.wait_until(future.done)

@@ -42,6 +42,16 @@ VALUES = {
     **bucket("scoop", "bucket_link"),
 }
 
+# A truck's bed of 4 by 3 m, open towards +x.
+URDF = """\
+<robot name="truck"><link name="bed">
+  <collision><geometry><box size="4 3 0.1"/></geometry></collision>
+  <collision><origin xyz="-1.95 0 0.3"/><geometry><box size="0.1 3 0.6"/></geometry></collision>
+  <collision><origin xyz="0 1.45 0.3"/><geometry><box size="4 0.1 0.6"/></geometry></collision>
+  <collision><origin xyz="0 -1.45 0.3"/><geometry><box size="4 0.1 0.6"/></geometry></collision>
+</link></robot>
+"""
+
 
 def yawed(angle, x=0.0, y=0.0, z=0.0):
     return Transform(x, y, z, qz=math.sin(angle / 2), qw=math.cos(angle / 2))

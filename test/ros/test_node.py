@@ -44,7 +44,7 @@ def test_a_bucket_on_tf_digs_carries_and_dumps(stack):
     assert scoop.payload_volume > 0.4
     assert loaded.ledger.carried == pytest.approx(scoop.payload_volume)
     assert loaded.ledger.ground == pytest.approx(-scoop.payload_volume)
-    load = reading.load_points(stack.caught_up("body_soil"))
+    load = reading.points(stack.caught_up("body_soil"))
     assert load.mean(axis=0) == pytest.approx((3.3, 2.0, 3.0), abs=0.4)
     assert stack.ground().heights.min() < -0.1
 
@@ -63,7 +63,7 @@ def test_late_subscribers_get_what_the_core_gives_for_the_same_poses(stack):
     ground = stack.ground()
     assert np.array_equal(ground.heights, expected.heights().astype(np.float32))
     assert ground.x == pytest.approx(expected.terrain.x)
-    load = reading.load_points(stack.caught_up("body_soil"))
+    load = reading.points(stack.caught_up("body_soil"))
     assert np.array_equal(load, expected.bodies["scoop"].soil_points().astype(np.float32))
 
     deepest = expected.heights().min()

@@ -1,8 +1,9 @@
 import math
 import re
 
+import numpy as np
 import pytest
-from samples import VALUES
+from samples import URDF, VALUES
 
 from soilsim_core import Blade, Bucket
 from soilsim_ros.parameter_types import ParameterError
@@ -45,9 +46,12 @@ def test_a_body_can_be_a_blade_and_its_frame_defaults_to_its_name():
         ("bodies", ["scoop", "scoop"], "bodies must be a list of different names"),
         ("bodies", ["my-scoop"], "bodies must be"),
         ("bodies", ["soil"], "'soil' is the name of a parameter"),
-        ("bodies", ["scoop", "bed"], "bed.shape is missing: it must be bucket or blade"),
+        ("scoop.scale", 2.0, "scoop.scale is for shape mesh, but scoop.shape is bucket"),
+        ("terrain.origin", "center", "terrain.origin is for a surveyed site"),
+        ("terrain.file", "site.tif", "terrain.center is for level ground"),
+        ("save_folder", "", "save_folder must be text, not ''"),
         ("bodies", None, "'scoop' is not in bodies, which is []"),
-        ("scoop.shape", "Bucket", "scoop.shape must be bucket or blade, not 'Bucket'"),
+        ("scoop.shape", "Bucket", "scoop.shape must be bucket or blade or mesh or urdf, not 'Bucket'"),
         ("scoop.width", 1200, "scoop.width must be a number from 0.001 to 100 (m), not 1200"),
         ("scoop.teeth", [1400, 0, -1000], "scoop: "),
         ("scoop.teeth", [0, 0, -2], "scoop: "),
@@ -72,3 +76,71 @@ def test_a_bad_value_is_named_in_one_line(name, value, message):
 def test_a_misspelt_name_is_blamed_rather_than_the_one_that_it_leaves_missing(values, message):
     with pytest.raises(ParameterError, match=re.escape(message)):
         read_settings(values)
+
+
+@pytest.mark.parametrize(
+    ("given", "frame", "link"),
+    [
+        ({}, "tool", "tool"),
+        ({"tool.link": "link6"}, "link6", "link6"),
+        ({"tool.frame": "zx200/link6"}, "zx200/link6", "link6"),
+        ({"tool.frame": "tracker", "tool.link": "link6"}, "tracker", "link6"),
+    ],
+)
+def test_a_body_is_a_described_link_unless_told_otherwise(given, frame, link):
+    body = read_settings({"bodies": ["tool"]} | given).bodies["tool"]
+    assert (body.frame, body.source.link, body.source.topic) == (frame, link, "robot_description")
+
+
+def test_a_prism_without_its_shape_is_not_taken_for_a_link():
+    values = {name: value for name, value in VALUES.items() if name != "scoop.shape"}
+    with pytest.raises(
+        ParameterError, match=r"for shape bucket or blade, but scoop\.shape is urdf by default"
+    ):
+        read_settings(values)
+
+
+def test_shapes_come_from_files_by_path_or_package(tmp_path, monkeypatch):
+    index, share = tmp_path / "share/ament_index/resource_index/packages", tmp_path / "share/machine"
+    for folder in (index, share):
+        folder.mkdir(parents=True)
+    (index / "machine").touch()
+    (share / "plate.obj").write_text("v 0 0 0\nv 2000 0 0\nv 0 1000 0\nf 1 2 3\n")
+    (tmp_path / "machine.urdf").write_text(URDF)
+    monkeypatch.setenv("AMENT_PREFIX_PATH", str(tmp_path))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    plate = {"plate.shape": "mesh", "plate.file": "package://machine/plate.obj", "plate.scale": 0.001}
+    bodies = read_settings({"bodies": ["plate", "bed"], "bed.file": "~/machine.urdf"} | plate).bodies
+    assert np.ptp(bodies["plate"].shape.vertices, axis=0) == pytest.approx((2, 1, 0))
+    assert np.ptp(bodies["bed"].shape.vertices, axis=0)[:2] == pytest.approx((4, 3))
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"tool.shape": "mesh"}, "tool.file is missing"),
+        ({"tool.shape": "mesh", "tool.file": "/absent.stl"}, "/absent.stl"),
+        ({"tool.file": "package://absent/a.urdf"}, "tool: package://absent/a.urdf: no sourced workspace has"),
+        ({"tool.topic": "robot description"}, "tool.topic must be the name of a topic"),
+        ({"tool.package_paths": "/meshes"}, "tool.package_paths must be a list"),
+        ({"terrain.file": "/absent.tif"}, "/absent.tif"),
+        ({"terrain.file": "a.tif", "terrain.grid_map": "a"}, "terrain.file and terrain.grid_map"),
+        ({"terrain.grid_map": "a", "terrain.origin": "middle"}, "terrain.origin must be center or a list"),
+        ({"terrain.grid_map": "a", "terrain.bounds": [0, 0, -1, 5]}, "terrain.bounds must be"),
+    ],
+)
+def test_a_bad_file_or_topic_is_named_in_one_line(given, message):
+    with pytest.raises(ParameterError, match=re.escape(message)) as caught:
+        read_settings({"bodies": ["tool"]} | given)
+    assert "\n" not in str(caught.value)
+
+
+def test_a_raster_keeps_its_cells_and_place_unless_told_otherwise(shared):
+    values = {"terrain.file": str(shared / "data/sites/landlab/DEM-kootenai_37x50_1x1.asc")}
+    own = read_settings(values).terrain
+    assert (own.cell_size, sorted(own.shape)) == (1.0, [37, 50])
+    assert own.center[1] > 5e6
+    values |= {"terrain.cell_size": 0.25, "terrain.origin": "center"}
+    fine = read_settings(values).terrain
+    assert (sorted(fine.shape), fine.center) == ([148, 200], (0, 0))
+    assert fine.origin[:2] == pytest.approx(own.center, abs=1e-6)

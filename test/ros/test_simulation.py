@@ -29,7 +29,9 @@ def test_one_bodys_bad_pose_does_not_hold_back_another():
 
 
 def test_the_simulation_and_its_parameters_import_nothing_of_ros(tmp_path):
-    code = "import sys, soilsim_ros.simulation, soilsim_ros.parameter_file; print(*sys.modules)"
+    code = (
+        "import sys; from soilsim_ros import commands, parameter_file, survey_messages; print(*sys.modules)"
+    )
     modules = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).split()
     assert "soilsim_ros.timeline" in modules
     assert [name for name in modules if name == "rclpy" or name.endswith(".msg")] == []

@@ -38,3 +38,12 @@ def test_a_large_rough_site_is_coarsened():
 
 def test_a_site_one_cell_wide_has_no_surface():
     assert surface(np.zeros((1, 50))).shape == (0, 3, 3)
+
+
+def test_holes_stay_open_and_cost_no_detail():
+    heights = np.full((1000, 1000), np.nan)
+    heights[100:200, 100:200] = np.random.default_rng(0).random((100, 100))
+    heights[150, 150] = np.nan
+    triangles = surface(heights)
+    assert np.isfinite(triangles).all()
+    assert upward_areas(triangles).sum() == 99 * 99 - 3

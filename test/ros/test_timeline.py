@@ -118,3 +118,12 @@ def test_after_the_clock_goes_back_a_body_waits_for_new_stamps_and_reset_is_advi
     assert "~/reset" in timeline.obstacle("scoop", SECOND)
     send(tree, "map", "bucket", 11 * SECOND)
     assert stepped(timeline, 11 * SECOND) == [(11 * SECOND, "scoop")]
+
+
+def test_a_body_that_joins_late_starts_where_the_others_have_got_to(tree):
+    timeline = Timeline(tree, "map", {"scoop": "bucket"})
+    send(tree, "map", "bucket", 10, 20, 30, 40)
+    send(tree, "map", "truck", 5, 15, 25, 35, 45)
+    timeline.advance(30)
+    timeline.follow("bed", "truck")
+    assert stepped(timeline, 40) == [(25, "bed"), (35, "bed"), (40, "scoop")]

@@ -1,0 +1,51 @@
+"""What the node's services do. Each takes a request, and gives the answer's message or raises a refusal."""
+
+from collections.abc import Callable
+from typing import Any
+
+from soilsim_ros.body_parameters import possible_names, read_body
+from soilsim_ros.parameters import check_body_name
+from soilsim_ros.saves import Saves
+from soilsim_ros.simulation import Simulation
+
+
+class Commands:
+    def __init__(self, simulation: Simulation, now: Callable[[], int]) -> None:
+        self._simulation = simulation
+        self._now = now
+        self._saves = Saves(simulation.settings.save_folder)
+
+    def reset(self, _request: Any) -> str:
+        self._simulation.reset()
+        return "The site is as it was at the start."
+
+    def add_body(self, request: Any) -> str:
+        name = request.name
+        check_body_name(name)
+        fields = {key: getattr(request, key.partition(".")[2]) for key in possible_names(name)}
+        given = {
+            key: value if isinstance(value, str | float) else list(value)
+            for key, value in fields.items()
+            if value
+        }
+        configured = self._simulation.settings.bodies
+        body = configured[name] if name in configured and not given else read_body(name, given)
+        self._simulation.add_body(name, body, self._now())
+        wait = f", once {body.source.topic} gives it link '{body.source.link}'" if body.source else ""
+        return f"{name} follows '{body.frame}'{wait}."
+
+    def remove_body(self, request: Any) -> str:
+        load = self._simulation.remove_body(request.name)
+        return f"Removed {request.name}, which dropped {load:.3f} m3."
+
+    def save(self, request: Any) -> str:
+        return (
+            f"Wrote {self._saves.save(self._simulation.simulator, request.name, overwrite=request.overwrite)}"
+        )
+
+    def load(self, request: Any) -> str:
+        emptied = self._simulation.resume(self._saves.load(request.name), self._now())
+        remarks = [f"Loaded {request.name}."]
+        remarks += [f"{name} was saved with another shape, so its load is dropped." for name in emptied]
+        remarks += [f"{body.name} stands where it was saved." for body in self._simulation.parked]
+        return " ".join(remarks)

@@ -1,0 +1,18 @@
+"""Where the files that parameters name are."""
+
+import os
+from pathlib import Path
+
+
+def resolve(location: str) -> Path:
+    """A path, which may start with ~, or a file:// or package:// address."""
+    if not location.startswith("package://"):
+        return Path(os.path.expanduser(location.removeprefix("file://"))).absolute()
+    # Imported here, since no other kind of location needs ROS.
+    from ament_index_python import PackageNotFoundError, get_package_share_path
+
+    package, _, inside = location.removeprefix("package://").partition("/")
+    try:
+        return Path(get_package_share_path(package), inside)
+    except PackageNotFoundError:
+        raise FileNotFoundError(f"{location}: no sourced workspace has the package '{package}'") from None

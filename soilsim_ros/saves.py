@@ -1,0 +1,56 @@
+"""The one folder that ~/save and ~/load reach. A caller gives a name, never a path."""
+
+import os
+import re
+from pathlib import Path
+
+from soilsim_core import Simulator
+
+_SUFFIX = ".soilsim"
+_EXPORTS = (".tif", ".tiff", ".npy")
+_NAME = re.compile(r"\w[\w.-]{0,99}")
+_NAMES_LISTED = 12
+
+
+def default_folder() -> str:
+    return os.path.join(os.environ.get("ROS_HOME") or "~/.ros", "soilsim")
+
+
+class Saves:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def save(self, simulator: Simulator, name: str, *, overwrite: bool) -> Path:
+        """The whole simulation, or the ground alone if the name ends as a raster's does."""
+        path = self._path(name)
+        if path.exists() and not overwrite:
+            raise FileExistsError(f"{path} exists: choose another name, or set overwrite")
+        self._folder.mkdir(parents=True, exist_ok=True)
+        if path.suffix == _SUFFIX:
+            simulator.save(path, overwrite=overwrite)
+        else:
+            simulator.survey().save(path)
+        return path
+
+    def load(self, name: str) -> Simulator:
+        path = self._path(name)
+        if path.suffix != _SUFFIX:
+            raise ValueError(f"{name} would hold the ground alone: start the node with it as terrain.file")
+        if not path.exists():
+            names = sorted(each.stem for each in self._folder.glob(f"*{_SUFFIX}"))
+            listed = ", ".join(names[:_NAMES_LISTED]) + (", ..." if len(names) > _NAMES_LISTED else "")
+            raise FileNotFoundError(f"there is no {path} (saved there: {listed or 'nothing'})")
+        return Simulator.load(path)
+
+    def _path(self, name: str) -> Path:
+        if not _NAME.fullmatch(name):
+            raise ValueError(
+                f"{name!r} is not a name in {self._folder}: "
+                "start with a letter or digit, and use at most 100 of those, _, - and ."
+            )
+        path = self._folder / name
+        if path.suffix != _SUFFIX and path.suffix.lower() not in _EXPORTS:
+            path = self._folder / f"{name}{_SUFFIX}"
+        if path.is_symlink():
+            raise ValueError(f"{path} is a link, which could lead out of the folder")
+        return path

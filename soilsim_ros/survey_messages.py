@@ -1,0 +1,39 @@
+"""A site from a message. `placement` is the pose of the message's frame in the site's."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from soilsim_core import Terrain
+from soilsim_ros import reading
+from soilsim_ros.site_parameters import Survey
+from soilsim_ros.surface import Floats
+from soilsim_ros.transform import Transform
+
+_NO_TURN = 1e-9  # of a quaternion's vector part
+_NEIGHBOURS = 1.5  # cells: more than a diagonal, and too few to bridge a hole
+
+
+def terrain_from_cloud(message: Any, placement: Transform, survey: Survey) -> Terrain:
+    return Terrain.from_points(_placed(reading.points(message), placement), **survey.options)
+
+
+def terrain_from_grid_map(message: Any, placement: Transform, survey: Survey) -> Terrain:
+    ground, pose = reading.elevation(message, survey.layer), message.info.pose
+    if math.hypot(pose.orientation.x, pose.orientation.y, pose.orientation.z) > _NO_TURN:
+        raise ValueError("info.pose has a rotation, which grid_map does not support: put it on TF")
+    options = dict(survey.options)
+    cell_size = options.pop("cell_size", ground.cell_size)
+    if math.hypot(placement.qx, placement.qy, placement.qz) > _NO_TURN:
+        i, j = np.nonzero(np.isfinite(ground.heights))
+        points = _placed(np.column_stack([ground.x[i], ground.y[j], ground.heights[i, j]]), placement)
+        return Terrain.from_points(points, cell_size, max_gap=_NEIGHBOURS * ground.cell_size, **options)
+    center = pose.position.x + placement.x, pose.position.y + placement.y
+    terrain = Terrain.from_heights(ground.heights + placement.z, ground.cell_size, center, **options)
+    return terrain if cell_size == ground.cell_size else terrain.resampled(cell_size)
+
+
+def _placed(points: Floats, placement: Transform) -> Floats:
+    x, y, z = points.T
+    return np.column_stack(placement.apply(x, y, z))

@@ -1,0 +1,211 @@
+"""What the services do, with no DDS between."""
+
+import numpy as np
+import pytest
+from samples import DIG, URDF, VALUES, pitched
+from soilsim.srv import AddBody, Load, RemoveBody, Save
+
+from soilsim_core import Bucket, Terrain
+from soilsim_ros import messages
+from soilsim_ros.commands import Commands
+from soilsim_ros.parameters import read_settings
+from soilsim_ros.simulation import Simulation
+from soilsim_ros.transform import Transform
+
+NOW = 10**12  # long after every pose
+
+
+class Site:
+    def __init__(self, folder, values=VALUES):
+        self.warnings = []
+        self.simulation = Simulation(
+            read_settings(values | {"save_folder": str(folder)}), self.warnings.append
+        )
+        self.commands = Commands(self.simulation, lambda: NOW)
+        self._stamp = 0
+
+    @property
+    def simulator(self):
+        return self.simulation.simulator
+
+    @property
+    def load(self):
+        return self.simulator.ledger.carried
+
+    def move(self, poses, frame="bucket_link"):
+        for pose in poses:
+            self._stamp += 1
+            self.simulation.receive(messages.tf([("map", frame, pose)], self._stamp).transforms, static=False)
+        self.simulation.advance(NOW)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "saves"
+
+
+@pytest.fixture
+def dug(folder):
+    """With a full bucket, saved as `dug`."""
+    site = Site(folder)
+    site.move(DIG)
+    assert site.load > 0.4
+    site.commands.save(Save.Request(name="dug"))
+    return site
+
+
+def test_a_removed_body_drops_its_load_and_comes_back_by_name_without_digging_again(dug):
+    dug.commands.remove_body(RemoveBody.Request(name="scoop"))
+    assert (dict(dug.simulator.bodies), dug.simulator.ledger.ground) == ({}, 0)
+    ground = dug.simulator.heights()
+    dug.move(DIG)
+    dug.commands.add_body(AddBody.Request(name="scoop"))
+    dug.move([])
+    assert dug.simulator.bodies["scoop"].pose.position == DIG[-1].position
+    assert np.array_equal(dug.simulator.heights(), ground)
+
+
+def test_a_body_is_added_from_a_file_or_from_dimensions(dug, tmp_path):
+    (tmp_path / "truck.urdf").write_text(URDF)
+    dug.commands.add_body(AddBody.Request(name="bed", file=str(tmp_path / "truck.urdf")))
+    points = {"joint": [0.0, 0.0, 0.5], "base": [0.0, 0.0, 1.0], "teeth": [0.2, 0.0, 0.0]}
+    dug.commands.add_body(AddBody.Request(name="dozer", frame="bed", shape="blade", width=2.0, **points))
+    dug.move([Transform(-4.0, 0.0, 1.0)], "bed")
+    assert list(dug.simulator.bodies) == ["scoop", "bed", "dozer"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"name": "scoop"}, "already a body named scoop"),
+        ({"name": ""}, "a body's name is"),
+        ({"name": "a.b"}, "a body's name is"),
+        ({"name": "bed", "shape": "bucket"}, "bed.joint is missing"),
+        ({"name": "bed", "shape": "mesh", "file": "absent.stl"}, "absent.stl"),
+    ],
+)
+def test_a_bad_body_is_not_added(folder, fields, message):
+    site = Site(folder)
+    with pytest.raises(ValueError, match=message):
+        site.commands.add_body(AddBody.Request(**fields))
+    assert list(site.simulation.bodies) == ["scoop"]
+
+
+def test_only_a_new_shape_drops_the_load(dug):
+    assert not dug.simulation.set_shape("scoop", Bucket((0, 0, 0), (0, 0, -1), (1.4, 0, -1), 1.2))
+    assert dug.load > 0.4
+    assert dug.simulation.set_shape("scoop", Bucket((0, 0, 0), (0, 0, -1), (1.4, 0, -1), 0.8))
+    dug.move([])
+    assert np.ptp(dug.simulator.bodies["scoop"].shape.vertices[:, 1]) == 0.8
+    assert dug.load == dug.simulator.ledger.ground == 0
+
+
+def test_after_a_load_a_body_jumps_to_its_present_pose_with_its_load(dug, folder):
+    dug.move([pitched(-0.62, 2.5, 2.0, 0.9)])  # a straight line from here would cut the ground
+    dug.commands.save(Save.Request(name="low"))
+    other = Site(folder)
+    other.move([*DIG, pitched(-0.62, -5.0, -4.0, 3.0)])
+    other.commands.load(Load.Request(name="low"))
+    other.move([])
+    assert other.simulator.bodies["scoop"].pose.position == (-5.0, -4.0, 3.0)
+    assert other.load == pytest.approx(dug.load, rel=0.1)
+    assert other.simulator.heights()[:140, :100].min() == 0
+    assert (other.simulator.heights() != dug.simulator.heights()).sum() < 1500
+    other.commands.reset(None)
+    assert not other.simulator.heights().any()
+
+
+def test_a_saved_body_that_the_node_lacks_keeps_its_load_until_it_is_added_or_removed(dug, folder):
+    other = Site(folder, {})
+    assert "scoop stands where it was saved" in other.commands.load(Load.Request(name="dug.soilsim"))
+    assert other.load == dug.load
+    other.simulation.add_body("scoop", dug.simulation.bodies["scoop"], NOW)
+    other.move([DIG[-1]._replace(x=-3.0)])
+    assert (other.load, other.simulation.parked) == (dug.load, [])
+
+    another = Site(folder, {})
+    another.commands.load(Load.Request(name="dug"))
+    another.commands.remove_body(RemoveBody.Request(name="scoop"))
+    assert another.load == another.simulator.ledger.ground == 0
+
+
+def test_a_saved_body_of_another_shape_drops_its_load(dug, folder):
+    other = Site(folder, VALUES | {"scoop.width": 0.8})
+    assert "scoop was saved with another shape" in other.commands.load(Load.Request(name="dug"))
+    assert other.load == other.simulator.ledger.ground == 0
+    assert other.simulator.heights().min() < -0.1
+
+
+def test_a_site_that_comes_after_a_load_is_kept_for_the_reset(dug, folder):
+    other = Site(folder, {"terrain.grid_map": "survey"})
+    with pytest.raises(ValueError, match="no site has come yet"):
+        other.commands.save(Save.Request(name="nothing"))
+    other.commands.load(Load.Request(name="dug"))
+    other.simulation.set_site(Terrain.from_heights(np.ones((4, 4)), 0.5), NOW)
+    assert other.load == dug.load
+    other.commands.reset(None)
+    assert np.array_equal(other.simulator.heights(), np.ones((4, 4)))
+
+
+@pytest.mark.parametrize(("name", "message"), [("dgu", "saved there: cut, dug"), ("cut", "cut.soilsim")])
+def test_a_failed_load_changes_nothing(dug, folder, name, message):
+    (folder / "cut.soilsim").write_bytes((folder / "dug.soilsim").read_bytes()[:-100])
+    before = dug.simulator
+    with pytest.raises((ValueError, OSError), match=message):
+        dug.commands.load(Load.Request(name=name))
+    assert dug.simulator is before
+
+
+@pytest.mark.parametrize("name", ["site.soilsim", "site.tif", "site.npy"])
+def test_a_file_is_overwritten_only_on_request(dug, folder, name):
+    (folder / name).write_text("precious")
+    with pytest.raises(FileExistsError, match="set overwrite"):
+        dug.commands.save(Save.Request(name=name))
+    assert (folder / name).read_text() == "precious"
+    dug.commands.save(Save.Request(name=name, overwrite=True))
+    assert (folder / name).stat().st_size > 1000
+
+
+def test_an_export_starts_the_next_node(dug, folder):
+    dug.commands.save(Save.Request(name="ground.tif"))
+    other = Site(folder, {"terrain.file": str(folder / "ground.tif")})
+    assert other.simulator.heights() == pytest.approx(dug.simulator.heights(), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    "name", ["", "..", "../out", "a/b", "a\\b", "~", ".hidden", "a\n", "x" * 101, "link"]
+)
+def test_a_name_cannot_lead_out_of_the_folder(folder, tmp_path, name):
+    site = Site(folder)
+    folder.mkdir()
+    (folder / "link.soilsim").symlink_to(tmp_path / "out.soilsim")
+    with pytest.raises(ValueError, match=r"is not a name|is a link"):
+        site.commands.save(Save.Request(name=name, overwrite=True))
+    with pytest.raises(ValueError, match=r"is not a name|is a link"):
+        site.commands.load(Load.Request(name=name))
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["link.soilsim", "saves"]
+
+
+@pytest.mark.parametrize(
+    ("center", "height", "found", "origin"),
+    [
+        ((5e5, 5.39e6), 550.0, "m off the site", "[499999.0, 5389998.0, 547.0]"),
+        ((0, 0), 550.0, "547 m under the ground", "[0.0, 0.0, 547.0]"),
+        ((0, 0), -200.0, "203 m above the ground", "[0.0, 0.0, -203.0]"),
+    ],
+)
+def test_a_misplaced_site_gets_one_warning_with_the_origin_to_set(folder, center, height, found, origin):
+    values = {name: value for name, value in VALUES.items() if not name.startswith("terrain")}
+    site = Site(folder, values | {"terrain.grid_map": "survey"})
+    site.simulation.set_site(Terrain.from_heights(np.full((200, 200), height), 0.05, center), 0)
+    site.move([Transform(1.0, 2.0, 3.0)] * 3)
+    (warning,) = (text for text in site.warnings if "terrain.origin" in text)
+    assert found in warning
+    assert origin in warning
+
+
+def test_cells_too_coarse_for_a_tool_get_a_warning(dug, folder):
+    assert dug.warnings == []
+    (warning,) = Site(folder, VALUES | {"terrain.cell_size": 1.0}).warnings
+    assert "1.4 cells of 1 m" in warning
+    assert warning.endswith("set terrain.cell_size to 0.07")
