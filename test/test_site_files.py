@@ -288,6 +288,13 @@ class TestLas:
         path = cloud(tmp_path / "a.las", [(5, 2, 0)], (8.5, 47.4), 0.001, **place)
         assert_refused(path, "degrees.*pdal translate.*out_srs=EPSG:32632")
 
+    @pytest.mark.parametrize("count_byte", [103, 246])
+    def test_a_false_count_of_records_is_refused(self, tmp_path, count_byte):
+        data = bytearray(cloud(tmp_path / "a.las", [(5, 2, 0)], wkt="EPSG:32611").read_bytes())
+        data[count_byte] = 255
+        (tmp_path / "a.las").write_bytes(data)
+        assert_refused(tmp_path / "a.las", "header claims over")
+
     def test_a_cloud_of_trees_is_refused(self, tmp_path):
         assert_refused(cloud(tmp_path / "a.las", [(20, 5, 0)]), r"classes that it has are \[5\]")
 

@@ -17,6 +17,8 @@ GROUND = (2, 8, 11)  # ground, its key points, and road surface
 UNCLASSIFIED = (0, 1)
 RIM = 25.0  # metres kept around the bounds, for triangles to reach
 CHUNK = 500_000  # points
+COUNTS = struct.Struct("<4s21xB74xI139xI")  # from the header
+MOST_RECORDS = 10_000  # of metadata
 
 # GeoTIFF's keys, and its codes for units.
 MODEL, GEOGRAPHIC, PROJECTED, ACROSS_UNIT, VERTICAL, UP_UNIT = 1024, 2048, 3072, 3076, 4096, 4099
@@ -29,7 +31,9 @@ def read_las(path: Path, options: Options) -> tuple[Floats, str | None]:
         import laspy
         import lazrs
     try:
-        with laspy.open(path) as reader:
+        _refuse_false_counts(path)
+        # The parallel decoder ends the process if a damaged file asks it for too much memory.
+        with laspy.open(path, laz_backend=laspy.LazBackend.Lazrs) as reader:
             header = reader.header
             end = header.offset_to_point_data + header.point_count * header.point_format.size
             if not header.are_points_compressed and end > path.stat().st_size:
@@ -37,12 +41,22 @@ def read_las(path: Path, options: Options) -> tuple[Floats, str | None]:
             extent = header.x_min, header.y_min, header.x_max, header.y_max
             units = _units(header, path, options, extent)
             points = usable(_ground(reader, options, units, extent), options.nodata)
-    except (laspy.LaspyException, lazrs.LazrsError, struct.error, EOFError) as error:
+    except (laspy.LaspyException, lazrs.LazrsError, struct.error, EOFError, OverflowError) as error:
         raise ValueError(f"it is damaged, or not a LAS or LAZ file ({error})") from None
+    except MemoryError:
+        raise ValueError("it is damaged, or its points do not fit in memory") from None
     if units.assumed:
         refuse_if_like_degrees(path, extent, steepness(points), "pdal")
     points *= units.across, units.across, units.up
     return points, units.crs
+
+
+def _refuse_false_counts(path: Path) -> None:
+    """laspy reads as many records as the header claims, however far past the end of the file."""
+    with path.open("rb") as file:
+        signature, minor_version, records, extended = COUNTS.unpack(file.read(COUNTS.size).ljust(COUNTS.size))
+    if signature == b"LASF" and records + (extended if minor_version >= 4 else 0) > MOST_RECORDS:
+        raise ValueError(f"it is damaged: its header claims over {MOST_RECORDS:,} records")
 
 
 def _units(header: Any, path: Path, options: Options, extent: Bounds) -> Units:

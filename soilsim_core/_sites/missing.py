@@ -1,5 +1,7 @@
 """The numbers that surveys write where they have no height."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,6 +10,14 @@ EXTREME = 1e9  # and beyond: the ends of the float and 32-bit types
 # These can be true heights too, on the sea bed or in millimetres. Then there are others near them.
 IF_ALONE = (-999, -32767, -99999, -999999, 9999, 32767, 65535, 99999)
 NEAR = 50
+
+
+def unmasked(array: NDArray[Any]) -> NDArray[np.float64]:
+    """A plain copy, with NaN where `array` is masked."""
+    values = np.array(array, np.float64)
+    if isinstance(array, np.ma.MaskedArray):
+        np.copyto(values, np.nan, where=array.mask)
+    return values
 
 
 def blank_missing(values: NDArray[np.float64], nodata: float | None = None) -> NDArray[np.float64]:

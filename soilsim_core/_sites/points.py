@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ..limits import MAX_CELL_SIZE
 from .grid import Bounds, Grid, grid_over, refuse_if_apart
 from .limits import MAX_POINTS
-from .missing import blank_missing
+from .missing import blank_missing, unmasked
 from .options import Options
 from .raster import Floats, Pieces, Raster
 from .resample import resample
@@ -31,7 +31,7 @@ def usable(points: NDArray[Any], nodata: float | None = None) -> Floats:
             f"points must be numbers of shape (n, 3), not {points.dtype} of shape {points.shape}"
         )
     refuse_too_many(len(points))
-    rows = np.asarray(np.ma.filled(points.astype(np.float64), np.nan))
+    rows = unmasked(points)
     placed = (np.abs(rows[:, 0]) < 1e12) & (np.abs(rows[:, 1]) < 1e12)
     rows = rows if placed.all() else rows[placed]
     if np.isnan(blank_missing(rows[:, 2], nodata)).all():

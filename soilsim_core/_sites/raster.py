@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .grid import TILE, Bounds, Window
-from .missing import blank_missing
+from .missing import blank_missing, unmasked
 from .units import Units, refuse_if_like_degrees
 
 Floats = NDArray[np.float64]
@@ -39,7 +39,7 @@ class Raster:
             raise ValueError(f"heights must be real numbers, not {array.dtype}")
 
         def read(window: Window) -> Floats:
-            return blank_missing(np.asarray(np.ma.filled(array[window].astype(np.float64), np.nan)), nodata)
+            return blank_missing(unmasked(array[window]), nodata)
 
         return cls((array.shape[0], array.shape[1]), read, center, (step[0], 0.0), (0.0, step[1]))
 

@@ -75,7 +75,7 @@ class _Overlap:
     def mean(self, values: Floats, axis: int, width: float) -> Floats:
         """Over a box of `width` pixels about each middle. Beyond the raster counts as 0."""
         low = self.middles - width / 2 - self.pixels.start
-        total = None
+        total: Floats | None = None
         for tap in range(int(np.ceil(low + width - np.floor(low)).max())):
             pixel = np.floor(low) + tap
             share = np.maximum(np.minimum(pixel + 1, low + width) - np.maximum(pixel, low), 0) / width
