@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._archive import read_archive, write_archive
 from ._arguments import checked_window, instance, number, numbers
 from ._engine.engine import Engine
+from ._engine.simplify import simplify
 from ._files import AnyPath
 from ._relief import QUANTA, Levels
 from .body import Body
@@ -80,8 +81,9 @@ class Simulator:
         """Put a body at `pose`. Soil that is in its way is pushed aside, and may slide onto it."""
         instance("name", name, str)
         check_fits(shape, self._terrain)
+        vertices, faces = simplify(shape.vertices, shape.faces, self._terrain.cell_size)
         with self._engine.lock:
-            self._engine.add_body(name, shape.vertices, shape.faces, pose)
+            self._engine.add_body(name, vertices, faces, pose)
             body = self._bodies[name] = Body(self._engine, name, shape)
         return body
 

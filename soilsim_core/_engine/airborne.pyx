@@ -8,6 +8,7 @@ from libc.stdint cimport int64_t
 
 from .body cimport link_all, payload, unlink_all
 from .carry cimport place_and_carry
+from .chute cimport slide_off
 from .displace cimport displace_body_soil
 from .fall cimport fall
 from .geometry cimport (
@@ -83,6 +84,8 @@ cdef void settle_in_air(World* world, Body* body) noexcept nogil:
         displace_body_soil(world, &world.air)
         world.scratch.overfull.clear()
         relax(world, &world.air)
+        while slide_off(world, body):
+            relax(world, &world.air)
         unlink_all(&world.air, &body.footprint)
     let_spills_fall(world, body)
 

@@ -13,12 +13,16 @@ from .geometry cimport (
     Vec, between, cross, length, minus, plus, round_down, round_nearest, round_up, transform
 )
 from .lattice cimport Pocket
-from .relief cimport QUANTA, SKY
+from .relief cimport ABYSS, QUANTA, SKY
+from .voids cimport fill_voids
 from .world cimport Scratch, Span
 
 # On steel steeper than this (rise over run), soil rests on the highest point in the cell, since the mean
 # would lower a bucket's rim.
 cdef double WALL_SLOPE = 2.0
+
+cdef enum:
+    LEAST_GAP = QUANTA  # a narrower one counts as steel: it is a crack, or the inside of a plate
 
 
 cdef struct Triangle:
@@ -42,6 +46,7 @@ cdef void place(World* world, Body* body, const Frame* frame) noexcept nogil:
         triangle = triangle_of(scratch, body, face)
         add_triangle(scratch, footprint, &triangle)
     make_pockets(scratch, footprint, body.index, world.slopes.settled[0] // 2)
+    fill_voids(scratch, footprint)
 
 
 cdef void shift(Body* body, int di, int dj, int rise) noexcept nogil:
@@ -141,7 +146,8 @@ cdef inline void add_row(
     cdef double* tops = scratch.row_tops.data()
     cdef int32_t* lowest_spans = &scratch.lowest_spans[(i - footprint.i) * footprint.nj]
     cdef int first = footprint.nj, last = -1, index, j
-    cdef Span span
+    cdef int32_t top
+    cdef Span* span
 
     for index in range(count):
         j = round_down(outline[index].y) - footprint.j
@@ -150,11 +156,13 @@ cdef inline void add_row(
         bottoms[j], tops[j] = min(bottoms[j], outline[index].z), max(tops[j], outline[index].z)
         add_crossings(outline[index], outline[index - 1 if index else count - 1], footprint.j, bottoms, tops)
 
-    span.face = triangle.face
     for j in range(first, last + 1):
-        span.bottom, span.top = round_down(bottoms[j]), round_up(tops[j])
-        span.floor = resting_height(triangle, i, footprint.j + j, span.top)
-        add_span(scratch, &lowest_spans[j], span)
+        top = round_up(tops[j])
+        span = add_span(scratch, &lowest_spans[j], round_down(bottoms[j]), top)
+        if top > span.floor:
+            span.floor = max(span.floor, resting_height(triangle, i, footprint.j + j, top))
+        if top >= span.top:
+            span.top, span.face = top, triangle.face
         bottoms[j], tops[j] = INFINITY, -INFINITY
 
 
@@ -185,27 +193,29 @@ cdef inline int32_t resting_height(Triangle* triangle, int i, int j, int32_t top
     return min(top, <int32_t>max(height, triangle.lowest - QUANTA))
 
 
-cdef inline void add_span(Scratch* scratch, int32_t* lowest, Span span) noexcept nogil:
-    """Insert into a column's sorted spans, swallowing those that it touches."""
-    cdef int32_t below = -1, above = lowest[0]
-    cdef Span* other
-    while above >= 0:
-        other = &scratch.spans[above]
-        if other.bottom > span.top:
-            break
-        if other.top < span.bottom:
-            below = above
-        else:
-            if other.top > span.top:
-                span.top, span.face = other.top, other.face
-            span.bottom, span.floor = min(span.bottom, other.bottom), max(span.floor, other.floor)
-        above = other.above
-    span.above = above
-    if below < 0:
-        lowest[0] = scratch.spans.size()
-    else:
-        scratch.spans[below].above = scratch.spans.size()
-    scratch.spans.push_back(span)
+cdef inline Span* add_span(Scratch* scratch, int32_t* link, int32_t bottom, int32_t top) noexcept nogil:
+    """The span of a column that takes in more steel, joined with any that it then reaches.
+
+    Its `top`, `floor` and `face` do not yet count the new steel.
+    """
+    cdef Span* spans = scratch.spans.data()
+    cdef Span* span
+    cdef Span* above
+    cdef int32_t index
+    while link[0] >= 0 and spans[link[0]].top < bottom - LEAST_GAP:
+        link = &spans[link[0]].above
+    index = link[0]
+    if index < 0 or spans[index].bottom > top + LEAST_GAP:
+        link[0] = scratch.spans.size()
+        scratch.spans.push_back(Span(bottom, ABYSS, ABYSS, 0, index))
+        return &scratch.spans.back()
+    span = &spans[index]
+    span.bottom = min(span.bottom, bottom)
+    while span.above >= 0 and spans[span.above].bottom <= top + LEAST_GAP:
+        above = &spans[span.above]
+        span.top, span.face, span.above = above.top, above.face, above.above
+        span.floor = max(span.floor, above.floor)
+    return span
 
 
 cdef void make_pockets(Scratch* scratch, Footprint* footprint, int owner, int32_t most_sag) noexcept nogil:

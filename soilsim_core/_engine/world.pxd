@@ -52,6 +52,7 @@ cdef struct Scratch:
     vector[Span] spans
     vector[int32_t] lowest_spans
     vector[double] row_bottoms, row_tops
+    vector[Pocket*] gaps
     Footprint footprint
     vector[Parcel] strays  # carried past the body's edge
     vector[Parcel] spills  # dropped where there is no ground
