@@ -1,10 +1,13 @@
 """Notices a set-up that runs, but is unlikely to be what was meant."""
 
 import math
+from typing import Literal
 
 import numpy as np
 
 from soilsim_core import Mesh, Terrain
+
+Source = Literal["level", "survey", "save"]
 
 _CELLS_WANTED = 20  # across a tool
 _CELLS_TOO_FEW = 10
@@ -22,7 +25,7 @@ def on_size(shape: Mesh, terrain: Terrain) -> str | None:
     )
 
 
-def on_place(position: tuple[float, ...], terrain: Terrain, *, surveyed: bool) -> str | None:
+def on_place(position: tuple[float, ...], terrain: Terrain, source: Source) -> str | None:
     """For a body that appears at `position`."""
     x, y, z = position
     left, bottom, right, top = terrain.bounds
@@ -38,7 +41,9 @@ def on_place(position: tuple[float, ...], terrain: Terrain, *, surveyed: bool) -
     else:
         return None
     found = f"appears at ({x:.1f}, {y:.1f}, {z:.1f}), {fault}"
-    if not surveyed:
+    if source == "save":
+        return f"{found}: check that frame_id is the frame that this simulation was saved in"
+    if source == "level":
         return f"{found}, which is level at z = 0: check frame_id, terrain.center and terrain.size"
     origin = np.add(terrain.origin, (near_x - x, near_y - y, ground - z))
     return (

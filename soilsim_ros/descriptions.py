@@ -8,6 +8,7 @@ from std_msgs.msg import String
 from soilsim_ros import qos
 from soilsim_ros.body_parameters import DescribedLink
 from soilsim_ros.parameter_types import REFUSALS, one_line
+from soilsim_ros.process import ros_cause
 from soilsim_ros.simulation import Simulation
 
 
@@ -21,10 +22,13 @@ class DescriptionListener:
         topics = {node.resolve_topic_name(name): name for name in names}
         self._topics = list(topics)
         self._heard: dict[str, str] = {}
-        self._subscriptions = [
-            node.create_subscription(String, name, partial(self._receive, topic), qos.DESCRIPTION)
-            for topic, name in topics.items()
-        ]
+        self._subscriptions = []
+        for topic, name in topics.items():
+            try:
+                receive = partial(self._receive, topic)
+                self._subscriptions.append(node.create_subscription(String, name, receive, qos.DESCRIPTION))
+            except RuntimeError as error:  # such as for a topic that the node uses with another type
+                node.get_logger().error(f"{body} cannot read {topic}: {ros_cause(error)}")
 
     def close(self) -> None:
         for subscription in self._subscriptions:

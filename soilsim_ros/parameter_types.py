@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, TypeGuard
 
 _TOPIC = re.compile(r"(~?/)?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
+_LONGEST_TOPIC = 200  # ROS takes 247, with the namespace
 
 # What the core raises for input that it cannot use. A missing extra is the third.
 REFUSALS = (ValueError, OSError, ModuleNotFoundError)
@@ -164,7 +165,11 @@ class Topic(Parameter):
     expected = "the name of a topic"
 
     def _convert(self, value: object) -> str | None:
-        return value if isinstance(value, str) and _TOPIC.fullmatch(value) else None
+        return (
+            value
+            if isinstance(value, str) and len(value) <= _LONGEST_TOPIC and _TOPIC.fullmatch(value)
+            else None
+        )
 
 
 class Frame(Parameter):

@@ -69,10 +69,14 @@ def stop_signals() -> Iterator[Callable[[], bool]]:
             signal.signal(number, signal.SIG_IGN)
 
 
+def ros_cause(error: RuntimeError) -> str:
+    """The message of an error from rcl, on one line and less the places in ROS's source."""
+    return re.sub(r", at \S+:\d+|\n", "", str(error))
+
+
 def _start_ros(parser: argparse.ArgumentParser) -> None:
     try:
         parser.parse_args(remove_ros_args()[1:])
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     except RuntimeError as error:
-        cause = re.sub(r", at \S+:\d+|\n", "", str(error))  # less the places in ROS's source
-        raise ParameterError(f"{type(error).__name__}: {cause}") from error
+        raise ParameterError(f"{type(error).__name__}: {ros_cause(error)}") from error

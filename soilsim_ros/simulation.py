@@ -59,7 +59,7 @@ class Simulation:
 
     def set_site(self, terrain: Terrain, now: int) -> None:
         """The ground to start from and to reset to. It does not replace a simulation that was loaded."""
-        check_cell_count(terrain)
+        check_cell_count(terrain.bounds, terrain.cell_size)
         self._site = terrain
         if not self.has_site:
             self._begin(Simulator(terrain, self.settings.soil, seed=self.settings.seed), now)
@@ -74,7 +74,7 @@ class Simulation:
 
     def resume(self, saved: Simulator, now: int) -> list[str]:
         """Go on from a save. Gives the bodies that are emptied, for having another shape there."""
-        check_cell_count(saved.terrain)
+        check_cell_count(saved.terrain.bounds, saved.terrain.cell_size)
         shapes = {name: body.shape for name, body in self.bodies.items() if body.shape}
         for name, shape in shapes.items():
             with blaming(name):
@@ -132,6 +132,12 @@ class Simulation:
             self.stamp = stamp
         return bool(moments)
 
+    @property
+    def _source(self) -> advice.Source:
+        if self.simulator.terrain is not self._site:
+            return "save"
+        return "survey" if self.settings.survey else "level"
+
     def _begin(self, simulator: Simulator, now: int) -> None:
         self._simulator = simulator
         self.timeline = Timeline(self.tree, self.settings.frame_id, {})
@@ -174,8 +180,7 @@ class Simulation:
         simulator = self.simulator
         for name in sorted(poses.keys() - self._advised):
             self._advised.add(name)
-            surveyed = self.settings.survey is not None
-            if remark := advice.on_place(poses[name].position, simulator.terrain, surveyed=surveyed):
+            if remark := advice.on_place(poses[name].position, simulator.terrain, self._source):
                 self._advise(f"{name} {remark}")
         if saved := {name: pose for name, pose in poses.items() if name in simulator.bodies}:
             simulator.teleport(saved)

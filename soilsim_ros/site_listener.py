@@ -8,7 +8,8 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.subscription import Subscription
 from sensor_msgs.msg import PointCloud2
 
-from soilsim_ros.parameter_types import REFUSALS, one_line
+from soilsim_ros.parameter_types import REFUSALS, ParameterError, one_line
+from soilsim_ros.process import ros_cause
 from soilsim_ros.simulation import Simulation
 from soilsim_ros.site_parameters import Survey, summary
 from soilsim_ros.survey_messages import terrain_from_cloud, terrain_from_grid_map
@@ -30,13 +31,16 @@ class SiteListener:
         self._newest: Any = None
         self._subscriptions: dict[tuple[int, int], Subscription] = {}
         # Before any publisher is known, so as to catch one that sends once and latches nothing.
-        self._subscribe(ReliabilityPolicy.RELIABLE, DurabilityPolicy.VOLATILE)
+        try:
+            self._subscribe(ReliabilityPolicy.RELIABLE, DurabilityPolicy.VOLATILE)
+        except RuntimeError as error:
+            raise ParameterError(f"terrain: cannot read {self._topic}: {ros_cause(error)}") from error
 
     def poll(self) -> None:
         if self.obstacle is None:
             return
         # No one profile gets latched messages, and also matches a volatile or best-effort publisher.
-        for publisher in self._node.get_publishers_info_by_topic(self._topic):
+        for publisher in self._node.get_publishers_info_by_topic(self._name):
             if publisher.topic_type.endswith(f"/{self._type.__name__}"):
                 self._subscribe(publisher.qos_profile.reliability, publisher.qos_profile.durability)
             else:

@@ -1,6 +1,6 @@
 """The parameters `terrain.*`, and the site that they make."""
 
-import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -110,20 +110,24 @@ def read_site(given: dict[str, Any]) -> tuple[Terrain | None, Survey | None]:
         values.pop(key, "") for key in ("file", "grid_map", "point_cloud", "layer")
     )
     survey = Survey(file, grid_map, cloud, layer, values)
-    if grid_map or cloud:
-        return None, survey
     with blaming("terrain"):
+        check_cell_count(values.get("bounds"), values.get("cell_size"))
+        if grid_map or cloud:
+            return None, survey
         terrain = Terrain.load(resolve(file), **values) if file else Terrain.flat(**values)
-        check_cell_count(terrain)
+        check_cell_count(terrain.bounds, terrain.cell_size)
     return terrain, survey if file else None
 
 
-def check_cell_count(terrain: Terrain) -> None:
-    if (count := math.prod(terrain.shape)) > MAX_CELLS:
-        length, width = terrain.size
+def check_cell_count(bounds: Sequence[float] | None, cell_size: float | None) -> None:
+    """Passes if either is not known yet."""
+    if not (bounds and cell_size):
+        return
+    length, width = bounds[2] - bounds[0], bounds[3] - bounds[1]
+    if (count := round(length / cell_size) * round(width / cell_size)) > MAX_CELLS:
         raise ValueError(
-            f"{length:g} by {width:g} m at a cell_size of {terrain.cell_size:g} is {count:,} cells, "
-            f"and the node takes at most {MAX_CELLS:,}: use larger cells or a smaller site"
+            f"{length:g} by {width:g} m at a cell_size of {cell_size:g} is {count:,} cells, "
+            f"and the node takes at most {MAX_CELLS:,}: use larger cells, or a smaller size or bounds"
         )
 
 

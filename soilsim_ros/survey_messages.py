@@ -7,7 +7,7 @@ import numpy as np
 
 from soilsim_core import Terrain
 from soilsim_ros import reading
-from soilsim_ros.site_parameters import Survey
+from soilsim_ros.site_parameters import Survey, check_cell_count
 from soilsim_ros.surface import Floats
 from soilsim_ros.transform import Transform
 
@@ -16,7 +16,7 @@ _NEIGHBOURS = 1.5  # cells: more than a diagonal, and too few to bridge a hole
 
 
 def terrain_from_cloud(message: Any, placement: Transform, survey: Survey) -> Terrain:
-    return Terrain.from_points(_placed(reading.points(message), placement), **survey.options)
+    return _ground_through(reading.points(message), placement, survey.options)
 
 
 def terrain_from_grid_map(message: Any, placement: Transform, survey: Survey) -> Terrain:
@@ -27,13 +27,19 @@ def terrain_from_grid_map(message: Any, placement: Transform, survey: Survey) ->
     cell_size = options.pop("cell_size", ground.cell_size)
     if math.hypot(placement.qx, placement.qy, placement.qz) > _NO_TURN:
         i, j = np.nonzero(np.isfinite(ground.heights))
-        points = _placed(np.column_stack([ground.x[i], ground.y[j], ground.heights[i, j]]), placement)
-        return Terrain.from_points(points, cell_size, max_gap=_NEIGHBOURS * ground.cell_size, **options)
+        points = np.column_stack([ground.x[i], ground.y[j], ground.heights[i, j]])
+        options |= {"cell_size": cell_size, "max_gap": _NEIGHBOURS * ground.cell_size}
+        return _ground_through(points, placement, options)
     center = pose.position.x + placement.x, pose.position.y + placement.y
     terrain = Terrain.from_heights(ground.heights + placement.z, ground.cell_size, center, **options)
+    check_cell_count(terrain.bounds, cell_size)
     return terrain if cell_size == ground.cell_size else terrain.resampled(cell_size)
 
 
-def _placed(points: Floats, placement: Transform) -> Floats:
-    x, y, z = points.T
-    return np.column_stack(placement.apply(x, y, z))
+def _ground_through(points: Floats, placement: Transform, options: dict[str, Any]) -> Terrain:
+    if not len(points):
+        raise ValueError("it has no finite point")
+    x, y, z = placement.apply(points[:, 0], points[:, 1], points[:, 2])
+    # Before the gridding, which one stray point far away could stretch to minutes.
+    check_cell_count(options.get("bounds", (x.min(), y.min(), x.max(), y.max())), options.get("cell_size"))
+    return Terrain.from_points(np.column_stack([x, y, z]), **options)

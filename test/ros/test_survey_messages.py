@@ -79,6 +79,20 @@ def test_a_clouds_fields_are_read_by_offset_type_and_byte_order():
         reading.points(cloud)
 
 
+@pytest.mark.parametrize(
+    ("points", "cause"),
+    [
+        ([(0, 0, 0), (1, 0, 0), (700, 700, 0)], "is 196,000,000 cells, and the node takes at most"),
+        ([(math.nan, 0, 0)], "no finite point"),
+        ([], "no finite point"),
+    ],
+)
+def test_a_cloud_that_gives_too_many_cells_or_none_is_refused(points, cause):
+    cloud = messages.point_cloud(HEADER, np.array(points))
+    with pytest.raises(ValueError, match=cause):
+        terrain_from_cloud(cloud, Transform(), survey("point_cloud", cell_size=0.05))
+
+
 def recorded(bag, message_type):
     with pytest.importorskip("rosbags.rosbag2").Reader(bag) as reader:
         return deserialize_message(bytes(next(reader.messages())[2]), message_type)

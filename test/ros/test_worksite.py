@@ -65,6 +65,8 @@ def test_a_truck_is_added_filled_saved_tipped_restored_and_removed(stack):
 def test_naming_the_link_is_enough_though_its_description_is_late_broken_or_changed(stack):
     stack.start(parameters=file_of({"bodies": ["bed"]}))
     stack.send_static(("map", "bed", Transform(z=1.0)))
+    stack.call(AddBody, "add_body", name="mistaken", topic="~/state")
+    stack.wait_until(lambda: "mistaken cannot read" in stack.output)
     publisher = describe(stack, "/robot_description", "<robot")
     stack.wait_until(lambda: "bed has no shape, since /robot_description will not do" in stack.output)
 
