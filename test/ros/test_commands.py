@@ -100,17 +100,17 @@ def test_only_a_new_shape_drops_the_load(dug):
     assert dug.load == dug.simulator.ledger.ground == 0
 
 
-def test_after_a_load_a_body_jumps_to_its_present_pose_with_its_load(dug, folder):
-    dug.move([pitched(-0.62, 2.5, 2.0, 0.9)])  # a straight line from here would cut the ground
-    dug.commands.save(Save.Request(name="low"))
-    other = Site(folder)
-    other.move([*DIG, pitched(-0.62, -5.0, -4.0, 3.0)])
+def test_after_a_load_a_body_jumps_to_its_present_pose_without_cutting_its_way_there(folder):
+    digging, other = Site(folder), Site(folder)
+    digging.move(DIG[:41])  # to the end of the drag, still in the ground
+    digging.commands.save(Save.Request(name="low"))
+    other.move([*DIG, pitched(-0.62, -5.0, -4.0, 1.0)])
     other.commands.load(Load.Request(name="low"))
     other.move([])
-    assert other.simulator.bodies["scoop"].pose.position == (-5.0, -4.0, 3.0)
-    assert other.load == pytest.approx(dug.load, rel=0.1)
-    assert other.simulator.heights()[:140, :100].min() == 0
-    assert (other.simulator.heights() != dug.simulator.heights()).sum() < 1500
+    assert other.simulator.bodies["scoop"].pose.position == (-5.0, -4.0, 1.0)
+    assert other.load > 0.1
+    between = other.simulator.terrain.window((-3.0, -2.5, 3.0, 0.5))
+    assert not other.simulator.heights(between).any()
     other.commands.reset(None)
     assert not other.simulator.heights().any()
 
