@@ -106,9 +106,23 @@ class Scoop:
         return self.dig() + self.swing()[1:] + self.dump()[1:]
 
 
+def backhoe_dig() -> list[Waypoint]:
+    """For a bucket with its teeth 1.5 m from its pin, which is level at a pitch of 210°, as a ZX200's is."""
+    keys = [(-1.5, 1.9, 90), (-1.0, 0.8, 110), (0.3, 0.65, 160), (0.6, 0.7, 210), (0.6, 2.5, 210)]
+    return [at(x, 0, z, math.radians(pitch), math.pi) for x, z, pitch in keys]
+
+
 def dozer_blade(width: float = 3.0) -> Blade:
     """Its origin is the middle of its cutting edge."""
     return Blade(joint=(-0.3, 0, 0.4), base=(-0.25, 0, 1.2), teeth=(0, 0, 0), width=width)
+
+
+def dump_bed(length: float = 3.2, width: float = 2.0, height: float = 0.7) -> Mesh:
+    """Its origin is the hinge, under its tail. A ramp there closes it, and negative pitch tips it."""
+    side = [(-0.4, height), (1.0, 0), (length, 0), (length, height)]
+    vertices = [(x, y, z) for y in (-width / 2, width / 2) for x, z in side]
+    plates = [(0, 1, 5, 4), (1, 2, 6, 5), (2, 3, 7, 6), (0, 1, 2, 3), (4, 5, 6, 7)]
+    return Mesh(vertices, [face for a, b, c, d in plates for face in ((a, b, c), (a, c, d))])
 
 
 def dozer_pass(depth: float = 0.12, length: float = 5.0) -> list[Waypoint]:

@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import astuple
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 from worksite import Scoop
 
 from soilsim_core import Blade, Bucket, Mesh, Pose, Simulator, Soil, Terrain
@@ -31,6 +32,19 @@ def nudged(random, pose):
     size = 10 ** random.uniform(-3, -0.3)
     turn = random.normal(0, size, 4) * random.integers(2)
     return Pose(pose.position + random.normal(0, size, 3), pose.orientation + turn)
+
+
+def together(random, bodies):
+    """One shift and one turn about the vertical for them all."""
+    shift, angle = random.normal(0, 0.2, 3), random.normal(0, 0.3) * random.integers(2)
+    turn = Rotation.from_euler("z", angle)
+    return {
+        body.name: Pose(
+            turn.apply(body.pose.position) + shift,
+            (turn * Rotation.from_quat(body.pose.orientation)).as_quat(),
+        )
+        for body in bodies
+    }
 
 
 def random_terrain(random):
@@ -63,7 +77,11 @@ def act(sim, random):
         sim.remove_body(name)
     elif kind < 0.35 and name not in sim.bodies:
         sim.add_body(name, random_shape(random), random_pose(random))
-    elif kind < 0.4:
+    elif kind < 0.38:
+        sim.teleport(together(random, moving))
+    elif kind > 0.8:
+        sim.step(together(random, moving))
+    elif kind < 0.42:
         sim.teleport({body.name: random_pose(random) for body in moving})
     else:
         sim.step(

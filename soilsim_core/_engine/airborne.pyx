@@ -104,4 +104,4 @@ cdef void let_spills_fall(World* world, Body* body) noexcept nogil:
         spill.point = transform(&to_site, Vec(spill.point.x, spill.point.y, middle))
         fall(world, Vec(spill.point.x, spill.point.y, box.centre.z - box.half.z), box.centre, spill.amount)
     world.scratch.strays.clear()
-    settle_site(world, NULL)
+    settle_site(world)

@@ -1,6 +1,6 @@
 # A body: its mesh, where it is, and the pockets that its steel makes on a lattice.
 
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from .containers cimport vector
 from .geometry cimport Box, Frame, Pose, Vec, length, minus, upward
@@ -33,6 +33,21 @@ cdef struct Path:
     double travel  # cells; no point of the body goes further
 
 
+cdef enum Change:
+    NONE
+    SHIFTED  # by whole cells and quanta
+    SKEWED  # and its columns have risen or sunk
+    TURNED  # so that its load must be resampled
+
+
+cdef struct Move:
+    # What the sub-step in hand does to a grounded body.
+    Change change
+    Frame frame  # where it is placed
+    Frame undo  # takes a point of it back to where it was
+    bint is_stowing
+
+
 cdef struct Body:
     int index
     vector[Vec] vertices
@@ -43,6 +58,7 @@ cdef struct Body:
     Pose pose  # where it truly is
     Frame frame  # the same, on the site's lattice
     Path path
+    Move move
 
     # A grounded body is linked into the site's lattice. Any other has a lattice of its own, which
     # travels and yaws with it, and is linked into the air only while its load settles.
@@ -50,6 +66,8 @@ cdef struct Body:
     Footprint footprint
     bint is_stowed  # grounded, but with its load in `stowed`; see stow.pyx
     Footprint stowed
+    uint64_t pact  # shared by bodies that hold one stowed load between them, or 0
+    Frame pact_frame  # where it was when they made it
     double leeway  # cells that it may travel in the air before it could touch something
     bint unsettled  # in the air, with a load that may not be at rest
     double due  # when to look at it next, in the time of its path
@@ -64,6 +82,11 @@ cdef inline Stack stack_at(Footprint* footprint, int i, int j) noexcept nogil:
         return Stack(NULL, NULL)
     cdef int32_t* start = &footprint.starts[row * footprint.nj + column]
     return Stack(footprint.pockets.data() + start[0], footprint.pockets.data() + start[1])
+
+
+cdef inline bint are_near(const Footprint* a, const Footprint* b) noexcept nogil:
+    """Within a neighbour's reach of where one of them was a sub-step ago."""
+    return a.i - 3 < b.i + b.ni and b.i - 3 < a.i + a.ni and a.j - 3 < b.j + b.nj and b.j - 3 < a.j + a.nj
 
 
 cdef inline void link_all(Lattice* lattice, Footprint* footprint) noexcept nogil:

@@ -3,8 +3,8 @@
 from libc.stdint cimport int32_t, uint64_t
 
 from .audit cimport audit
-from .body cimport Body, payload
-from .displace cimport Sweep, displace_body_soil, displace_terrain
+from .body cimport SHIFTED, Body, payload
+from .displace cimport displace_body_soil, displace_terrain
 from .geometry cimport Vec, translation
 from .ground cimport ground_gain, mark_changed
 from .lattice cimport GROUND, TILE_AREA, Pocket, depth, ground_at, link, room
@@ -53,9 +53,9 @@ cdef class Diorama:
         displace_body_soil(&self.world, &self.world.site)
 
     def displace_terrain(self, motion=(0, 0)):
-        cdef Sweep sweep = Sweep(self.body, translation(Vec(-motion[0], -motion[1], 0)))
+        self.body.move.change, self.body.move.undo = SHIFTED, translation(Vec(-motion[0], -motion[1], 0))
         self.list_overfull(True)
-        displace_terrain(&self.world, &self.world.site, &sweep)
+        displace_terrain(&self.world, &self.world.site)
 
     def terrain(self):
         """Sorted rows of i, j and height, where that is not 0."""

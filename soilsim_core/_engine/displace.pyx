@@ -14,7 +14,7 @@ from .lattice cimport (
     GROUND, HOLE, STEP_I, STEP_J, VOID, Pocket, gaps_meet, ground_at, ground_beside, room, top_beside
 )
 from .relief cimport QUANTA, SKY
-from .world cimport give
+from .world cimport give, is_moving
 
 # A wall moves horizontally unless that part of its motion is less than this share of the vertical part.
 cdef double LEAST_ADVANCE = 0.25
@@ -40,7 +40,7 @@ cdef void displace_body_soil(World* world, Lattice* lattice) noexcept nogil:
             give(world, source.column[0], excess)
 
 
-cdef void displace_terrain(World* world, Lattice* lattice, const Sweep* sweep) noexcept nogil:
+cdef void displace_terrain(World* world, Lattice* lattice) noexcept nogil:
     cdef int directions[8]
     cdef Pocket* source
     cdef int64_t excess
@@ -52,7 +52,7 @@ cdef void displace_terrain(World* world, Lattice* lattice, const Sweep* sweep) n
         if room(source) >= 0:
             continue
         excess = cut_down(world, source, source.ceiling)
-        ahead = order_directions(world, lattice, source, excess, sweep, directions)
+        ahead = order_directions(world, lattice, source, excess, directions)
         excess = spread_rays(world, lattice, source, directions, ahead, excess)
         if excess:
             shuffle(&world.chance, directions + ahead, 8 - ahead)
@@ -115,7 +115,8 @@ cdef int64_t spread_rays(
 ) noexcept nogil:
     """Try the directions at distance 1, then 2, and so on, and return the soil that found no place."""
     cdef Pocket* ends[8]
-    cdef int turn, running = count, owner = steel_over(source).owner
+    cdef const Pocket* steel = steel_over(source)
+    cdef int turn, running = count
     for turn in range(count):
         ends[turn] = source
     while running:
@@ -133,17 +134,21 @@ cdef int64_t spread_rays(
                 excess = fill(world, ends[turn], excess)
                 if not excess:
                     return 0
-                if steel_over(ends[turn]).owner != owner:  # another body is a wall
+                if not are_one(world, steel, steel_over(ends[turn])):  # another body is a wall
                     ends[turn] = NULL
                     running -= 1
     return excess
 
 
+cdef inline bint are_one(World* world, const Pocket* a, const Pocket* b) noexcept nogil:
+    return a.owner == b.owner or (is_moving(world, a) and is_moving(world, b))
+
+
 cdef int order_directions(
-    World* world, Lattice* lattice, const Pocket* source, int64_t excess, const Sweep* sweep, int* directions
+    World* world, Lattice* lattice, const Pocket* source, int64_t excess, int* directions
 ) noexcept nogil:
     """Put first, shuffled, the directions that the steel pushes towards, and return how many they are."""
-    cdef Vec motion = push_on(source, sweep)
+    cdef Vec motion = push_on(world, source)
     cdef bint is_shaving
     cdef int forwards = 0, clear = 0, chosen, ahead = 0, behind = 8, direction
 
@@ -174,13 +179,13 @@ cdef inline const Pocket* steel_over(const Pocket* ground) noexcept nogil:
     return steel
 
 
-cdef Vec push_on(const Pocket* source, const Sweep* sweep) noexcept nogil:
+cdef Vec push_on(World* world, const Pocket* source) noexcept nogil:
     """The horizontal motion of the steel over `source`, a cell long, or none."""
     cdef const Pocket* steel = steel_over(source)
     cdef Vec point = point_in(steel, steel.bottom), moved
-    if sweep == NULL or steel.owner != sweep.body.index:
+    if not is_moving(world, steel):
         return Vec(0, 0, 0)
-    moved = minus(point, transform(&sweep.undo, point))
+    moved = minus(point, transform(&world.bodies[steel.owner].move.undo, point))
     if level_length(moved) <= max(LEAST_ADVANCE * fabs(moved.z), 1e-6):
         return Vec(0, 0, 0)
     return times(moved, 1 / level_length(moved))

@@ -1,9 +1,9 @@
 """Find the soil that a body's move on the site affects, so that the later stages look at no other."""
 
-from .body cimport Footprint
+from .body cimport Footprint, are_near
 from .lattice cimport Pocket, depth, peek_beside, room, unlink
 from .relief cimport QUANTA
-from .world cimport Pressed, wake_lowered, wake_raised
+from .world cimport Pressed, is_moving, wake_lowered, wake_raised
 
 cdef enum:
     PRESSING = 2 * QUANTA  # steel this close above soil may be inside it after one sub-step
@@ -18,7 +18,7 @@ cdef void lift_off(World* world, Body* body) noexcept nogil:
         pocket = &body.footprint.pockets[index]
         under = pocket.below
         while under != NULL:
-            if not under.marked and under.surface + PRESSING > pocket.bottom:
+            if not under.marked and under.surface + PRESSING > pocket.bottom and not is_moving(world, under):
                 under.marked = True
                 world.scratch.pressed.push_back(Pressed(under, room(under) <= 0))
             under = under.below
@@ -52,11 +52,6 @@ cdef void forget_pressed(World* world) noexcept nogil:
     for index in range(world.scratch.pressed.size()):
         world.scratch.pressed[index].pocket.marked = False
     world.scratch.pressed.clear()
-
-
-cdef inline bint are_near(const Footprint* a, const Footprint* b) noexcept nogil:
-    """Within a neighbour's reach of where one of them was a sub-step ago."""
-    return a.i - 3 < b.i + b.ni and b.i - 3 < a.i + a.ni and a.j - 3 < b.j + b.nj and b.j - 3 < a.j + a.nj
 
 
 cdef void disturb_pockets(World* world, Footprint* footprint, bint is_reshaped) noexcept nogil:

@@ -1,6 +1,8 @@
 """The sub-step of a body that is on the site's lattice, where it meets the ground and other bodies."""
 
-from .body cimport link_all, payload
+from libc.stdint cimport uint64_t
+
+from .body cimport NONE, SHIFTED, TURNED, link_all, payload
 from .carry cimport carry, place_and_carry
 from .containers cimport swap
 from .displace cimport displace_body_soil, displace_terrain
@@ -14,66 +16,102 @@ from .relax cimport relax
 from .relief cimport QUANTA
 from .schedule cimport note_placed
 from .scoop cimport scoop
-from .snap cimport SHIFTED, TURNED, Change, snap
-from .stow cimport can_stow, must_unstow
+from .stow cimport must_unstow, plan_stowing
 from .world cimport Parcel, give
 
 
-cdef bint move_on_site(World* world, Body* body) noexcept nogil:
-    """Return whether the body has pushed into soil."""
-    cdef Frame frame
-    cdef Change change = snap(body, &frame)
-    cdef Sweep sweep = Sweep(body, undoing(world, body, &frame, change))
-    cdef bint stowing = change == TURNED and can_stow(world, body), pushed
+cdef bint move_on_site(World* world) noexcept nogil:
+    """Take `scratch.team` through each stage together, and disband it. Return whether it pushed any soil."""
+    cdef Body** team = world.scratch.team.data()
+    cdef Body* body
+    cdef size_t count = world.scratch.team.size()
 
-    lift_off(world, body)
-    if change == SHIFTED:
-        shift_to(body, &frame)
-    else:
-        place_anew(world, body, &frame, stowing)
-    note_placed(body)
-    link_all(&world.site, &body.footprint)
-    scoop(world, body, &sweep.undo)
-    drop_strays(world, body)
-    disturb(world, body, change != SHIFTED)
-    pushed = is_in_other_soil(world, body)
-    settle_site(world, &sweep)
-    return pushed
+    plan_stowing(world)
+    for body in team[:count]:
+        body.move.undo = undoing(world, body)
+        lift_off(world, body)
+    for body in team[:count]:
+        if body.move.change == SHIFTED:
+            shift_to(body, &body.move.frame)
+        else:
+            place_anew(world, body, &body.move.frame, body.move.is_stowing)
+        note_placed(body)
+        link_all(&world.site, &body.footprint)
+    for body in team[:count]:
+        scoop(world, body, &body.move.undo)
+    drop_strays(world, team[0])
+    for body in team[:count]:
+        disturb(world, body, body.move.change != SHIFTED)
+    cdef bint has_pushed = is_in_other_soil(world, team[0])
+    settle_site(world)
+    for body in team[:count]:
+        body.move.change, body.needs_substep = NONE, False
+    world.scratch.team.clear()
+    return has_pushed
 
 
-cdef void join_site(World* world, Body* body) noexcept nogil:
-    body.grounded = body.is_striding = True
-    place_anew(world, body, &body.frame, payload(body) > 0)
-    note_placed(body)
-    link_all(&world.site, &body.footprint)
-    disturb(world, body, True)
-    settle_site(world, NULL)
+cdef void join_site(World* world, bint stowing) noexcept nogil:
+    """Put all of `scratch.team` on the site's lattice at once, and disband it."""
+    cdef Body** team = world.scratch.team.data()
+    cdef Body* body
+    cdef size_t count = world.scratch.team.size()
+
+    for body in team[:count]:
+        body.grounded, body.is_striding, body.unsettled = True, True, False
+        place_anew(world, body, &body.frame, stowing and payload(body) > 0)
+        note_placed(body)
+        link_all(&world.site, &body.footprint)
+    for body in team[:count]:
+        drop_strays(world, body)
+        disturb(world, body, True)
+    settle_site(world)
+    world.scratch.team.clear()
 
 
-cdef void leave_site(World* world, Body* body) noexcept nogil:
-    if must_unstow(world, body):
-        unstow(world, body)
-    lift_off(world, body)
-    body.grounded = False
-    disturb(world, body, True)
-    settle_site(world, NULL)
-    if body.is_stowed:
-        swap(body.footprint, body.stowed)
-        body.is_stowed = False
+cdef void leave_site(World* world) noexcept nogil:
+    """Take all of `scratch.team` off the site's lattice at once, and disband it."""
+    cdef Body** team = world.scratch.team.data()
+    cdef Body* body
+    cdef size_t count = world.scratch.team.size()
+
+    for body in team[:count]:
+        if body.pact or must_unstow(world, body):
+            unstow(world, body)
+    for body in team[:count]:
+        body.grounded, body.move.change = False, SHIFTED
+    for body in team[:count]:
+        lift_off(world, body)
+    for body in team[:count]:
+        disturb(world, body, True)
+        body.move.change = NONE
+    settle_site(world)
+    for body in team[:count]:
+        if body.is_stowed:
+            swap(body.footprint, body.stowed)
+            body.is_stowed = False
+    world.scratch.team.clear()
 
 
 cdef void unstow(World* world, Body* body) noexcept nogil:
-    body.is_stowed = False
-    carry(world, body, &body.stowed)
-    drop_strays(world, body)
-    disturb(world, body, True)
-    settle_site(world, NULL)
+    """With the others of its pact, which ends."""
+    cdef uint64_t pact = body.pact
+    cdef Body* member
+    cdef size_t index
+    for index in range(world.bodies.size()):
+        member = &world.bodies[index]
+        if member == body or (pact and member.pact == pact):
+            if member.is_stowed:
+                carry(world, member, &member.stowed)
+                drop_strays(world, member)
+                disturb(world, member, True)
+            member.is_stowed = member.pact = 0
+    settle_site(world)
 
 
-cdef void settle_site(World* world, const Sweep* sweep) noexcept nogil:
+cdef void settle_site(World* world) noexcept nogil:
     land_spills(world)
     displace_body_soil(world, &world.site)
-    displace_terrain(world, &world.site, sweep)
+    displace_terrain(world, &world.site)
     forget_pressed(world)
     relax(world, &world.site)
     land_spills(world)
@@ -101,10 +139,10 @@ cdef void shift_to(Body* body, const Frame* frame) noexcept nogil:
     shift(body, round_nearest(offset.x), round_nearest(offset.y), round_nearest(offset.z * QUANTA))
 
 
-cdef Frame undoing(World* world, Body* body, const Frame* frame, Change change) noexcept nogil:
-    """The motion back from `frame`, which tells the stages which way the steel is going."""
-    cdef Frame undo = motion_between(frame, &body.footprint.frame)
-    if change == TURNED or level_length(undo.origin) > 0.5:
+cdef Frame undoing(World* world, Body* body) noexcept nogil:
+    """The motion back from its new place, which tells the stages which way the steel is going."""
+    cdef Frame undo = motion_between(&body.move.frame, &body.footprint.frame)
+    if body.move.change == TURNED or level_length(undo.origin) > 0.5:
         return undo
     # Sinking between two steps forward, a blade still pushes soil ahead.
     return translation(times(minus(body.path.start.position, body.path.goal.position), 1 / world.cell_size))

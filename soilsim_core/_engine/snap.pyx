@@ -4,7 +4,10 @@ Each of the three coordinates is kept, but for a shift, until the body's turning
 So noise in the pose neither flips a wall back and forth over a cell's border nor resamples the load.
 """
 
-from .geometry cimport Vec, absolute, dot, length, minus, plus, rotate, round_nearest, transform, transposed
+from .body cimport SHIFTED, SKEWED, TURNED
+from .geometry cimport (
+    Frame, Vec, absolute, dot, length, minus, plus, rotate, round_nearest, transform, transposed
+)
 from .relief cimport QUANTA
 
 # In cells, at the corners of the body's box.
@@ -14,18 +17,17 @@ cdef double HEIGHT_SLACK = 1.0 / 64
 cdef double MOST_SKEW = 0.05  # radians, for a body so small or thin that its corners show little
 
 
-cdef Change snap(Body* body, Frame* frame) noexcept nogil:
+cdef void snap(Body* body) noexcept nogil:
+    """Set the frame and the change of its move."""
     cdef Frame rows = transposed(&body.footprint.frame), true_rows = transposed(&body.frame)
     cdef Vec centre = transform(&body.footprint.frame, body.box.centre)
     cdef Vec move = minus(transform(&body.frame, body.box.centre), centre)
     cdef bint keeps_x = follow(body, &rows.x, &move.x, true_rows.x, LEVEL_SLACK, 1)
     cdef bint keeps_y = follow(body, &rows.y, &move.y, true_rows.y, LEVEL_SLACK, 1)
     cdef bint keeps_z = follow(body, &rows.z, &move.z, true_rows.z, HEIGHT_SLACK, QUANTA)
-    frame[0] = transposed(&rows)
-    frame.origin = minus(plus(centre, move), rotate(frame, body.box.centre))
-    if not (keeps_x and keeps_y):
-        return TURNED
-    return SHIFTED if keeps_z else SKEWED
+    body.move.frame = transposed(&rows)
+    body.move.frame.origin = minus(plus(centre, move), rotate(&body.move.frame, body.box.centre))
+    body.move.change = TURNED if not (keeps_x and keeps_y) else SHIFTED if keeps_z else SKEWED
 
 
 cdef bint follow(Body* body, Vec* row, double* move, Vec true_row, double slack, double steps) noexcept nogil:

@@ -75,6 +75,7 @@ cdef dict capture_body(Body* body):
     return {
         "pose": body.pose, "grounded": body.grounded, "leeway": body.leeway,
         "is_striding": body.is_striding, "deepest": body.deepest,
+        "pact": body.pact, "pact_frame": body.pact_frame,
         "footprint": capture_footprint(&body.footprint),
         "stowed": capture_footprint(&body.stowed) if body.is_stowed else None,
     }
@@ -83,6 +84,7 @@ cdef dict capture_body(Body* body):
 cdef int restore_body(World* world, Body* body, dict state) except -1:
     body.pose, body.grounded, body.leeway = state["pose"], state["grounded"], state["leeway"]
     body.is_striding, body.deepest = state["is_striding"], state["deepest"]
+    body.pact, body.pact_frame = state["pact"], state["pact_frame"]
     body.frame = frame_of(world, &body.pose)
     body.is_stowed = state["stowed"] is not None
     restore_footprint(body, &body.footprint, state["footprint"])

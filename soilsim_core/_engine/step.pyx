@@ -2,14 +2,15 @@
 
 from .airborne cimport settle_in_air, take_off, tilt_in_air
 from .body cimport has_tilted, point_in, renumber
-from .contact cimport clearance
-from .containers cimport swap
+from .contact cimport clearance, gap_to_others
+from .containers cimport swap, vector
 from .fall cimport fall
 from .geometry cimport Frame, motion_between, transform
 from .grounded cimport join_site, leave_site, move_on_site, settle_site, unstow
 from .lattice cimport Pocket, depth
 from .path cimport frame_of, set_path
 from .stow cimport must_unstow
+from .team cimport form_team
 
 # Gaps in cells. They differ so that a body does not join the site over and over, resampling its load.
 cdef double JOINING_GAP = 0.5
@@ -32,7 +33,8 @@ cdef void dismiss(World* world, size_t index) noexcept nogil:
     cdef Vec point
 
     if world.bodies[index].grounded:
-        leave_site(world, &world.bodies[index])
+        world.scratch.team.push_back(&world.bodies[index])
+        leave_site(world)
     for index in range(index, world.bodies.size() - 1):
         swap[Body](world.bodies[index], world.bodies[index + 1])
         renumber(&world.bodies[index], index)
@@ -45,23 +47,33 @@ cdef void dismiss(World* world, size_t index) noexcept nogil:
         if depth(pocket) > 0:
             point = transform(&to_site, point_in(pocket, pocket.top))
             fall(world, point, point, depth(pocket))
-    settle_site(world, NULL)
+    settle_site(world)
     come_to_rest(world)
 
 
 cdef void teleport(World* world, const Pose* goals) noexcept nogil:
     """Put the bodies and their loads in new places, sweeping nothing on the way."""
+    cdef vector[Body*] lifted
     cdef Body* body
     cdef size_t index
     for index in range(world.bodies.size()):
         body = &world.bodies[index]
         set_path(world, body, &goals[index])
         if body.grounded and body.path.travel:
-            leave_site(world, body)
-            take_off(body)
+            world.scratch.team.push_back(body)
+    lifted = world.scratch.team
+    leave_site(world)
+    for body in lifted.data()[:lifted.size()]:
+        take_off(body)
     for index in range(world.bodies.size()):
         body = &world.bodies[index]
         body.pose, body.frame = goals[index], frame_of(world, &goals[index])
+
+    # Loads that lean on each other must all be in place before any of them settles.
+    for body in lifted.data()[:lifted.size()]:
+        if not clearance(world, body, JOINING_GAP) and gap_to_others(world, body) < JOINING_GAP:
+            world.scratch.team.push_back(body)
+    join_site(world, False)
     for index in range(world.bodies.size()):
         if not world.bodies[index].grounded and has_tilted(&world.bodies[index]):
             tilt_in_air(world, &world.bodies[index])
@@ -84,18 +96,25 @@ cdef void substep(World* world) noexcept nogil:
         if not body.needs_substep:
             continue
         if body.grounded:
-            if not move_on_site(world, body) and clearance(world, body, LEAVING_GAP):
-                leave_site(world, body)
-                take_off(body)
+            move_team(world, body)
         elif has_tilted(body):
             tilt_in_air(world, body)
     come_to_rest(world)
 
 
+cdef void move_team(World* world, Body* leader) noexcept nogil:
+    form_team(world, leader)
+    cdef bint has_pushed = move_on_site(world)
+    if not has_pushed and clearance(world, leader, LEAVING_GAP):
+        world.scratch.team.push_back(leader)
+        leave_site(world)
+        take_off(leader)
+
+
 cdef void pour(World* world, Vec point, int64_t amount) noexcept nogil:
     world.poured += amount
     fall(world, point, point, amount)
-    settle_site(world, NULL)
+    settle_site(world)
     come_to_rest(world)
 
 
@@ -117,5 +136,6 @@ cdef void come_to_rest(World* world) noexcept nogil:
             elif not body.grounded:
                 body.leeway = clearance(world, body, JOINING_GAP)
                 if not body.leeway:
-                    join_site(world, body)
+                    world.scratch.team.push_back(body)
+                    join_site(world, True)
                     again = True

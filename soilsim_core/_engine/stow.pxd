@@ -2,5 +2,5 @@ from .body cimport Body
 from .world cimport World
 
 
-cdef bint can_stow(World* world, Body* body) noexcept nogil
+cdef void plan_stowing(World* world) noexcept nogil
 cdef bint must_unstow(World* world, Body* body) noexcept nogil

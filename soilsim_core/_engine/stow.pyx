@@ -2,49 +2,99 @@
 
 A load is resampled whenever its body turns on a lattice, and each time a little runs over the rim. So
 while nothing else touches it, the load is stowed: it stays in the footprint where it came to rest, and
-an empty footprint meets the ground and the other bodies in its stead.
+an empty footprint meets the ground and the other bodies in its stead. A team whose loads lean on each other,
+such as a bed and its tailgate, makes a pact to keep them stowed until one of them stirs.
 """
 
-from .body cimport has_tilted, point_in, soil_in
+from libc.stdint cimport uint64_t
+
+from .body cimport TURNED, has_tilted, point_in, soil_in
+from .chance cimport draw
 from .contact cimport gap_to_others
-from .geometry cimport Frame, Vec, motion_between, round_down, transform
+from .geometry cimport Frame, Vec, corner, length, minus, motion_between, round_down, transform
 from .lattice cimport Pocket, depth, gaps_meet, top_at, top_beside
 from .relief cimport QUANTA
+from .world cimport is_moving
+
+cdef double MOST_PLAY = 0.5  # cells, between the bodies of a pact
+
+cdef enum:
+    ON_TEAM = 1
+    ON_OTHERS = 2
 
 
-cdef bint can_stow(World* world, Body* body) noexcept nogil:
-    """Is there a load, and one that leans on nothing but its own body?"""
+cdef void plan_stowing(World* world) noexcept nogil:
+    """Decide which bodies of `scratch.team` stow their loads as they turn."""
+    cdef Body** team = world.scratch.team.data()
+    cdef Body* body
+    cdef size_t count = world.scratch.team.size()
+    cdef int supports = 0, own
+    cdef uint64_t pact
+    cdef bint is_free = True
+    for body in team[:count]:
+        own = supports_of(world, body) if body.move.change == TURNED else 0
+        body.move.is_stowing = body.move.change == TURNED and not own and has_load_to_stow(body)
+        supports |= own
+        is_free = is_free and not body.pact
+    if supports == ON_TEAM and is_free:
+        pact = draw(&world.chance) | 1
+        for body in team[:count]:
+            body.pact, body.pact_frame, body.move.is_stowing = pact, body.frame, has_load_to_stow(body)
+
+
+cdef inline bint has_load_to_stow(Body* body) noexcept nogil:
+    return not body.is_stowed and soil_in(&body.footprint)
+
+
+cdef int supports_of(World* world, Body* body) noexcept nogil:
+    """What its load leans on, besides itself."""
     cdef Pocket* pocket
     cdef size_t index
-    cdef int direction
-    if body.is_stowed or not soil_in(&body.footprint):
-        return False
+    cdef int direction, supports = 0
     for index in range(body.footprint.pockets.size()):
         pocket = &body.footprint.pockets[index]
         if depth(pocket) > 0:
             for direction in range(8):
-                if leans_on(world, pocket, top_beside(&world.site, pocket, direction)):
-                    return False
-    return True
+                supports |= supports_in(world, pocket, top_beside(&world.site, pocket, direction))
+            if supports & ON_OTHERS:
+                break
+    return supports
 
 
-cdef inline bint leans_on(World* world, const Pocket* pocket, const Pocket* beside) noexcept nogil:
+cdef inline int supports_in(World* world, const Pocket* pocket, const Pocket* beside) noexcept nogil:
+    cdef int supports = 0
     while beside != NULL:
-        if beside.owner != pocket.owner and beside.bottom < pocket.surface:
-            if beside.top > pocket.floor:
-                return True
-            if gaps_meet(pocket, beside) and beside.surface + world.slopes.steepest[1] > pocket.floor:
-                return True
+        if beside.owner != pocket.owner and beside.bottom < pocket.surface and (
+            beside.top > pocket.floor
+            or (gaps_meet(pocket, beside) and beside.surface + world.slopes.steepest[1] > pocket.floor)
+        ):
+            supports |= ON_TEAM if is_moving(world, beside) else ON_OTHERS
         beside = beside.below
-    return False
+    return supports
 
 
 cdef bint must_unstow(World* world, Body* body) noexcept nogil:
     if not body.is_stowed:
         return False
-    if has_tilted(body) or soil_in(&body.footprint):
+    if has_tilted(body) or soil_in(&body.footprint) or (body.pact and is_pact_broken(world, body)):
         return True
     return gap_to_others(world, body) < 1 and is_cut_into(world, body)
+
+
+cdef bint is_pact_broken(World* world, Body* body) noexcept nogil:
+    cdef Frame motion = motion_between(&body.pact_frame, &body.frame)
+    cdef Body* other
+    cdef Vec point, kept
+    cdef size_t index
+    cdef int number
+    for index in range(world.bodies.size()):
+        other = &world.bodies[index]
+        for number in range(8 if other.pact == body.pact else 0):
+            point = corner(&other.box, number)
+            kept = transform(&motion, transform(&other.pact_frame, point))
+            if length(minus(transform(&other.frame, point), kept)) > MOST_PLAY:
+                return True
+    return False
 
 
 cdef bint is_cut_into(World* world, Body* body) noexcept nogil:
@@ -59,7 +109,13 @@ cdef bint is_cut_into(World* world, Body* body) noexcept nogil:
         point = transform(&to_site, point_in(pocket, pocket.surface))
         other = top_at(&world.site, round_down(point.x), round_down(point.y))
         while other.below != NULL and depth(pocket) > 0:
-            if other.owner != body.index and other.bottom < point.z * QUANTA < other.top + depth(pocket):
+            if other.bottom < point.z * QUANTA < other.top + depth(pocket) and is_stranger(
+                body, &world.bodies[other.owner]
+            ):
                 return True
             other = other.below
     return False
+
+
+cdef inline bint is_stranger(const Body* body, const Body* other) noexcept nogil:
+    return other != body and not (body.pact and other.pact == body.pact)

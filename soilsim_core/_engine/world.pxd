@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from .body cimport Body, Footprint
+from .body cimport NONE, Body, Footprint
 from .containers cimport vector
 from .geometry cimport Vec
 from .lattice cimport VOID, Lattice, Pocket, room
@@ -53,6 +53,7 @@ cdef struct Scratch:
     vector[int32_t] lowest_spans
     vector[double] row_bottoms, row_tops
     vector[Pocket*] gaps
+    vector[Body*] team  # the bodies that move in the sub-step in hand
     Footprint footprint
     vector[Parcel] strays  # carried past the body's edge
     vector[Parcel] spills  # dropped where there is no ground
@@ -81,6 +82,11 @@ cdef struct World:
     uint64_t gain_revision
     vector[int32_t] peaks  # each tile's highest surveyed level, or SKY until it is asked for
     Scratch scratch
+
+
+cdef inline bint is_moving(World* world, const Pocket* pocket) noexcept nogil:
+    """Is it on steel that moves in the sub-step in hand?"""
+    return pocket.owner >= 0 and world.bodies[pocket.owner].move.change != NONE
 
 
 cdef inline void wake_raised(World* world, Pocket* pocket) noexcept nogil:
