@@ -1,58 +1,29 @@
 """Step time, real-time factor and memory, by cell size and by site size. See docs/performance.md."""
 
 import argparse
-import multiprocessing
-import resource
 import time
-from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
-from typing import TypeVar
 
 import numpy as np
+from measuring import FORKSERVER, RATE, SPEED, in_new_process, peak_megabytes, steps_through, time_steps
 from numpy.typing import NDArray
+from real_inputs import large_survey, real_bucket
 from worksite import Scoop, Waypoint, Worksite, at, dozer_blade, dozer_pass, path_through, pose_of
 
-from soilsim_core import Mesh, Pose
+from soilsim_core import Mesh
 
-RATE = 100  # poses a second
-SPEED = 1.0  # metres a second
 SCOOP = Scoop()
 JOBS: dict[str, tuple[Mesh, list[Waypoint]]] = {
     "work cycle": (SCOOP.shape, SCOOP.cycle()),
     "dozer pass": (dozer_blade(), dozer_pass()),
 }
 
-FORKSERVER = multiprocessing.get_context("forkserver")
-Result = TypeVar("Result")
-
-
-def peak_megabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-
-
-def in_new_process(function: Callable[..., Result], *arguments: object) -> Result:
-    """So that one measurement's peak memory does not hide the next one's."""
-    with ProcessPoolExecutor(1, FORKSERVER) as pool:
-        return pool.submit(function, *arguments).result()
-
-
-def steps_through(waypoints: Sequence[Waypoint]) -> list[dict[str, Pose]]:
-    return [{"tool": Pose(row[:3], row[3:])} for row in path_through(waypoints, SPEED / RATE)]
-
-
-def time_steps(site: Worksite, steps: Sequence[dict[str, Pose]]) -> NDArray[np.float64]:
-    stamps = [time.perf_counter()]
-    for step in steps:
-        site.sim.step(step)
-        stamps.append(time.perf_counter())
-    return np.diff(stamps)
-
 
 def job_row(job: str, cell_size: float, size: float, runs: int) -> str:
     shape, waypoints = JOBS[job]
     steps, before = steps_through(waypoints), peak_megabytes()
     times = min(
-        (time_steps(Worksite(shape, waypoints[0], cell_size, size), steps) for _ in range(runs)), key=sum
+        (time_steps(Worksite(shape, waypoints[0], cell_size, size).sim, steps) for _ in range(runs)), key=sum
     )
     return (
         f"| {job} | {cell_size * 100:g} cm | {size:g} m | {times.mean() * 1e6:,.1f} µs "
@@ -64,10 +35,10 @@ def job_row(job: str, cell_size: float, size: float, runs: int) -> str:
 def quiet_steps(runs: int) -> str:
     site = Worksite(SCOOP.shape, SCOOP.dig()[0])
     site.move(SCOOP.dig()[:3])
-    at_rest = min(time_steps(site, [{"tool": site.tool.pose}] * 10_000).mean() for _ in range(runs))
+    at_rest = min(time_steps(site.sim, [{"tool": site.tool.pose}] * 10_000).mean() for _ in range(runs))
     site.move(SCOOP.dig()[2:])
     there_and_back = steps_through(SCOOP.swing() + SCOOP.swing()[:1]) * 10
-    carrying = min(time_steps(site, there_and_back).mean() for _ in range(runs))
+    carrying = min(time_steps(site.sim, there_and_back).mean() for _ in range(runs))
     return f"A step at rest in the cut: {at_rest * 1e6:.2f} µs. In a level carry: {carrying * 1e6:.2f} µs."
 
 
@@ -122,7 +93,9 @@ def main() -> None:
     print()
     print(quiet_steps(runs), flush=True)
     print(side_by_side(runs), flush=True)
-    print(in_new_process(long_shift))
+    print(in_new_process(long_shift), flush=True)
+    print(large_survey(runs), flush=True)
+    print(real_bucket(runs))
 
 
 if __name__ == "__main__":

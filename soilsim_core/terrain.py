@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arguments import number, numbers
+from ._arguments import checked_window, number, numbers
 from ._files import AnyPath
 from ._relief import QUANTA, Levels, Relief
 from ._sites.files import open_site, write_site
@@ -205,11 +205,7 @@ class Terrain:
 
     def heights(self, window: Window | None = None) -> NDArray[np.float64]:
         """A copy of the ground in metres, or of a window of it. Holes are NaN."""
-        if window is None:
-            window = slice(None), slice(None)
-        elif not (isinstance(window, tuple) and [type(part) for part in window] == [slice, slice]):
-            raise TypeError(f"window must be two slices, as from terrain.window(bounds), not {window!r}")
-        return self._relief.metres(self._relief.levels[window], self.cell_size / QUANTA)
+        return self._relief.metres(self._relief.levels[checked_window(window)], self.cell_size / QUANTA)
 
     def __repr__(self) -> str:
         if self._relief.is_flat:

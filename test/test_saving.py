@@ -1,9 +1,11 @@
 """Saving, loading, copying and pickling."""
 
 import copy
+import hashlib
 import json
 import pickle
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -96,6 +98,18 @@ def test_names_shapes_and_soil_come_back(name, tmp_path):
     )
     assert np.array_equal(loaded.bodies[name].shape.vertices, SCOOP.shape.vertices)
     assert (tmp_path / "site.soilsim").stat().st_size < 20_000
+
+
+def test_a_file_in_format_1_opens_whole_and_goes_on():
+    sim = Simulator.load(Path(__file__).with_name("saved") / "format-1.soilsim")
+    heights = np.nan_to_num(sim.heights(), nan=-99)
+    assert hashlib.sha256(heights.tobytes()).hexdigest()[:16] == "4d845bfe046db749"
+    assert (sim.soil, sim.terrain.origin) == (Soil(0.65), (500_000, 5_390_000, 540))
+    loads = {name: body.payload_volume for name, body in sim.bodies.items()}
+    assert loads == {"bed": 0.2999992370605469, "bucket": 0.7083168029785156}
+    sim.follow({"bucket": path_through(SCOOP.dig()[2:], 0.02)})
+    sim.check()
+    assert sim.bodies["bucket"].payload_volume > 0.8 * SCOOP.struck
 
 
 def test_any_wrong_byte_is_refused_or_harmless(saved):

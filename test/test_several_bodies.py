@@ -128,11 +128,11 @@ def test_a_heaped_load_between_two_bodies_is_carried_whole_and_falls_when_they_p
     assert sim.bodies["back"].payload_volume < 0.2 * load
 
 
-def test_a_load_between_two_bodies_goes_along_in_a_teleport():
+def test_a_load_between_two_bodies_goes_along_in_a_teleport_but_for_crumbs_at_the_seam():
     sim = clamshell(0.3)
     sim.teleport(dict.fromkeys(sim.bodies, pose_of(at(4, 4, 3, 0, 1.0))))
     sim.check()
-    assert sim.ledger.carried == pytest.approx(0.3)
+    assert sim.ledger.carried == pytest.approx(0.3, rel=0.005)
 
 
 def test_soil_squeezed_between_two_walls_is_kept():

@@ -127,8 +127,9 @@ def test_the_examples_in_docstrings(module):
     assert result.attempted > 0 == result.failed
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_the_examples_in_the_docs(page):
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/saving.md"])
+def test_the_examples_in_the_docs(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     names = {}
     exec("\n".join(re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)), names)
     names["sim"].check()

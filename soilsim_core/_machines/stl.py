@@ -44,4 +44,5 @@ def read(data: bytes) -> Triangles:
 
 def _triangles(loaded: dict[str, Any]) -> Triangles:
     solids = loaded["geometry"].values() if "geometry" in loaded else [loaded]
-    return np.concatenate([np.empty((0, 3)), *(solid["vertices"] for solid in solids)]).reshape(-1, 3, 3)
+    corners: Triangles = np.concatenate([np.empty((0, 3)), *(solid["vertices"] for solid in solids)])
+    return corners.reshape(-1, 3, 3)

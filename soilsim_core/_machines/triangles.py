@@ -61,4 +61,4 @@ def _clip_ears(polygon: NDArray[np.float64], normal: NDArray[np.float64]) -> Tri
 
     outline = np.ascontiguousarray(np.delete(polygon, abs(normal).argmax(), axis=1))
     ears: NDArray[np.uint32] = triangulate_float64(outline, np.array([len(outline)], dtype=np.uint32))
-    return polygon[ears.reshape(-1, 3)]
+    return np.asarray(polygon[ears.reshape(-1, 3)])
