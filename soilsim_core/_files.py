@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from shutil import copymode
 from tempfile import TemporaryDirectory
 
 AnyPath = str | os.PathLike[str]
@@ -15,6 +16,8 @@ def atomically(path: AnyPath, overwrite: bool = True) -> Iterator[Path]:
     target = Path(path).resolve()
     if not target.parent.is_dir():
         raise FileNotFoundError(f"cannot write {path}: there is no folder {target.parent}")
+    if target.is_dir():
+        raise IsADirectoryError(f"cannot write {path}: it is a folder")
     with TemporaryDirectory(prefix=".soilsim-", dir=target.parent) as folder:
         draft = Path(folder, target.name)
         yield draft
@@ -22,4 +25,6 @@ def atomically(path: AnyPath, overwrite: bool = True) -> Iterator[Path]:
             os.fsync(written.fileno())
         if not overwrite:
             target.touch(exist_ok=False)
+        elif target.exists():
+            copymode(target, draft)
         draft.replace(target)

@@ -89,3 +89,16 @@ def test_a_flat_site_stays_small_in_a_copy():
 def test_a_damaged_description_is_refused(change, levels, message):
     with pytest.raises(ValueError, match=message):
         Terrain._restore(Terrain.flat((2, 2), 1)._description() | change, levels)
+
+
+def test_an_export_keeps_the_permissions_of_the_file_that_it_replaces(tmp_path):
+    path = tmp_path / "site.npy"
+    path.touch(mode=0o600)
+    Terrain.flat((1, 1), 0.5).save(path)
+    assert path.stat().st_mode & 0o777 == 0o600
+
+
+def test_an_export_does_not_replace_a_folder(tmp_path):
+    (tmp_path / "site.npy").mkdir()
+    with pytest.raises(IsADirectoryError, match=r"site\.npy: it is a folder"):
+        Terrain.flat((1, 1), 0.5).save(tmp_path / "site.npy")
