@@ -65,6 +65,16 @@ def load(tmp_path):
         (table("A{p} {x} {y} {z} top of bank"), {"columns": "PENZD"}),
         (table("{y},{x},{z}", "X,Y,Z\n"), {"columns": "yxz"}),
         (table("{x};{y};{z}", "Ost;Nord;Höhe\n"), {"encoding": "cp1252"}),
+        (table("{x}\t\t{y}\t\t{z}"), {}),
+        (table("{x} {y} {z}", "Quarry\n2024 03 12\n"), {}),
+        (with_decimal_commas(table("{x};{y};{z}", "12;03;2024\n")), {}),
+        (table("{x},{y},{z}", "Angle units: degrees\nX,Y,Z\nm,m,m\n"), {}),
+        (table("{y},{x},{z}", "X (North),Y (East),Z\n"), {}),
+        (table("{x};{y};{z}", "Y Rechtswert [m];X Hochwert [m];Z [m]\n"), {}),
+        (table("{x},{y},{z}", "X (UTM 11 north),Y (UTM 11 north),Z (in NAVD88)\n"), {}),
+        (table("{p} {x} {y} {z} 7", "Point No X Y Z\n"), {}),
+        (table("{p} {y} {x} {z} top of bank", "Pt. ID Northing Easting Height Code\n"), {}),
+        (table("{x} {y} {z}", "Pressure units: mm Hg\nUnit 5, heights in red\nAntenna height (ft)\n"), {}),
         (GRID, {}),
         (GRID.upper().replace("\n", "\r\n\r\n"), {"name": "site.asc"}),
         ("\ufeffQuarry\n" + with_decimal_commas(GRID), {}),
@@ -94,6 +104,14 @@ def test_text_as_it_is_saved_loads_as_the_clean_file(load, text, options):
         (table("{x},{y},{z}"), {"columns": "PNEZ"}, "does not fit line 1"),
         (table("{x},{y},{z}"), {"columns": "xy"}, "one each of"),
         (table("{x},{y},{z}", "x,y,z\n").replace(".", ","), {}, "line 2.*both columns and decimals"),
+        (table("{x},{y},{z}").replace(".", ",").replace("nan", "0,0"), {}, "both columns and decimals"),
+        (table("{x}, {y}, {z}").replace(".", ",").replace("nan", "0,0"), {}, "both columns and decimals"),
+        (table("7.{p},{x},{y},{z}"), {}, "columns='PENZD', 'PNEZD'"),
+        (table("{p},{x},{y}"), {}, "would be the points' numbers"),
+        (table('"{p}" {x} {y} {z}', '"X" "Y" "Z"\n'), {}, "would be the points' numbers"),
+        ("Units: m\n36.101 140.101 5\n36.102 140.101 5\n36.101 140.102 5\n", {}, "degrees.*EPSG:32654"),
+        (table("{x} {y} {z}") * 4 + "0 0 0", {}, r"1 of the 21 points, such as \(0.0, 0.0, 0.0\), are far"),
+        (table("{x},{y},{z}", "Horizontal units: feet\n"), {}, "pass height_unit"),
         (table("{x},{y},{z}").replace("1205.0", "12O5.0"), {}, "line 3.*'12O5.0' is not a number"),
         (table("{x},{y},{z}").replace("1204.5", "12O4.5"), {}, "line 1.*is not a number"),
         (table("{x},{y},{z}") + "512002.25,539", {}, "line 7.*too few columns"),
@@ -116,12 +134,41 @@ def test_ambiguous_or_damaged_text_is_refused_with_the_cause(load, text, options
 
 @pytest.mark.parametrize(
     ("head", "options"),
-    [("Easting (ft),Northing (ft),Elev. [feet]\n", {}), ("x_ft,y_ft,z_ft\n", {}), ("", {"unit": "ft"})],
+    [
+        ("Easting (ft),Northing (ft),Elev. [feet]\n", {}),
+        ("x_ft,y_ft,z_ft\n", {}),
+        ("", {"unit": "ft"}),
+        ("X,Y,Z\n[ft],[ft],[ft]\n", {}),
+        ("Units: feet\nX,Y,Z\n", {}),
+        ("# Linear unit,Foot,\n", {"columns": "xyz"}),
+        ("Horizontal units = ft\nVertical units = ft\nUnits: m\n", {}),
+        ("Units: m\n", {"unit": "ft"}),
+        ("x (m),y (m),z (m)\n", {"unit": "ft"}),
+        ("All coordinates are in feet\n", {}),
+        ("Job: 12   Units: International Feet (NAD83)\n", {}),
+        ("Horizontal unit: ft; elevations in feet above sea level\n", {}),
+        ("X (East) (ft),Y (in feet),Z (ft NAVD88)\n", {}),
+    ],
 )
 def test_feet_become_metres(load, head, options):
     terrain = load(table("{x},{y},{z}", head), **options)
     assert terrain.bounds == pytest.approx(np.multiply(BOUNDS, 0.3048), abs=1e-6)
     assert terrain.heights()[1, 0] == pytest.approx(1205 * 0.3048, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("unit", "metres"), [("U.S. Survey Feet", 1200 / 3937), ("yards", 0.9144), ("in", 0.0254), ("km", 1000)]
+)
+@pytest.mark.parametrize("head", ["Units: {0}\n", "x ({0}),y ({0}),z ({0})\n"])
+def test_other_units_become_metres(load, head, unit, metres):
+    terrain = load(head.format(unit) + "0,0,1\n0.1,0,1\n0,0.1,1\n0.1,0.1,1\n")
+    assert terrain.cell_size == pytest.approx(0.1 * metres)
+    assert terrain.heights() == pytest.approx(np.full((2, 2), metres), rel=1e-4)
+
+
+def test_a_point_in_whole_numbers_is_no_date_among_its_like(load):
+    rows = [f"{x},{y},5\n" for x in (2000, 2001) for y in (10, 11)]
+    assert_array_equal(load("".join(rows)).heights(), np.full((2, 2), 5))
 
 
 @pytest.mark.parametrize("start", ["0", "nan"])

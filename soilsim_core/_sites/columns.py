@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from .units import unit_named
+from .units import Stated, leading_unit, unit_named
 
 NAMES = (
     "x|east(ing)?s?|est|este|ost(wert)?|rechts(wert)?|(?P<degrees>lon|long|lng|longitude)",
@@ -20,7 +20,7 @@ ADVICE = "pass columns, a letter for each, as in columns='PENZD', 'PNEZD' or 'xy
 @dataclass(frozen=True)
 class Columns:
     places: tuple[int, ...]  # of x, y and z
-    units: tuple[float | None, float | None] = (None, None)  # metres to x and y, and to z
+    units: Stated = (None, None)
     in_degrees: bool = False
 
     @classmethod
@@ -58,7 +58,23 @@ class Columns:
 def _name_and_unit(field: str) -> tuple[str, float | None]:
     """`Easting (US ft)`, `z_mm` and `POINT_X` are a name with, perhaps, a unit."""
     name, *remarks = re.split(r"[(\[]", field.lower(), maxsplit=1)
-    words = [word for word in re.findall("(?:[^\\W_]|\ufffd)+", name) if word not in FILLERS]
+    words = _words(name)
     if unit := unit_named("".join(words[1:])):
-        return words[0], unit
-    return " ".join(words), unit_named("".join(remarks))
+        words = words[:1]
+    for remark in re.split(r"[(\[,]", "".join(remarks)):
+        unit = unit or leading_unit(remark)
+    return _direction(field) or " ".join(words), unit
+
+
+def _direction(field: str) -> str | None:
+    """Surveyors' X is often north, so in `X (North)` it is the word that counts."""
+    words = {word for word in _words(field.lower()) if not unit_named(word)}
+    if len(words) == 2 and len(others := words - {"x", "y"}) == 1:
+        (word,) = others
+        if word in ("e", "n") or re.fullmatch(NAMES[0], word) or re.fullmatch(NAMES[1], word):
+            return word
+    return None
+
+
+def _words(text: str) -> list[str]:
+    return [word for word in re.findall("(?:[^\\W_]|\ufffd)+", text) if word not in FILLERS]

@@ -17,6 +17,8 @@ from .surface import surface
 
 OFF_LATTICE = 0.05  # steps: what rounding in a file may do
 FINEST_CHOICE = 0.01  # metres
+STRAY = 50  # times the width of the bulk of the points, away from it
+NEVER_STRAY = 1000.0  # metres
 
 
 def refuse_too_many(count: int) -> None:
@@ -63,11 +65,26 @@ def grid_points(points: Floats, options: Options) -> tuple[Grid, Pieces]:
         points = points[~np.isnan(points[:, 2])]
     if bounds:
         refuse_if_apart(bounds, (left, bottom, right, top))
+    else:
+        _refuse_strays(points)
     cell_size = cell_size or _cell_size_for(points)
     grid = grid_over(
         bounds or (left, bottom, max(right, left + cell_size), max(top, bottom + cell_size)), cell_size
     )
     return grid, surface(points, grid, options.max_gap)
+
+
+def _refuse_strays(points: Floats) -> None:
+    """A base station, or a row of zeros, would stretch the site over empty miles."""
+    sample = points[:: 1 + len(points) // 10_000, :2]
+    low, high = np.percentile(sample, (5, 95), axis=0, method="nearest")
+    reach = max(STRAY * (high - low).max(), NEVER_STRAY)
+    far = ((points[:, :2] < low - reach) | (points[:, :2] > high + reach)).any(axis=1)
+    if far.any():
+        raise ValueError(
+            f"{far.sum():,} of the {len(points):,} points, such as {tuple(points[far][0].tolist())}, are far "
+            f"from the rest, which span {extent(points[~far])}: take them out, or pass bounds"
+        )
 
 
 def _on_one_line(points: Floats) -> bool:

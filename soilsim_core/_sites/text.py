@@ -1,5 +1,6 @@
-"""Lines and numbers, as people and spreadsheets write them."""
+"""Lines, fields and numbers, as people and spreadsheets write them."""
 
+import csv
 import math
 import re
 from collections.abc import Iterable, Iterator
@@ -9,6 +10,8 @@ from .limits import MAX_LINE_LENGTH, MAX_TEXT_BYTES
 
 Line = tuple[int, str]
 
+DELIMITERS = (";", "\t", "|", " ", ",")  # a comma last, since it may be the decimal mark
+COMMENT = ("#", "//", "%")
 BLANKS = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none", "nodata"}
 DASHES = str.maketrans("\N{MINUS SIGN}\N{EN DASH}", "--")
 SPACERS = " '\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{RIGHT SINGLE QUOTATION MARK}"
@@ -32,6 +35,20 @@ def lines(path: Path) -> Iterator[Line]:
                 raise ValueError(f"line {count} is not a line of UTF-8 text: save the file as UTF-8")
             if line.strip(" \t\n\x1a"):
                 yield count, line.rstrip("\n\x1a")
+
+
+def split(line: str, delimiter: str) -> list[str]:
+    if '"' in line:
+        text = line.replace("\t", " ").strip() if delimiter == " " else line
+        try:
+            return next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
+        except csv.Error:
+            return [line]
+    return line.split(None if delimiter == " " else delimiter)
+
+
+def number_places(line: str, delimiter: str) -> tuple[int, ...]:
+    return tuple(place for place, field in enumerate(split(line, delimiter)[:50]) if is_number(field))
 
 
 def is_number(field: str) -> bool:

@@ -17,12 +17,18 @@ if TYPE_CHECKING:
 
 METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "ft": 0.3048, "us-ft": 1200 / 3937}
 SPELLINGS = {
-    "m": r"m|met(er|re)s?",
-    "cm": r"cm|centimet(er|re)s?",
-    "mm": r"mm|millimet(er|re)s?",
-    "ft": r"(international|intl?|i)?(ft|foot|feet)",
-    "us-ft": r"us(survey|s)?(ft|foot|feet)|(ft|foot|feet)us|sft",
+    r"m|met(er|re)s?": METRES["m"],
+    r"cm|centimet(er|re)s?": METRES["cm"],
+    r"mm|millimet(er|re)s?": METRES["mm"],
+    r"km|kilomet(er|re)s?": 1000.0,
+    r"in|inch(es)?": 0.0254,
+    r"yd|yards?": 0.9144,
+    r"(international|intl?|i)?(ft|foot|feet)": METRES["ft"],
+    r"(us(survey|s)?|survey)(ft|foot|feet)|(ft|foot|feet)us|sft": METRES["us-ft"],
 }
+LONGEST_SPELLING = 4  # words: U.S. survey feet
+
+Stated = tuple[float | None, float | None]  # metres to a unit of x and y, and of z, where a file says
 
 
 @dataclass(frozen=True)
@@ -40,7 +46,14 @@ class Units:
 def unit_named(text: str) -> float | None:
     """Metres to the unit, however it is spelled."""
     word = re.sub(r"[\W_]", "", text.lower())
-    return next((METRES[name] for name, forms in SPELLINGS.items() if re.fullmatch(forms, word)), None)
+    return next((metres for forms, metres in SPELLINGS.items() if re.fullmatch(forms, word)), None)
+
+
+def leading_unit(text: str) -> float | None:
+    """That which starts a remark such as `ft NAVD88` or `in metres above sea level`."""
+    words = re.findall(r"[^\W_]+", re.sub(r"^\W*in[\s_]+(?=\w)", "", text.lower()))
+    units = (unit_named("".join(words[:count])) for count in range(LONGEST_SPELLING, 0, -1))
+    return next(filter(None, units), None)
 
 
 def parse_crs(text: str) -> Any:
@@ -70,12 +83,14 @@ def survey_units(
     options: Options,
     extent: Bounds,
     crs: str | None = None,
-    stated: tuple[float | None, float | None] = (None, None),
+    stated: Stated = (None, None),
     command: str = "gdalwarp",
 ) -> Units:
     """Weigh the options against the file's `crs`, and against the units that it `stated` elsewhere."""
     across, up = stated
     asked = METRES.get(options.unit or "")
+    if asked and up == across:  # one unit was stated for all three, so it is overruled for all
+        up = None
     if crs := options.crs or crs:
         system = parse_crs(crs)
         _refuse_unless_planar(system, path, extent, command)
