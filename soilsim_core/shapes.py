@@ -69,6 +69,8 @@ class Mesh:
 
         `package://` is looked for in `package_paths`, then in the ament index, then around the URDF.
         """
+        if isinstance(path, str) and path.lstrip().startswith("<"):
+            raise ValueError("path is XML, not the name of a file: use Mesh.from_urdf_text")
         with blaming(path):
             return _link_mesh(contents(Path(path)), link, Path(os.path.abspath(path)).parent, package_paths)
 
@@ -76,6 +78,8 @@ class Mesh:
     def from_urdf_text(text: str, link: str, *, package_paths: Iterable[AnyPath] = ()) -> "Mesh":
         """As `from_urdf`, for a URDF that is in no folder, such as that of /robot_description."""
         instance("text", text, str)
+        if text.strip() and "<" not in text:
+            raise ValueError(f"the URDF is not XML, but {text[:200]!r}. For a file, use Mesh.from_urdf")
         with blaming("the URDF"):
             return _link_mesh(text, link, None, package_paths)
 
@@ -88,6 +92,10 @@ class Mesh:
     def faces(self) -> NDArray[np.int64]:
         """Shape (m, 3), indices into `vertices`. Those with no area are left out."""
         return self._faces
+
+    def __repr__(self) -> str:
+        size = " by ".join(f"{length:.3g}" for length in np.ptp(self._vertices, axis=0))
+        return f"<{type(self).__name__} of {len(self._faces):,} triangles, {size} m>"
 
 
 class Bucket(Mesh):

@@ -227,3 +227,15 @@ def test_a_mesh_in_the_wrong_unit_is_told_its_scale(tmp_path, others, size, scal
 def test_a_tiny_piece_of_a_tool_is_kept(tmp_path):
     parts = [mesh_part(write_plate(tmp_path / f"{size}.obj", size)) for size in (0.001, 1)]
     assert len(Mesh.from_urdf_text(robot("".join(parts)), "bucket").faces) == 2
+
+
+def test_text_and_a_path_are_told_each_others_call():
+    with pytest.raises(ValueError, match=r"use Mesh\.from_urdf_text$"):
+        Mesh.from_urdf(robot(part(BOX)), "bucket")
+    with pytest.raises(ValueError, match=r"use Mesh\.from_urdf$"):
+        Mesh.from_urdf_text("robot.urdf", "bucket")
+
+
+def test_a_mesh_shows_its_size():
+    mesh = Mesh.from_urdf_text(robot(part('<box size="1 2 0.5"/>')), "bucket")
+    assert repr(mesh) == "<Mesh of 16 triangles, 1 by 2 by 0.5 m>"
