@@ -1,4 +1,4 @@
-"""Write a file whole or not at all."""
+"""Paths, and writing a file whole or not at all."""
 
 import os
 from collections.abc import Iterator
@@ -8,6 +8,10 @@ from shutil import copymode
 from tempfile import TemporaryDirectory
 
 AnyPath = str | os.PathLike[str]
+
+
+def why_no_file(path: Path) -> str:
+    return "it is a folder, not a file" if path.is_dir() else "there is no such file"
 
 
 @contextmanager

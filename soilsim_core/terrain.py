@@ -15,8 +15,8 @@ from ._files import AnyPath
 from ._relief import QUANTA, Levels, Relief
 from ._sites.files import open_site, write_site
 from ._sites.grid import Bounds, Grid, Window, checked_bounds, checked_cell_size
-from ._sites.options import Options, Origin, checked_origin
-from ._sites.points import grid_points, usable
+from ._sites.options import Options, Origin, checked_classes, checked_origin
+from ._sites.points import grid_points, refuse_degrees, usable
 from ._sites.raster import Pieces, Raster
 from ._sites.resample import resample
 
@@ -80,7 +80,9 @@ class Terrain:
     ) -> Terrain:
         """The ground through rows of x, y, z. Those that are not finite are skipped. See `load`."""
         options, zero = Options(cell_size, _bounds(bounds), max_gap=max_gap), checked_origin(origin)
-        return cls._build(*grid_points(usable(np.asanyarray(points)), options), None, zero, fill_holes)
+        rows = usable(np.asanyarray(points))
+        refuse_degrees(rows)
+        return cls._build(*grid_points(rows, options), None, zero, fill_holes)
 
     @classmethod
     def load(
@@ -127,7 +129,7 @@ class Terrain:
             nodata=nodata,
             height_range=None if height_range is None else numbers("height_range", height_range, 2),
             max_gap=max_gap,
-            classes=None if classes is None else tuple(number("classes", kind, 0, 255) for kind in classes),
+            classes=None if classes is None else checked_classes(classes),
             columns=columns,
             decimal=decimal,
         )

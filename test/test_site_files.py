@@ -109,6 +109,8 @@ class TestGeoTiff:
             (ROWS, {"crs": "EPSG:2227"}, "pass height_unit"),
             (ROWS, {"units": "degC"}, "pass height_unit"),
             (ROWS, {"crs": "EPSG:3857"}, "Web Mercator.*EPSG:32631"),
+            (ROWS, {"crs": "EPSG:3395"}, "stretches lengths.*EPSG:32631"),
+            (ROWS, {"crs": "EPSG:4087"}, "stretches lengths.*EPSG:32631"),
             (ROWS, {"crs": "EPSG:4326", "transform": Affine(1e-5, 0, 140, 0, -1e-5, 36)}, "gdalwarp.*32654"),
             (ROWS, {"crs": None, "transform": Affine(0.01, 0, -70, 0, -0.01, -33)}, "gdalwarp -s_srs.*32719"),
             (ROWS, {"crs": None, "transform": None}, "pass cell_size"),
@@ -121,6 +123,19 @@ class TestGeoTiff:
     )
     def test_what_is_not_plainly_heights_in_metres_is_refused(self, tif, rows, written, message):
         assert_refused(image(tif, rows, **written), message)
+
+    def test_what_a_gis_left_beside_a_replaced_file_does_not_change_the_export(self, tif):
+        with rasterio.Env(GDAL_TIFF_INTERNAL_MASK=False), rasterio.open(image(tif, ROWS), "r+") as old:
+            old.write_mask(ROWS > 2)
+        tif.with_suffix(".tif.aux.xml").write_text(
+            "<PAMDataset><GeoTransform>0,2,0,0,0,-2</GeoTransform></PAMDataset>"
+        )
+        Terrain.from_heights(HEIGHTS, 0.5).save(tif)
+        assert Terrain.load(tif).cell_size == 0.5
+        assert_array_equal(Terrain.load(tif).heights(), HEIGHTS)
+
+    def test_nan_may_be_named_as_no_data(self, tif):
+        assert_array_equal(Terrain.load(image(tif, ROWS), nodata=NAN).heights(), HEIGHTS)
 
     def test_a_small_local_site_is_not_taken_for_degrees(self, tif):
         assert Terrain.load(image(tif, ROWS / 100, Affine(0.01, 0, 2, 0, -0.01, 3), None)).shape == (3, 2)
@@ -224,7 +239,11 @@ class TestNpy:
 
     @pytest.mark.parametrize(
         ("array", "message"),
-        [(np.array([[{}]]), "not a .npy file of numbers"), (np.ones((9, 3)), "points or heights")],
+        [
+            (np.array([[{}]]), "not a .npy file of numbers"),
+            (np.ones((9, 3)), "points or heights"),
+            (np.ones((1000, 6)), "points or heights"),
+        ],
     )
     def test_other_arrays_are_refused(self, tmp_path, array, message):
         np.save(tmp_path / "a.npy", array)

@@ -102,3 +102,15 @@ def test_an_export_does_not_replace_a_folder(tmp_path):
     (tmp_path / "site.npy").mkdir()
     with pytest.raises(IsADirectoryError, match=r"site\.npy: it is a folder"):
         Terrain.flat((1, 1), 0.5).save(tmp_path / "site.npy")
+
+
+def test_points_in_degrees_are_refused():
+    with pytest.raises(ValueError, match=r"seem to be degrees, near \(140.1, 36.1\)"):
+        Terrain.from_points([(140.1, 36.1, 5), (140.102, 36.1, 5), (140.1, 36.102, 6)])
+
+
+def test_a_folder_and_a_lone_class_are_named(tmp_path):
+    with pytest.raises(FileNotFoundError, match="it is a folder"):
+        Terrain.load(tmp_path)
+    with pytest.raises(TypeError, match="classes must be a list"):
+        Terrain.load("site.las", classes=2)

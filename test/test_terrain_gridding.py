@@ -34,10 +34,17 @@ def scattered(count, side=20.0):
 
 
 class TestHeights:
-    @pytest.mark.parametrize("mark", [-9999, -32768, -32767, -999, 65535, np.inf, -3.4028235e38, 1.70141e38])
-    def test_undeclared_no_data_values_are_holes(self, mark):
-        terrain = Terrain.from_heights(np.array([[1, mark], [3, 4]], np.float32), 1.0)
+    @pytest.mark.parametrize(
+        "mark",
+        [-9999, -32768, -32767, -999, 65535, np.inf, -3.4028235e38, 1.70141e38, -999.9, -9999.99, -10000],
+    )
+    @pytest.mark.parametrize("dtype", [np.float32, np.float64])
+    def test_undeclared_no_data_values_are_holes(self, mark, dtype):
+        terrain = Terrain.from_heights(np.array([[1, mark], [3, 4]], dtype), 1.0)
         assert_array_equal(terrain.heights(), [[1, NAN], [3, 4]])
+
+    def test_one_no_data_value_does_not_vouch_for_another(self):
+        assert_array_equal(Terrain.from_heights([[5, -999, -999.9]], 1.0).heights(), [[5, NAN, NAN]])
 
     def test_a_sea_bed_keeps_its_true_heights(self):
         assert_array_equal(Terrain.from_heights([[-998, -999, -1001]], 1.0).heights(), [[-998, -999, -1001]])

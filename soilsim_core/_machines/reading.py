@@ -6,6 +6,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
+from .._files import why_no_file
 from .limits import MAX_FILE_BYTES
 
 
@@ -33,7 +34,7 @@ def parsing(format_name: str) -> Iterator[None]:
 
 def contents(path: Path) -> bytes:
     if not path.is_file():
-        raise FileNotFoundError("it is a folder, not a file" if path.is_dir() else "there is no such file")
+        raise FileNotFoundError(why_no_file(path))
     if (size := path.stat().st_size) > MAX_FILE_BYTES:
         raise ValueError(f"it has {size:,} bytes; the limit is {MAX_FILE_BYTES:,}")
     data = path.read_bytes()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from .._files import why_no_file
 from .esri import is_esri, read_esri
 from .grid import Grid, Window
 from .images import open_image, write_geotiff
@@ -24,7 +25,7 @@ TEXT = (".asc", ".grd", ".xyz", ".csv", ".tsv", ".txt", ".pts", ".dat")
 def open_site(path: Path, options: Options) -> Iterator[tuple[Grid, Pieces, str | None]]:
     """The site's grid, heights and coordinate system, in metres. Take the heights before the block ends."""
     if not path.is_file():
-        raise FileNotFoundError(f"cannot load {path}: there is no such file")
+        raise FileNotFoundError(f"cannot load {path}: {why_no_file(path)}")
     suffix = path.suffix.lower()
     try:
         if suffix in (*GEOTIFF, ".png"):

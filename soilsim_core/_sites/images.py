@@ -23,6 +23,8 @@ SETTINGS = {
     "GTIFF_REPORT_COMPD_CS": True,  # keep the vertical system, and so the heights' unit
     "GDAL_PNG_WHOLE_IMAGE_OPTIM": False,  # that path reads a file that is cut short without complaint
 }
+# What a GIS keeps beside an image. Those of a replaced one would overrule the new one's place and holes.
+SIDECARS = (".aux.xml", ".msk", ".ovr")
 UNIT_TAG = "XY_UNIT"  # so that an export with no coordinate system is never taken for degrees
 
 
@@ -69,6 +71,8 @@ def write_geotiff(path: Path, grid: Grid, read: Callable[[Window], Floats], crs:
             for i, rows in tiles(grid.shape):
                 heights = read((i, slice(ny - rows.stop, ny - rows.start))) / (up or 1.0)
                 image.write(heights.T[::-1], 1, window=((rows.start, rows.stop), (i.start, i.stop)))
+    for ending in SIDECARS:
+        Path(f"{path}{ending}").unlink(missing_ok=True)
 
 
 def _cache_bytes(image: Any) -> int:

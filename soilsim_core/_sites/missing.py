@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 ALWAYS = (-9999, -32768)
 EXTREME = 1e9  # and beyond: the ends of the float and 32-bit types
 # These can be true heights too, on the sea bed or in millimetres. Then there are others near them.
-IF_ALONE = (-999, -32767, -99999, -999999, 9999, 32767, 65535, 99999)
+_WHOLE = (-999, -10000, -32767, -99999, -999999, 9999, 32767, 65535, 99999)
+_DECIMAL = (-999.9, -999.99, -999.999, -9999.9, -9999.99, -9999.999)
+IF_ALONE = (*_WHOLE, *_DECIMAL, *np.array(_DECIMAL, np.float32).tolist())
 NEAR = 50
 
 
@@ -29,7 +31,8 @@ def blank_missing(values: NDArray[np.float64], nodata: float | None = None) -> N
     if least > -999 and most < 9999:
         return values
     values[np.isin(values, ALWAYS) | (np.abs(values) >= EXTREME)] = np.nan
-    for mark in IF_ALONE:
-        if (marked := values == mark).any() and not (np.abs(values[~marked] - mark) < NEAR).any():
-            values[marked] = np.nan
+    marked = np.isin(values, IF_ALONE)
+    for mark in np.unique(values[marked]):
+        if not (np.abs(values[~marked] - mark) < NEAR).any():
+            values[values == mark] = np.nan
     return values

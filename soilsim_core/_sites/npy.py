@@ -24,10 +24,10 @@ def read_npy(path: Path, options: Options) -> tuple[Raster, str | None]:
     crs = None
     if _sidecar(path).exists():
         step, center, crs = _read_place(_sidecar(path), heights.shape)
-    elif heights.ndim == 2 and heights.shape[0] > 3 == heights.shape[1]:
+    elif _may_be_points(heights.shape):
         raise ValueError(
             f"its shape {heights.shape} could be points or heights: "
-            "pass numpy.load(path) to Terrain.from_points or Terrain.from_heights"
+            "pass numpy.load(path)[:, :3] to Terrain.from_points, or the whole to Terrain.from_heights"
         )
     elif options.cell_size is None:
         raise ValueError(f"there is no {_sidecar(path).name} to say how large its cells are: pass cell_size")
@@ -47,6 +47,13 @@ def write_npy(path: Path, grid: Grid, read: Callable[[Window], Floats], crs: str
         np.lib.format.write_array_header_1_0(file, header)  # type: ignore[no-untyped-call, unused-ignore]
         for start in range(0, grid.shape[0], rows):
             file.write(read(np.s_[start : start + rows, :]).astype("<f8").tobytes())
+
+
+def _may_be_points(shape: tuple[int, ...]) -> bool:
+    """Rows of x, y and z, or a long list of them with colours or normals."""
+    return len(shape) == 2 and (
+        shape[0] > 3 == shape[1] or (3 < shape[1] <= 10 and shape[0] > 100 * shape[1])
+    )
 
 
 def _sidecar(path: Path) -> Path:

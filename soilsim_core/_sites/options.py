@@ -33,6 +33,8 @@ class Options:
     def __post_init__(self) -> None:
         if self.cell_size is not None:
             self.cell_size = checked_cell_size(self.cell_size)
+        if self.nodata != self.nodata:  # NaN, which is always a hole
+            self.nodata = None
         if self.nodata is not None:
             self.nodata = number("nodata", self.nodata, -math.inf, math.inf)
         if self.max_gap is not None:
@@ -49,6 +51,12 @@ class Options:
         for name in ("height_range", "max_gap", "classes", "columns", "decimal"):
             if name not in names and getattr(self, name) is not None:
                 raise ValueError(f"{name} does not apply to {kind}")
+
+
+def checked_classes(classes: Iterable[int]) -> tuple[float, ...]:
+    if not isinstance(classes, Iterable):
+        raise TypeError(f"classes must be a list, such as [2, 8], not {classes!r}")
+    return tuple(number("classes", kind, 0, 255) for kind in classes)
 
 
 def checked_origin(origin: Origin) -> tuple[float, ...] | None:

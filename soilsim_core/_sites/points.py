@@ -14,6 +14,7 @@ from .options import Options
 from .raster import Floats, Pieces, Raster
 from .resample import resample
 from .surface import surface
+from .units import is_like_degrees
 
 OFF_LATTICE = 0.05  # steps: what rounding in a file may do
 FINEST_CHOICE = 0.01  # metres
@@ -49,6 +50,15 @@ def extent(points: Floats) -> Bounds:
 def steepness(points: Floats) -> float:
     left, bottom, right, top = extent(points)
     return float(np.nanmax(points[:, 2]) - np.nanmin(points[:, 2])) / max(right - left, top - bottom, 1e-9)
+
+
+def refuse_degrees(points: Floats) -> None:
+    """For points with no `unit` to overrule the guess, so only if they would make a site under 1 m wide."""
+    left, bottom, right, top = bounds = extent(points)
+    if 0 < max(right - left, top - bottom) < 1 and is_like_degrees(bounds, steepness(points)):
+        raise ValueError(
+            f"the points' x and y seem to be degrees, near ({left:g}, {bottom:g}): project them to metres"
+        )
 
 
 def grid_points(points: Floats, options: Options) -> tuple[Grid, Pieces]:

@@ -110,11 +110,16 @@ def survey_units(
     return Units(crs, across or 1.0, up or 1.0, assumed=across is None)
 
 
-def refuse_if_like_degrees(path: Path, extent: Bounds, steepness: float, command: str = "gdalwarp") -> None:
+def is_like_degrees(extent: Bounds, steepness: float) -> bool:
     """For a survey that states no units. `steepness` is its range of heights over its width."""
     left, bottom, right, top = extent
     nearer, farther = sorted((max(-left, right), max(-bottom, top)))
-    if nearer <= 90 and farther <= 360 and (steepness > 10 or max(right - left, top - bottom) < 0.01):
+    return nearer <= 90 and farther <= 360 and (steepness > 10 or max(right - left, top - bottom) < 0.01)
+
+
+def refuse_if_like_degrees(path: Path, extent: Bounds, steepness: float, command: str = "gdalwarp") -> None:
+    if is_like_degrees(extent, steepness):
+        left, bottom, _, _ = extent
         raise ValueError(
             f"its x and y seem to be degrees, near ({left:g}, {bottom:g}). If they are metres, pass "
             f"unit='m'. If not, reproject it: {reprojection(path, left, bottom, command, 'EPSG:4326')}"
@@ -149,11 +154,13 @@ def _refuse_unless_planar(crs: Any, path: Path, extent: Bounds, command: str) ->
     x, y = (extent[0] + extent[2]) / 2, (extent[1] + extent[3]) / 2
     if crs.is_geographic:
         raise ValueError(f"it is in degrees, not metres. Reproject it: {reprojection(path, x, y, command)}")
-    if crs.to_dict().get("proj") == "geocent":
+    terms = crs.to_dict()
+    if terms.get("proj") == "geocent":
         raise ValueError("its coordinates are geocentric, so z is not up: reproject it to its UTM zone")
-    if "Pseudo-Mercator" in crs.to_wkt() or "Web_Mercator" in crs.to_wkt():
-        (longitude,), (latitude,) = transform("EPSG:3857", "EPSG:4326", [x], [y])
+    is_web = "Pseudo-Mercator" in crs.to_wkt() or "Web_Mercator" in crs.to_wkt()
+    if is_web or (terms.get("proj") in ("merc", "eqc") and terms.get("datum") == "WGS84"):
+        (longitude,), (latitude,) = transform("EPSG:3857" if is_web else crs, "EPSG:4326", [x], [y])
         raise ValueError(
-            "it is in Web Mercator, which stretches lengths. "
+            f"it is in {'Web Mercator' if is_web else 'a world map projection'}, which stretches lengths. "
             f"Reproject it: {reprojection(path, longitude, latitude, command)}"
         )
