@@ -22,7 +22,11 @@ def atomically(path: AnyPath, overwrite: bool = True) -> Iterator[Path]:
         raise FileNotFoundError(f"cannot write {path}: there is no folder {target.parent}")
     if target.is_dir():
         raise IsADirectoryError(f"cannot write {path}: it is a folder")
-    with TemporaryDirectory(prefix=".soilsim-", dir=target.parent) as folder:
+    try:
+        drafts = TemporaryDirectory(prefix=".soilsim-", dir=target.parent)
+    except OSError as error:  # which would name the folder of drafts
+        raise type(error)(error.errno, error.strerror, str(path)) from None
+    with drafts as folder:
         draft = Path(folder, target.name)
         yield draft
         with draft.open("rb") as written:

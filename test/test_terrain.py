@@ -3,6 +3,7 @@
 import copy
 import json
 import pickle
+import resource
 
 import numpy as np
 import pytest
@@ -114,3 +115,27 @@ def test_a_folder_and_a_lone_class_are_named(tmp_path):
         Terrain.load(tmp_path)
     with pytest.raises(TypeError, match="classes must be a list"):
         Terrain.load("site.las", classes=2)
+
+
+@pytest.mark.parametrize("name", ["site.tif", "site.npy"])
+@pytest.mark.parametrize(("cells", "room"), [(20, 0.05), (20, 0.99), (300, 0.5), (300, 0.99)])
+def test_an_export_that_runs_out_of_room_fails_and_keeps_the_old_file(tmp_path, name, cells, room):
+    terrain = Terrain.from_heights(np.random.default_rng(0).random((cells, cells)), 1)
+    terrain.save(path := tmp_path / name)
+    old, limits = path.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (int(room * len(old)), limits[1]))
+    try:
+        with pytest.raises(OSError, match=r"disk full|too large"):
+            terrain.save(path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert path.read_bytes() == old
+
+
+def test_a_folder_that_cannot_be_written_to_is_blamed_on_the_export(tmp_path, monkeypatch):
+    def refuse(path, mode):
+        raise PermissionError(13, "Permission denied", path)
+
+    monkeypatch.setattr("os.mkdir", refuse)  # root may write anywhere
+    with pytest.raises(PermissionError, match=r"site\.npy"):
+        Terrain.flat((1, 1), 0.5).save(tmp_path / "site.npy")

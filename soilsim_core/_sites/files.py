@@ -6,8 +6,9 @@ from pathlib import Path
 
 from .._files import why_no_file
 from .esri import is_esri, read_esri
+from .geotiff import write_geotiff
 from .grid import Grid, Window
-from .images import open_image, write_geotiff
+from .images import open_image
 from .las import read_las
 from .npy import read_npy, write_npy
 from .options import Options

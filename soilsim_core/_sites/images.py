@@ -1,4 +1,4 @@
-"""GeoTIFF and PNG, through GDAL."""
+"""Read GeoTIFF and PNG, through GDAL."""
 
 import warnings
 from collections.abc import Callable, Iterator
@@ -9,13 +9,12 @@ from typing import Any
 import numpy as np
 
 from .._extras import needing
-from .._files import atomically
-from .grid import TILE, Grid, Window, tiles
+from .grid import TILE, Window
 from .limits import MAX_BLOCK_BYTES
 from .missing import blank_missing
 from .options import Options
 from .raster import Floats, Raster
-from .units import crs_units, parse_crs, survey_units, unit_named
+from .units import survey_units, unit_named
 
 CACHE_BYTES = 2**24
 OFF_GREY = 0.02  # of white: image editors leave the channels a little apart
@@ -23,8 +22,6 @@ SETTINGS = {
     "GTIFF_REPORT_COMPD_CS": True,  # keep the vertical system, and so the heights' unit
     "GDAL_PNG_WHOLE_IMAGE_OPTIM": False,  # that path reads a file that is cut short without complaint
 }
-# What a GIS keeps beside an image. Those of a replaced one would overrule the new one's place and holes.
-SIDECARS = (".aux.xml", ".msk", ".ovr")
 UNIT_TAG = "XY_UNIT"  # so that an export with no coordinate system is never taken for degrees
 
 
@@ -49,30 +46,6 @@ def open_image(path: Path, options: Options) -> Iterator[tuple[Raster, str | Non
                 yield _raster(image, path, options)
     except (rasterio.errors.RasterioError, rasterio.errors.CRSError) as error:
         raise ValueError(f"it is damaged, or not a {kind} ({error.__cause__ or error})") from None
-
-
-def write_geotiff(path: Path, grid: Grid, read: Callable[[Window], Floats], crs: str | None) -> None:
-    with needing("sites"):
-        import rasterio
-    system = parse_crs(crs) if crs else None
-    across, up = crs_units(system) if system else (1.0, None)
-    (left, _, _, top), (nx, ny), step = grid.bounds, grid.shape, grid.cell_size / across
-    place = {"crs": system, "transform": rasterio.Affine(step, 0, left / across, 0, -step, top / across)}
-    layout = {"tiled": True, "compress": "deflate", "zlevel": 1, "bigtiff": "if_safer"}
-    with atomically(path) as draft, rasterio.Env(GDAL_CACHEMAX=CACHE_BYTES), warnings.catch_warnings():
-        warnings.simplefilter("ignore", rasterio.errors.NotGeoreferencedWarning)
-        with rasterio.open(
-            draft, "w", "GTiff", nx, ny, 1, dtype="float64", nodata=np.nan, **place, **layout
-        ) as image:
-            if system is None:
-                image.update_tags(**{UNIT_TAG: "metre"})
-            if up is None:
-                image.units = ("metre",)
-            for i, rows in tiles(grid.shape):
-                heights = read((i, slice(ny - rows.stop, ny - rows.start))) / (up or 1.0)
-                image.write(heights.T[::-1], 1, window=((rows.start, rows.stop), (i.start, i.stop)))
-    for ending in SIDECARS:
-        Path(f"{path}{ending}").unlink(missing_ok=True)
 
 
 def _cache_bytes(image: Any) -> int:
