@@ -58,6 +58,7 @@ cdef object whole(faces):
 
 
 @cython.final
+@cython.internal
 cdef class Merger:
     cdef const double[:, ::1] points
     cdef double[::1] errors
