@@ -50,14 +50,12 @@ class DescriptionListener:
             return
         self._heard[topic] = message.data
         log, body = self._node.get_logger(), self._body
-        had_shape = self._simulation.bodies[body].shape is not None
         try:
             is_new = self._simulation.set_shape(body, self._source.shape_in(message.data))
         except REFUSALS as error:
-            outcome = "keeps its shape" if had_shape else "has no shape"
+            outcome = "keeps its shape" if self._simulation.bodies[body].shape else "has no shape"
             log.error(f"{body} {outcome}, since {topic} will not do: {one_line(error)}")
             return
         del self._topics[self._topics.index(topic) + 1 :]
         if is_new:
-            change = ": it has changed, so any load is dropped" if had_shape else ""
-            log.info(f"{body} has the shape of link '{self._source.link}' on {topic}{change}")
+            log.info(f"{body} has the shape of link '{self._source.link}' on {topic}")

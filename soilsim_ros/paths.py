@@ -2,12 +2,15 @@
 
 import os
 from pathlib import Path
+from urllib.parse import unquote
 
 
 def resolve(location: str) -> Path:
     """A path, which may start with ~, or a file:// or package:// address."""
+    if location.startswith("file://"):
+        location = unquote(location.removeprefix("file://"))
     if not location.startswith("package://"):
-        return Path(os.path.expanduser(location.removeprefix("file://"))).absolute()
+        return Path(os.path.expanduser(location)).absolute()
     # Imported here, since no other kind of location needs ROS.
     from ament_index_python import PackageNotFoundError, get_package_share_path
 

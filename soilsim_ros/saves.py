@@ -23,8 +23,9 @@ class Saves:
     def save(self, simulator: Simulator, name: str, *, overwrite: bool) -> Path:
         """The whole simulation, or the ground alone if the name ends as a raster's does."""
         path = self._path(name)
-        if path.exists() and not overwrite:
-            raise FileExistsError(f"{path} exists: choose another name, or set overwrite")
+        for file in _files_of(path):
+            if file.exists() and not overwrite:
+                raise FileExistsError(f"{file} exists: choose another name, or set overwrite")
         self._folder.mkdir(parents=True, exist_ok=True)
         if path.suffix == _SUFFIX:
             simulator.save(path, overwrite=overwrite)
@@ -51,6 +52,12 @@ class Saves:
         path = self._folder / name
         if path.suffix != _SUFFIX and path.suffix.lower() not in _EXPORTS:
             path = self._folder / f"{name}{_SUFFIX}"
-        if path.is_symlink():
-            raise ValueError(f"{path} is a link, which could lead out of the folder")
+        for file in _files_of(path):
+            if file.is_symlink():
+                raise ValueError(f"{file} is a link, which could lead out of the folder")
         return path
+
+
+def _files_of(path: Path) -> list[Path]:
+    """All that a save writes: the core puts the place of a .npy file beside it."""
+    return [path, path.with_name(f"{path.name}.json")] if path.suffix.lower() == ".npy" else [path]

@@ -155,7 +155,8 @@ class Simulation:
         self.edits += 1
         if not (body.shape and self.has_site):
             return
-        _remove_if_unlike(self.simulator, name, body.shape)
+        if _remove_if_unlike(self.simulator, name, body.shape):
+            self._advise(f"{name} has changed shape, so any load is dropped")
         self.timeline.follow(name, body.frame)
         self._arriving.add(name)
         self._advised.discard(name)

@@ -136,6 +136,15 @@ def test_a_saved_body_of_another_shape_drops_its_load(dug, folder):
     assert other.simulator.heights().min() < -0.1
 
 
+@pytest.mark.parametrize("width", [1.2, 0.8])
+def test_a_description_that_comes_after_a_load_warns_if_it_drops_the_load(dug, folder, width):
+    other = Site(folder, {"bodies": ["scoop"]})
+    other.commands.load(Load.Request(name="dug"))
+    other.simulation.set_shape("scoop", Bucket((0, 0, 0), (0, 0, -1), (1.4, 0, -1), width))
+    dropped = (0, ["scoop has changed shape, so any load is dropped"])
+    assert (other.load, other.warnings) == ((dug.load, []) if width == 1.2 else dropped)
+
+
 def test_a_site_that_comes_after_a_load_is_kept_for_the_reset(dug, folder):
     other = Site(folder, {"terrain.grid_map": "survey"})
     with pytest.raises(ValueError, match="no site has come yet"):
@@ -164,6 +173,23 @@ def test_a_file_is_overwritten_only_on_request(dug, folder, name):
     assert (folder / name).read_text() == "precious"
     dug.commands.save(Save.Request(name=name, overwrite=True))
     assert (folder / name).stat().st_size > 1000
+
+
+@pytest.mark.parametrize("name", ["site", "site.tif", "site.TIFF", "site.npy", "site.NPY"])
+def test_every_file_that_a_save_writes_is_guarded(dug, folder, tmp_path, name):
+    (folder / "dug.soilsim").unlink()
+    dug.commands.save(Save.Request(name=name))
+    written = [file.rename(tmp_path / file.name) for file in list(folder.iterdir())]
+    for outside in written:
+        inside = folder / outside.name
+        inside.write_text("precious")
+        with pytest.raises(FileExistsError, match="set overwrite"):
+            dug.commands.save(Save.Request(name=name))
+        inside.unlink()
+        inside.symlink_to(outside)
+        with pytest.raises(ValueError, match="is a link"):
+            dug.commands.save(Save.Request(name=name, overwrite=True))
+        inside.unlink()
 
 
 def test_an_export_starts_the_next_node(dug, folder):

@@ -115,6 +115,12 @@ def test_shapes_come_from_files_by_path_or_package(tmp_path, monkeypatch):
     assert np.ptp(bodies["bed"].shape.vertices, axis=0)[:2] == pytest.approx((4, 3))
 
 
+def test_a_file_address_is_decoded_and_a_path_is_not(tmp_path):
+    folder = tmp_path / "my 50%25 site"
+    for location in (folder.as_uri(), str(folder)):
+        assert read_settings({"save_folder": location}).save_folder == folder
+
+
 @pytest.mark.parametrize(
     ("given", "message"),
     [

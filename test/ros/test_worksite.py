@@ -1,5 +1,7 @@
 """The installed node with a user's own machines and site, over DDS."""
 
+import math
+
 import numpy as np
 import pytest
 import yaml
@@ -60,6 +62,23 @@ def test_a_truck_is_added_filled_saved_tipped_restored_and_removed(stack):
     assert stack.latest("state", lambda state: "bed" not in loads(state)).ledger.ground == 0
     array = stack.latest("markers", lambda array: array.markers[-1].action == Marker.DELETE)
     assert [marker.ns for marker in array.markers] == ["terrain", "bodies/scoop", "bodies/bed"]
+
+
+def test_a_real_bed_empties_at_its_joint_limit_once_clear_of_its_pile(stack, shared):
+    machines = shared / "data/machines"
+    describe(stack, "robot_description", (machines / "ic120_description/urdf/ic120_gazebo.urdf").read_text())
+    bed = {"bodies": ["scoop", "bed"], "bed.link": "vessel_pin_link", "bed.package_paths": [str(machines)]}
+    stack.start(parameters=file_of(VALUES | bed))
+    parked = Transform(2.0, -3.0, 0.95)
+    stack.send(("map", "vessel_pin_link", parked))
+    stack.latest("state", lambda state: "bed" in loads(state))
+    # The bucket keeps clear of the slot behind the front wall, which still holds soil at 65°.
+    lift = path(DUMP[-1], DUMP[-1]._replace(z=6.0))
+    assert loads(stack.move([*DIG, *DUMP, *lift]))["bed"] > 0.4
+    tipped = pitched(-math.radians(65), -4.0, -3.0, 0.95)
+    for pose in path(parked, parked._replace(x=-4.0), tipped, tipped._replace(x=-1.0)):
+        stack.send(("map", "vessel_pin_link", pose))
+    assert loads(stack.caught_up("state"))["bed"] == 0
 
 
 def test_naming_the_link_is_enough_though_its_description_is_late_broken_or_changed(stack):
