@@ -6,3 +6,9 @@ geometry_msgs/Pose pose
 
 # The room that its load takes, in cubic metres.
 float64 payload_volume
+
+# Of that pose on TF. Zero if its whole chain is static, or if TF has not moved it since ~/load.
+builtin_interfaces/Time stamp
+
+# How often it was put in a new place without cutting its way there, since the start, ~/reset or ~/load.
+uint64 jumps

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 from builtin_interfaces.msg import Time
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from geometry_msgs.msg import Point, Pose, Quaternion, TransformStamped
 from grid_map_msgs.msg import GridMap
 from sensor_msgs.msg import PointCloud2, PointField
@@ -12,14 +13,21 @@ from std_msgs.msg import Float32MultiArray, Header, MultiArrayDimension
 from tf2_msgs.msg import TFMessage
 
 from soilsim_core import Body, Terrain
+from soilsim_ros.health import Report
 from soilsim_ros.simulation import Simulation
+from soilsim_ros.stamps import NEVER, SECOND
 from soilsim_ros.surface import Floats
+from soilsim_ros.track import Record
 from soilsim_ros.transform import Transform
 
 
 def header(frame: str, stamp: int) -> Header:
-    seconds, nanoseconds = divmod(stamp, 1_000_000_000)
-    return Header(frame_id=frame, stamp=Time(sec=seconds, nanosec=nanoseconds))
+    return Header(frame_id=frame, stamp=time(stamp))
+
+
+def time(stamp: int) -> Time:
+    seconds, nanoseconds = divmod(0 if stamp == NEVER else stamp, SECOND)
+    return Time(sec=seconds, nanosec=nanoseconds)
 
 
 def grid_map(header: Header, terrain: Terrain, layers: dict[str, Floats]) -> GridMap:
@@ -47,7 +55,10 @@ def state(header: Header, simulation: Simulation) -> State:
     ledger = simulation.simulator.ledger
     return State(
         header=header,
-        bodies=[_body_state(body) for body in simulation.simulator.bodies.values()],
+        bodies=[
+            _body_state(body, simulation.records.get(name, Record()))
+            for name, body in simulation.simulator.bodies.items()
+        ],
         ledger=Ledger(
             poured=float(ledger.poured),
             ground=float(ledger.ground),
@@ -56,6 +67,21 @@ def state(header: Header, simulation: Simulation) -> State:
         ),
         dropped_poses=simulation.dropped_poses,
     )
+
+
+def diagnostics(node: str, stamp: int, reports: Iterable[Report]) -> DiagnosticArray:
+    """Named as diagnostic_updater would, for an aggregator to match."""
+    statuses = [
+        DiagnosticStatus(
+            level=bytes([report.level]),
+            name=f"{node.lstrip('/')}: {report.name}",
+            message=report.message,
+            hardware_id="none",
+            values=[KeyValue(key=key, value=value) for key, value in report.values.items()],
+        )
+        for report in reports
+    ]
+    return DiagnosticArray(header=header("", stamp), status=statuses)
 
 
 def tf(links: Iterable[tuple[str, str, Transform]], stamp: int) -> TFMessage:
@@ -74,9 +100,15 @@ def pose(transform: Transform) -> Pose:
     return Pose(position=Point(x=x, y=y, z=z), orientation=Quaternion(x=qx, y=qy, z=qz, w=qw))
 
 
-def _body_state(body: Body) -> BodyState:
+def _body_state(body: Body, record: Record) -> BodyState:
     place = pose(Transform.of(body.pose))
-    return BodyState(name=body.name, pose=place, payload_volume=float(body.payload_volume))
+    return BodyState(
+        name=body.name,
+        pose=place,
+        payload_volume=float(body.payload_volume),
+        stamp=time(record.stamp),
+        jumps=record.jumps,
+    )
 
 
 def _layer(values: Floats) -> Float32MultiArray:

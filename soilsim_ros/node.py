@@ -1,9 +1,11 @@
 """The node `soilsim`: wires TF, timers, topics and services to a Simulation."""
 
+import re
 import time
 from collections.abc import Callable
 from typing import Any
 
+from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.timer import Timer
@@ -11,10 +13,11 @@ from soilsim.srv import AddBody, Load, RemoveBody, Save
 from std_srvs.srv import Trigger
 from tf2_msgs.msg import TFMessage
 
-from soilsim_ros import qos
+from soilsim_ros import messages, qos
 from soilsim_ros.commands import Commands
 from soilsim_ros.declaration import declare_settings
 from soilsim_ros.descriptions import DescriptionListener
+from soilsim_ros.health import Health, tf_obstacle
 from soilsim_ros.outputs import Outputs
 from soilsim_ros.parameter_types import REFUSALS, one_line
 from soilsim_ros.process import parameter_files, run_node
@@ -23,6 +26,8 @@ from soilsim_ros.site_listener import SiteListener
 from soilsim_ros.site_parameters import summary
 
 _WARNING_SECONDS = 3.0
+_WARNINGS_AT_ONCE = 10
+_DIAGNOSTICS_SECONDS = 1.0
 _SITE_POLL_SECONDS = 0.25
 # After a large map, TF gets this many times as long as the map took.
 _REST_AFTER_MAP = 3
@@ -32,10 +37,13 @@ class SoilsimNode(Node):
     def __init__(self) -> None:
         super().__init__("soilsim")
         self._settings = settings = declare_settings(self, parameter_files())
+        self._recent_warnings: set[str] = set()
         self._simulation = Simulation(settings, warn=self._warn_throttled, advise=self._warn)
         self._outputs = Outputs(self, self._simulation)
+        self._health = Health(self._simulation, time.monotonic())
+        self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", qos.DIAGNOSTICS)
         self._descriptions: dict[str, DescriptionListener] = {}
-        self._obstacles: dict[str, str | None] = {}
+        self._reported_obstacles: dict[str, str | None] = {}
 
         self.create_subscription(TFMessage, "/tf", self._receive_tf, qos.TF)
         self.create_subscription(TFMessage, "/tf_static", self._receive_tf_static, qos.TF_STATIC)
@@ -56,6 +64,8 @@ class SoilsimNode(Node):
         self._every(1 / settings.body_soil_rate, self._outputs.publish_body_soil)
         self._map_timer = self._every(1 / settings.map_rate, self._publish_map)
         self._every(_WARNING_SECONDS, self._report_obstacles)
+        self._every(_WARNING_SECONDS, self._recent_warnings.clear)
+        self._every(_DIAGNOSTICS_SECONDS, self._publish_diagnostics)
         self._outputs.publish_all()
         self._report_start()
 
@@ -88,13 +98,21 @@ class SoilsimNode(Node):
         return int(self.get_clock().now().nanoseconds)
 
     def _receive_tf(self, message: TFMessage) -> None:
-        self._simulation.receive(message.transforms, static=False)
+        self._simulation.receive(message.transforms, self._now(), static=False)
 
     def _receive_tf_static(self, message: TFMessage) -> None:
-        self._simulation.receive(message.transforms, static=True)
+        self._simulation.receive(message.transforms, self._now(), static=True)
 
     def _step(self) -> None:
-        self._outputs.publish_state(stepped=self._simulation.advance(self._now()))
+        start = time.monotonic()
+        if stepped := self._simulation.advance(self._now()):
+            self._health.count_step(time.monotonic() - start)
+        self._outputs.publish_state(stepped=stepped)
+
+    def _publish_diagnostics(self) -> None:
+        now = self._now()
+        reports = self._health.reports(now, time.monotonic(), self._obstacles())
+        self._diagnostics.publish(messages.diagnostics(self.get_fully_qualified_name(), now, reports))
 
     def _publish_map(self) -> None:
         start = time.monotonic()
@@ -113,25 +131,33 @@ class SoilsimNode(Node):
             self._warn("the parameter 'bodies' is empty, so nothing will dig until ~/add_body is called")
 
     def _report_obstacles(self) -> None:
+        obstacles = self._obstacles()
+        for name, obstacle in obstacles.items():
+            if obstacle and obstacle != self._reported_obstacles.get(name):
+                self._warn(f"{name}: {obstacle}")
+        self._reported_obstacles = obstacles
+
+    def _obstacles(self) -> dict[str, str | None]:
         obstacles = {name: self._obstacle(name) for name in self._simulation.bodies}
         if self._site_listener:
             obstacles["terrain"] = self._site_listener.obstacle
-        for name, obstacle in obstacles.items():
-            if obstacle and obstacle != self._obstacles.get(name):
-                self._warn(f"{name}: {obstacle}")
-        self._obstacles = obstacles
+        return obstacles
 
     def _obstacle(self, body: str) -> str | None:
         simulation = self._simulation
         if not simulation.bodies[body].shape:
             return self._descriptions[body].obstacle()
-        return simulation.timeline.obstacle(body, self._now()) if simulation.has_site else None
+        return tf_obstacle(simulation, body, self._now()) if simulation.has_site else None
 
     def _warn(self, text: str) -> None:
         self.get_logger().warning(text)
 
     def _warn_throttled(self, text: str) -> None:
-        self.get_logger().warning(text, throttle_duration_sec=_WARNING_SECONDS)
+        """Each kind by itself, so that a stream of dropped poses does not hide a jump."""
+        kind = re.sub(r"(?<= )[-+.,\de]+(?= |$)", "", text)
+        if kind not in self._recent_warnings and len(self._recent_warnings) < _WARNINGS_AT_ONCE:
+            self._recent_warnings.add(kind)
+            self._warn(text)
 
 
 def main() -> None:

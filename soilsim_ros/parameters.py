@@ -9,6 +9,7 @@ from soilsim_core import Soil, Terrain, check_fits
 from soilsim_core.limits import MAX_REPOSE_ANGLE, MIN_REPOSE_ANGLE
 from soilsim_ros import saves
 from soilsim_ros.body_parameters import BodySettings, body_parameters, possible_names, read_body
+from soilsim_ros.jumps import MotionLimits
 from soilsim_ros.parameter_types import Frame, Integer, Names, Parameter, ParameterError, Real, Text, blaming
 from soilsim_ros.paths import resolve
 from soilsim_ros.site_parameters import SITE_NAMES, Survey, read_site, site_parameters
@@ -25,6 +26,15 @@ GENERAL = (
         unit="rad",
     ),
     Integer("seed", "One seed and one set of transforms give one result.", 0, low=0, high=2**63 - 1),
+    Real(
+        "max_speed",
+        "A body that moves faster jumps, and cuts nothing.",
+        15.0,
+        low=0.001,
+        high=1e9,
+        unit="m/s",
+    ),
+    Real("max_gap", "A body jumps across a longer silence on TF.", 1.0, low=0.001, high=1e6, unit="s"),
     Real("rates.step", "How often to step and publish ~/state.", 100.0, low=1.0, high=1000.0, unit="Hz"),
     Real("rates.body_soil", "The highest rate of ~/body_soil.", 30.0, low=0.01, high=1000.0, unit="Hz"),
     Real("rates.map", "The highest rate of ~/terrain and ~/markers.", 5.0, low=0.01, high=100.0, unit="Hz"),
@@ -41,6 +51,7 @@ class Settings:
     survey: Survey | None  # None for level ground
     soil: Soil
     seed: int
+    limits: MotionLimits
     bodies: dict[str, BodySettings]
     save_folder: Path
     step_rate: float
@@ -73,6 +84,7 @@ def read_settings(given: dict[str, Any]) -> Settings:
         survey=survey,
         soil=Soil(repose_angle=values["soil.repose_angle"]),
         seed=values["seed"],
+        limits=MotionLimits(values["max_speed"], values["max_gap"]),
         bodies=bodies,
         save_folder=save_folder,
         step_rate=values["rates.step"],

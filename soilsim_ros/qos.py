@@ -9,5 +9,7 @@ LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 TF = QoSProfile(depth=2000)
 TF_STATIC = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
+DIAGNOSTICS = QoSProfile(depth=10)
+
 # Latched, as robot_state_publisher's. Several robots may share the topic.
 DESCRIPTION = QoSProfile(depth=16, durability=DurabilityPolicy.TRANSIENT_LOCAL)

@@ -12,8 +12,9 @@ from soilsim_ros.body_parameters import BodySettings
 from soilsim_ros.parameter_types import blaming
 from soilsim_ros.parameters import Settings
 from soilsim_ros.site_parameters import check_cell_count
-from soilsim_ros.timeline import Timeline
-from soilsim_ros.transform import Transform
+from soilsim_ros.stamps import NEVER
+from soilsim_ros.timeline import Moment, Timeline
+from soilsim_ros.track import Record, Waypoint
 from soilsim_ros.transform_tree import TransformTree
 
 _SAME_STEEL = 1e-6  # metres
@@ -25,19 +26,20 @@ class Simulation:
     def __init__(
         self, settings: Settings, warn: Callable[[str], object], advise: Callable[[str], object] | None = None
     ) -> None:
-        """`warn` is told of each transform or pose that is dropped, and `advise` of a doubtful set-up."""
+        """`warn` is told of each jump and dropped pose, and `advise` of a doubtful set-up."""
         self.settings = settings
         self._warn, self._advise = warn, advise or warn
         self.tree = TransformTree()
         self.bodies = dict(settings.bodies)  # those to follow, whether or not TF has placed them
         self.stamp = 0  # of the latest poses stepped, in nanoseconds
+        self.records: dict[str, Record] = {}  # of the bodies that TF has placed
         self.dropped_poses = 0
         self.edits = 0  # counts the changes that are not steps
         self._site = settings.terrain
         self._simulator: Simulator | None = None
-        self._arriving: set[str] = set()  # whose next pose is their first, with no path that leads to it
+        self._arriving: set[str] = set()  # with no path from where they are to their next pose
         self._advised: set[str] = set()
-        self.timeline = Timeline(self.tree, settings.frame_id, {})
+        self.timeline = Timeline(self.tree, settings.frame_id, settings.limits)
         if self._site:
             self.reset()
 
@@ -112,25 +114,29 @@ class Simulation:
             load = placed[name].payload_volume
             self.simulator.remove_body(name)
         self.bodies.pop(name, None)
+        self.records.pop(name, None)
         self.timeline.forget(name)
         self.edits += 1
         return load
 
-    def receive(self, transforms: Iterable[Any], *, static: bool) -> None:
-        """Take the transforms of one /tf or /tf_static message."""
+    def receive(self, transforms: Iterable[Any], now: int, *, static: bool) -> None:
+        """Take the transforms of one /tf or /tf_static message, which came at `now` by the node's clock."""
+        self.timeline.set_clock(now)
         for message in transforms:
             try:
-                self.tree.add_message(message, static=static)
+                if rewind := self.tree.add_message(message, static=static):
+                    self.timeline.rewind(rewind)
             except ValueError as error:
                 self._drop(f"'{message.header.frame_id}' -> '{message.child_frame_id}'", error)
+        self.timeline.update()
 
     def advance(self, now: int) -> bool:
         """Step through every pose that is ready up to `now`, and tell whether there was one."""
-        moments = self.timeline.advance(now)
-        for stamp, poses in moments:
-            self._move(poses)
-            self.stamp = stamp
-        return bool(moments)
+        return self._play(self.timeline.advance(now))
+
+    def finish(self) -> bool:
+        """At the end of a recording, step through the poses that still wait for the clock or for a body."""
+        return self._play(self.timeline.finish())
 
     @property
     def _source(self) -> advice.Source:
@@ -140,7 +146,8 @@ class Simulation:
 
     def _begin(self, simulator: Simulator, now: int) -> None:
         self._simulator = simulator
-        self.timeline = Timeline(self.tree, self.settings.frame_id, {})
+        self.timeline = Timeline(self.tree, self.settings.frame_id, self.settings.limits)
+        self.records.clear()
         self.timeline.close_past(now)
         self.edits += 1
         for name, body in self.bodies.items():
@@ -157,25 +164,42 @@ class Simulation:
             return
         if _remove_if_unlike(self.simulator, name, body.shape):
             self._advise(f"{name} has changed shape, so any load is dropped")
-        self.timeline.follow(name, body.frame)
+        self.timeline.follow(name, body.frame, body.shape)
         self._arriving.add(name)
         self._advised.discard(name)
         if remark := advice.on_size(body.shape, self.simulator.terrain):
             self._advise(f"{name} {remark}")
 
-    def _move(self, transforms: dict[str, Transform]) -> None:
+    def _play(self, moments: list[Moment]) -> bool:
+        for moment in moments:
+            self._move(moment.waypoints)
+        return bool(moments)
+
+    def _move(self, waypoints: dict[str, Waypoint]) -> None:
+        self._arriving.update(name for name, waypoint in waypoints.items() if waypoint.jump)
         try:
-            poses = {name: Pose(each.position, each.orientation) for name, each in transforms.items()}
+            poses = {
+                name: Pose(each.pose.position, each.pose.orientation) for name, each in waypoints.items()
+            }
             if arrivals := {name: pose for name, pose in poses.items() if name in self._arriving}:
                 self._admit(arrivals)
             self.simulator.step(poses)
         except ValueError as error:
-            if len(transforms) == 1:
-                self._drop(next(iter(transforms)), error)
+            if len(waypoints) == 1:
+                (name,) = waypoints
+                self._drop(name, error)
+                self._arriving.add(name)
                 return
             # One body's bad pose must not hold the others back.
-            for name, transform in transforms.items():
-                self._move({name: transform})
+            for name, waypoint in waypoints.items():
+                self._move({name: waypoint})
+            return
+        for name, waypoint in waypoints.items():
+            self.records[name] = self.records.get(name, Record()).after(waypoint)
+            if waypoint.jump:
+                self._warn(f"{name} {self.records[name].last_jump}")
+            if waypoint.stamp > NEVER:
+                self.stamp = waypoint.stamp
 
     def _admit(self, poses: dict[str, Pose]) -> None:
         simulator = self.simulator
@@ -183,10 +207,10 @@ class Simulation:
             self._advised.add(name)
             if remark := advice.on_place(poses[name].position, simulator.terrain, self._source):
                 self._advise(f"{name} {remark}")
-        if saved := {name: pose for name, pose in poses.items() if name in simulator.bodies}:
-            simulator.teleport(saved)
+        if placed := {name: pose for name, pose in poses.items() if name in simulator.bodies}:
+            simulator.teleport(placed)
         for name, pose in poses.items():
-            if name not in saved and (shape := self.bodies[name].shape):
+            if name not in placed and (shape := self.bodies[name].shape):
                 simulator.add_body(name, shape, pose)
         self._arriving -= poses.keys()
 

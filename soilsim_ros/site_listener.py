@@ -12,8 +12,8 @@ from soilsim_ros.parameter_types import REFUSALS, ParameterError, one_line
 from soilsim_ros.process import ros_cause
 from soilsim_ros.simulation import Simulation
 from soilsim_ros.site_parameters import Survey, summary
+from soilsim_ros.stamps import nanoseconds
 from soilsim_ros.survey_messages import terrain_from_cloud, terrain_from_grid_map
-from soilsim_ros.transform_tree import nanoseconds
 
 
 class SiteListener:

@@ -1,98 +1,128 @@
-"""Which poses to step, and in what order.
+"""Puts the waypoints of all bodies in one order.
 
-A body is stepped at every stamp that a link of its chain has a sample for, once all the links have
-reached that stamp. So the path depends on the messages alone, not on when the timer fires.
+The order is settled as each message comes, from its stamps. The clock only says when a moment is due. So what
+the simulator is asked to do depends neither on when a timer fires nor on how many messages it finds.
 """
 
-from collections import defaultdict
-from collections.abc import Mapping
-from contextlib import suppress
+from collections import deque
 from typing import NamedTuple
 
-from soilsim_ros.transform import Transform
-from soilsim_ros.transform_tree import Chain, NoChainError, TransformTree
+from soilsim_core import Mesh
+from soilsim_ros.jumps import MotionLimits
+from soilsim_ros.stamps import FOREVER, NEVER, SECOND
+from soilsim_ros.track import Track, Waypoint
+from soilsim_ros.transform_tree import Rewind, TransformTree
 
-# How far a body's transforms may lag the clock, in nanoseconds, before the others go on without it.
-PATIENCE = 1_000_000_000
+# How far one body's TF may lag another's before that one goes on alone. It covers a late link at 1 Hz.
+PATIENCE = 5 * SECOND // 4
 
-_NEVER = -(2**63)
+# After a stall the clock has run on, and the messages that waited need a moment to come in.
+_CALLS_TO_BELIEVE_SILENCE = 5
 
 
 class Moment(NamedTuple):
-    """The bodies that have a pose at one stamp."""
+    """The bodies that have a waypoint at one stamp."""
 
     stamp: int
-    poses: dict[str, Transform]
+    waypoints: dict[str, Waypoint]
 
 
 class Timeline:
-    def __init__(self, tree: TransformTree, reference: str, frames: Mapping[str, str]) -> None:
-        """`frames` gives each body's frame. Poses are given in the frame `reference`."""
-        self._tree = tree
-        self._reference = reference
-        self._frames = dict(frames)
-        self._last_stamp = dict.fromkeys(frames, _NEVER)
-        self._last_static_pose: dict[str, Transform] = {}
-        self._present = _NEVER
+    def __init__(self, tree: TransformTree, reference: str, limits: MotionLimits) -> None:
+        """Poses are given in the frame `reference`."""
+        self._tree, self._reference, self._limits = tree, reference, limits
+        self._tracks: dict[str, Track] = {}
+        self._settled: deque[Moment] = deque()
+        self._overdue = 0  # how many of those are from before a rewind, and wait for no clock
+        self._present = NEVER  # where a new body begins
+        self._now = NEVER
+        # When the clock goes back, TF from before may still be on its way. For a while it counts as due.
+        self._old_lap_end = self._old_lap_expiry = NEVER
+        self._last_news = NEVER  # by the clock
+        self._silent_calls = 0
 
-    def follow(self, body: str, frame: str) -> None:
+    def follow(self, body: str, frame: str, shape: Mesh) -> None:
         """Give a body's poses from where the timeline has got to. What it did before that is past."""
         self.forget(body)
-        self._frames[body] = frame
-        self._last_stamp[body] = _NEVER
-        chain = self._chains().get(body)
-        if chain and chain.moving and (past := chain.stamps(_NEVER, self._present)):
-            self._last_stamp[body] = past[-1] - 1
+        self._tracks[body] = Track(self._tree, self._reference, frame, shape, self._limits)
+        self._tracks[body].skip_to(self._present)
 
     def forget(self, body: str) -> None:
-        for record in (self._frames, self._last_stamp, self._last_static_pose):
-            record.pop(body, None)
+        self._tracks.pop(body, None)
+        for moment in self._settled:
+            moment.waypoints.pop(body, None)
 
     def close_past(self, now: int) -> None:
         """A body that is followed after this starts no earlier than at its pose at `now`."""
         self._present = max(self._present, now)
 
+    def set_clock(self, now: int) -> None:
+        if now < self._now:
+            self._tree.expect_rewind(self._now, now)
+            self._old_lap_end, self._old_lap_expiry = self._horizon, now + PATIENCE
+            self._last_news = now
+        self._now = now
+
+    def rewind(self, rewind: Rewind) -> None:
+        """Restart the bodies that depend on a link, and their other links, so that no two laps are mixed."""
+        restarted = {rewind.child}
+        waiting = {track: track.children for track in self._tracks.values()}
+        while affected := [track for track, children in waiting.items() if children & restarted]:
+            self._settle(FOREVER)
+            self._overdue, self._present = len(self._settled), NEVER
+            for track in affected:
+                restarted |= self._tree.share_rewind(rewind, waiting.pop(track) - restarted)
+                track.restart(f"TF went back by {(rewind.before - rewind.after) / SECOND:.2f} s")
+
+    def update(self) -> None:
+        """Take in what is new in the tree. Call it after each message."""
+        horizon, tracks = self._horizon, self._tracks.values()
+        for track in tracks:
+            before = track.reached
+            track.extend(horizon)
+            if track.reached != before:
+                self._last_news, self._silent_calls = self._now, 0
+        if leads := [track.reached for track in tracks if track.waypoints]:
+            earliest = max(leads) - PATIENCE
+            self._settle(min([track.reached for track in tracks if track.reached >= earliest]))
+
     def advance(self, now: int) -> list[Moment]:
-        """The moments up to `now` that are ready and were not given before, oldest first."""
-        chains = self._chains()
-        # Bodies wait for each other, so that they meet the soil in the order of their stamps.
-        known_until = (chain.slowest.stamps[-1] for chain in chains.values() if chain.moving)
-        until = min([now, *(stamp for stamp in known_until if stamp >= now - PATIENCE)])
+        """The moments that are due and were not given before."""
+        self.set_clock(now)
+        self.update()
+        if now - self._last_news > PATIENCE:
+            self._silent_calls += 1
+            if self._silent_calls >= _CALLS_TO_BELIEVE_SILENCE:
+                self._settle(FOREVER)
+        due = self._take(max(now, self._old_lap_end))
+        if now > self._old_lap_expiry:
+            self._old_lap_end = NEVER
+        return due
 
-        poses: defaultdict[int, dict[str, Transform]] = defaultdict(dict)
-        for body, chain in chains.items():
-            if chain.moving:
-                for stamp in chain.stamps(self._last_stamp[body], until):
-                    poses[stamp][body] = chain.at(stamp)
-                    self._last_stamp[body] = stamp
-                self.close_past(self._last_stamp[body])
-            elif (pose := chain.at(until)) != self._last_static_pose.get(body):
-                poses[until][body] = self._last_static_pose[body] = pose
-        return [Moment(*item) for item in sorted(poses.items())]
+    def finish(self) -> list[Moment]:
+        """All that is left, when no more TF will come."""
+        for track in self._tracks.values():
+            track.extend(FOREVER)
+        self._settle(FOREVER)
+        return self._take(FOREVER)
 
-    def obstacle(self, body: str, now: int) -> str | None:
-        """What keeps a body from following the clock, if anything does."""
-        try:
-            chain = self._tree.chain(self._reference, self._frames[body])
-        except NoChainError as error:
-            return str(error)
-        if not chain.moving:
-            return None
-        link = chain.slowest
-        name, newest = f"{link.parent} -> {link.child}", link.stamps[-1]
-        if newest == 0 and now > PATIENCE:
-            return f"{name} is stamped 0: set header.stamp in its publisher, or give that a /clock"
-        if newest < now - PATIENCE:
-            return f"{name} has stopped, or is behind the clock: check use_sim_time"
-        if newest > now + PATIENCE:
-            return (
-                f"{name} is ahead of the clock: check use_sim_time and /clock, or ~/reset if time went back"
-            )
-        return None
+    @property
+    def _horizon(self) -> int:
+        """Poses later than this stay in the tree, which is bounded, and where they hold up no other body."""
+        return max(self._now + PATIENCE, self._old_lap_end)
 
-    def _chains(self) -> dict[str, Chain]:
-        chains = {}
-        for body, frame in self._frames.items():
-            with suppress(NoChainError):
-                chains[body] = self._tree.chain(self._reference, frame)
-        return chains
+    def _settle(self, until: int) -> None:
+        while queues := {body: track.waypoints for body, track in self._tracks.items() if track.waypoints}:
+            stamp = min([queue[0].stamp for queue in queues.values()])
+            if stamp > until:
+                return
+            waypoints = {body: queue.popleft() for body, queue in queues.items() if queue[0].stamp == stamp}
+            self._settled.append(Moment(stamp, waypoints))
+            self.close_past(stamp)
+
+    def _take(self, until: int) -> list[Moment]:
+        due: list[Moment] = []
+        while self._settled and (len(due) < self._overdue or self._settled[0].stamp <= until):
+            due.append(self._settled.popleft())
+        self._overdue = 0
+        return [moment for moment in due if moment.waypoints]

@@ -1,170 +1,178 @@
-"""The frames of /tf and /tf_static, with their recent history. Stamps are integer nanoseconds."""
+"""The frames of /tf and /tf_static, with their recent history."""
 
-from array import array
-from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+import sys
+from bisect import bisect_right
+from collections.abc import Container, Iterable
+from difflib import get_close_matches
+from typing import Any, NamedTuple
 
-from soilsim_core import Pose
+from soilsim_ros.links import LAP_SETBACK, Link, MovingLink, StaticLink
+from soilsim_ros.stamps import FOREVER, NEVER, nanoseconds
 from soilsim_ros.transform import Transform
 
-# A sample takes 64 bytes, so a full tree takes 256 MiB.
-MAX_SAMPLES = 4096
+# A full tree takes 300 MiB.
 MAX_LINKS = 1024
 
-_FIELDS = len(Transform._fields)
-_FRAMES_NAMED = 12
+_FRAMES_NAMED = 24
 
 
 class NoChainError(LookupError):
     """Two frames are not connected."""
 
 
-@dataclass(frozen=True)
-class StaticLink:
-    parent: str
+class Rewind(NamedTuple):
+    """A link's newest stamp has gone back, and its history has started again."""
+
     child: str
-    transform: Transform
-
-    def at(self, stamp: int) -> Transform:
-        return self.transform
-
-
-class MovingLink:
-    """The newest samples of one frame in its parent, in the order of their stamps."""
-
-    def __init__(self, parent: str, child: str) -> None:
-        self.parent = parent
-        self.child = child
-        self.stamps = array("q")
-        self._values = array("d")
-
-    def insert(self, stamp: int, transform: Transform) -> None:
-        """Of two samples with one stamp the first stays, since it may have been stepped already."""
-        index = bisect_left(self.stamps, stamp)
-        if index < len(self.stamps) and self.stamps[index] == stamp:
-            return
-        self.stamps.insert(index, stamp)
-        self._values[index * _FIELDS : index * _FIELDS] = array("d", transform)
-        if len(self.stamps) > MAX_SAMPLES:
-            del self.stamps[0], self._values[:_FIELDS]
-
-    def at(self, stamp: int) -> Transform:
-        if not self.stamps[0] <= stamp <= self.stamps[-1]:
-            raise LookupError(f"{self.parent} -> {self.child} is not known at {stamp} ns")
-        index = bisect_left(self.stamps, stamp)
-        if self.stamps[index] == stamp:
-            return self._sample(index)
-        before, after = self.stamps[index - 1 : index + 1]
-        return self._sample(index - 1).towards(self._sample(index), (stamp - before) / (after - before))
-
-    def _sample(self, index: int) -> Transform:
-        return Transform(*self._values[index * _FIELDS : (index + 1) * _FIELDS])
-
-
-Link = StaticLink | MovingLink
+    before: int
+    after: int
 
 
 class Chain:
-    """The links between a reference frame and another, each side listed up to their common ancestor."""
+    """The links from a frame to a reference frame."""
 
-    def __init__(self, from_reference: Sequence[Link], from_frame: Sequence[Link]) -> None:
-        self._from_reference = from_reference
-        self._from_frame = from_frame
-        self.moving = [link for link in (*from_reference, *from_frame) if isinstance(link, MovingLink)]
+    def __init__(self, upward: list[Link], downward: list[Link]) -> None:
+        """Up from the frame to the common ancestor, and then down to the reference."""
+        self.links = upward + downward
+        self.upward_count = len(upward)
+        self.moving = [link for link in self.links if isinstance(link, MovingLink)]
 
     @property
-    def slowest(self) -> MovingLink:
-        """The link whose newest sample is oldest. The chain is known up to that sample."""
-        return min(self.moving, key=lambda link: link.stamps[-1])
+    def start(self) -> int:
+        """The chain is known from `start` to `end`, both included."""
+        return max([link.stamps[0] for link in self.moving], default=NEVER)
 
-    def stamps(self, after: int, until: int) -> list[int]:
-        """The stamps in (after, until] at which some link has a sample and every link is known."""
-        after = max(after, *(link.stamps[0] - 1 for link in self.moving))
-        until = min(until, self.slowest.stamps[-1])
-        found: set[int] = set()
+    @property
+    def end(self) -> int:
+        return min([link.stamps[-1] for link in self.moving], default=FOREVER)
+
+    def stamp_after(self, stamp: int) -> int:
+        """The next at which some link has a sample, or FOREVER."""
+        found = FOREVER
         for link in self.moving:
-            found.update(link.stamps[bisect_right(link.stamps, after) : bisect_right(link.stamps, until)])
-        return sorted(found)
+            if link.stamps[-1] > stamp:
+                found = min(found, link.stamps[bisect_right(link.stamps, stamp)])
+        return found
+
+    def stamp_until(self, stamp: int) -> int:
+        """The last at which some link has a sample, up to `stamp` and to `end`, or NEVER."""
+        stamp = min(stamp, self.end)
+        begun = (link.stamps for link in self.moving if link.stamps[0] <= stamp)
+        return max((stamps[bisect_right(stamps, stamp) - 1] for stamps in begun), default=NEVER)
+
+    def poses_along(self, stamp: int) -> list[Transform]:
+        """The frame's pose before each link, and last in the reference frame."""
+        poses = [Transform()]
+        for index, link in enumerate(self.links):
+            across = link.at(stamp) if index < self.upward_count else link.at(stamp).inverse()
+            poses.append(across @ poses[-1] if index else across)
+        return poses
 
     def at(self, stamp: int) -> Transform:
         """The frame's pose in the reference frame."""
-        return _compose(self._from_reference, stamp).inverse() @ _compose(self._from_frame, stamp)
+        return self.poses_along(stamp)[-1]
 
 
 class TransformTree:
     def __init__(self) -> None:
         self._links: dict[str, Link] = {}  # by child, the one heard of longest ago first
 
-    def add(self, parent: str, child: str, stamp: int | None, transform: Transform) -> None:
+    def add(self, parent: str, child: str, stamp: int | None, transform: Transform) -> Rewind | None:
         """Record a transform, static if it has no stamp. An unusable one raises ValueError."""
-        parent, child = parent.removeprefix("/"), child.removeprefix("/")
+        parent, child = sys.intern(parent.removeprefix("/")), child.removeprefix("/")
         if not parent or not child or parent == child:
             raise ValueError("a transform needs two different frame names")
-        transform = Transform.of(Pose(transform.position, transform.orientation))
+        transform = transform.checked()
 
-        link = self._links.pop(child, None)
+        link, rewind = self._links.pop(child, None), None
         if stamp is None:
             link = StaticLink(parent, child, transform)
+        elif not isinstance(link, MovingLink):
+            link = MovingLink(parent, child, stamp, transform)
         else:
-            if not isinstance(link, MovingLink) or link.parent != parent:
-                link = MovingLink(parent, child)
-            link.insert(stamp, transform)
+            link.insert(parent, stamp, transform)
+            if link.next_lap and link.has_lapped:
+                link, rewind = link.next_lap, Rewind(child, link.stamps[-1], stamp)
         self._links[child] = link
         if len(self._links) > MAX_LINKS:
             # Static links are sent only once, so they are the last to go.
             moving = (name for name, each in self._links.items() if isinstance(each, MovingLink))
             del self._links[next(moving, next(iter(self._links)))]
+        return rewind
 
-    def add_message(self, message: Any, *, static: bool) -> None:
+    def add_message(self, message: Any, *, static: bool) -> Rewind | None:
         """Record anything with the fields of geometry_msgs/TransformStamped."""
-        p, q = message.transform.translation, message.transform.rotation
-        stamp = None if static else nanoseconds(message.header.stamp)
-        transform = Transform(p.x, p.y, p.z, q.x, q.y, q.z, q.w)
-        self.add(message.header.frame_id, message.child_frame_id, stamp, transform)
+        header, transform = message.header, message.transform
+        p, q = transform.translation, transform.rotation
+        stamp = None if static else nanoseconds(header.stamp)
+        return self.add(
+            header.frame_id, message.child_frame_id, stamp, Transform(p.x, p.y, p.z, q.x, q.y, q.z, q.w)
+        )
+
+    def expect_rewind(self, before: int, after: int) -> None:
+        """The clock has gone back, so the links that keep to it are about to."""
+        if before - after > LAP_SETBACK:
+            return  # TF will show it alone, and then it does not matter which of the two comes first
+        for link in self._links.values():
+            if isinstance(link, MovingLink) and link.is_still_at(before, after):
+                link.expect_lap()
+
+    def share_rewind(self, rewind: Rewind, children: Iterable[str]) -> set[str]:
+        """Drop the old lap of those among some links that are still on it, and name them."""
+        restarted = set()
+        for child in children:
+            link = self._links.get(child)
+            if isinstance(link, MovingLink) and link.is_still_at(rewind.before, rewind.after):
+                restarted.add(child)
+                self._links[child] = link.on_next_lap()
+        return restarted
 
     def forget_motion(self) -> None:
         self._links = {child: link for child, link in self._links.items() if isinstance(link, StaticLink)}
 
-    def chain(self, reference: str, frame: str) -> Chain:
-        """The links from `reference` to `frame`, or NoChainError with the cause."""
-        from_reference, from_frame = self._to_root(reference), self._to_root(frame)
-        reference_root = from_reference[-1].parent if from_reference else reference
-        frame_root = from_frame[-1].parent if from_frame else frame
-        if reference_root != frame_root:
-            raise NoChainError(f"TF does not connect '{frame}' to '{reference}' (frames: {self._names()})")
-        while from_reference and from_frame and from_reference[-1] is from_frame[-1]:
-            del from_reference[-1], from_frame[-1]
-        return Chain(from_reference, from_frame)
+    def chain(self, reference: str, frame: str, stamp: int = FOREVER) -> Chain:
+        """By the parents that frames have at `stamp`. Raises NoChainError, with the cause."""
+        chain = self.find_chain(reference, frame, stamp)
+        if chain is None:
+            raise NoChainError(self._why_apart(reference, frame, stamp))
+        return chain
+
+    def find_chain(self, reference: str, frame: str, stamp: int = FOREVER) -> Chain | None:
+        """As `chain`, without the cost of explaining a failure."""
+        upward, top = self._climb(frame, stamp, (reference,))
+        if top == reference:
+            return Chain(list(upward.values()), [])
+        ancestors = [*upward, top]
+        downward, common = self._climb(reference, stamp, ancestors)
+        # Past where a loop begins, there would be two ways round.
+        if common not in ancestors[: ancestors.index(top) + 1]:
+            return None
+        return Chain(list(upward.values())[: ancestors.index(common)], list(downward.values())[::-1])
 
     def lookup(self, reference: str, frame: str, stamp: int) -> Transform:
         """The frame's pose in `reference`, or LookupError. As in tf2, stamp 0 means the latest."""
-        chain = self.chain(reference, frame)
-        return chain.at(chain.slowest.stamps[-1] if chain.moving and stamp == 0 else stamp)
+        stamp = stamp or self.chain(reference, frame).end
+        return self.chain(reference, frame, stamp).at(stamp)
 
-    def _to_root(self, frame: str) -> list[Link]:
+    def _climb(self, frame: str, stamp: int, goals: Container[str]) -> tuple[dict[str, Link], str]:
+        """The links up from a frame, and where they end: at a goal, at the root, or where a loop closes."""
         links: dict[str, Link] = {}
-        while frame in self._links:
-            if frame in links:
-                raise NoChainError(f"TF has a loop through '{frame}'")
-            links[frame] = self._links[frame]
-            frame = links[frame].parent
-        return list(links.values())
+        while frame not in goals and frame not in links and (link := self._links.get(frame)):
+            links[frame] = link
+            frame = link.parent_at(stamp)
+        return links, frame
 
-    def _names(self) -> str:
+    def _why_apart(self, reference: str, frame: str, stamp: int) -> str:
+        for start in (frame, reference):
+            links, top = self._climb(start, stamp, ())
+            if top in links:
+                loop = list(links)[list(links).index(top) :]
+                return f"TF has a loop: {' -> '.join([top, *reversed(loop)])}"
         names = sorted({*self._links, *(link.parent for link in self._links.values())})
-        more = f" and {len(names) - _FRAMES_NAMED} more" if len(names) > _FRAMES_NAMED else ""
-        return (", ".join(names[:_FRAMES_NAMED]) or "none yet") + more
-
-
-def nanoseconds(stamp: Any) -> int:
-    """Of anything with the fields of builtin_interfaces/Time."""
-    return int(stamp.sec) * 1_000_000_000 + int(stamp.nanosec)
-
-
-def _compose(links: Sequence[Link], stamp: int) -> Transform:
-    result = Transform()
-    for link in links:
-        result = link.at(stamp) @ result
-    return result
+        more = ""
+        if len(names) > _FRAMES_NAMED:
+            more = f" and {len(names) - _FRAMES_NAMED} more"
+            wanted = frame if reference in names else reference
+            names = get_close_matches(wanted, names, _FRAMES_NAMED, cutoff=0.0)
+        listed = ", ".join(names) or "none yet"
+        return f"TF does not connect '{frame}' to '{reference}' (frames: {listed}{more})"

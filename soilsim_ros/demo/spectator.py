@@ -17,8 +17,9 @@ from visualization_msgs.msg import Marker, MarkerArray
 from soilsim_ros import qos, reading
 from soilsim_ros.demo import job, picture
 from soilsim_ros.markers import Colour
+from soilsim_ros.stamps import nanoseconds
 from soilsim_ros.surface import Floats
-from soilsim_ros.transform_tree import TransformTree, nanoseconds
+from soilsim_ros.transform_tree import TransformTree
 
 _TOPICS = {
     "soilsim/terrain": GridMap,

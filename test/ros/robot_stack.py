@@ -8,9 +8,11 @@ from pathlib import Path
 
 import rclpy
 from ament_index_python import get_package_prefix
+from diagnostic_msgs.msg import DiagnosticArray
 from grid_map_msgs.msg import GridMap
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.serialization import deserialize_message
+from rosgraph_msgs.msg import Clock
 from samples import PARAMETER_FILE, SECOND, TICK
 from sensor_msgs.msg import PointCloud2
 from soilsim.msg import State
@@ -18,7 +20,8 @@ from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
 from soilsim_ros import messages, qos, reading
-from soilsim_ros.transform_tree import nanoseconds
+from soilsim_ros.stamps import nanoseconds
+from soilsim_ros.transform import Transform
 
 # Only ends a test that would otherwise hang.
 TIMEOUT = 60
@@ -33,7 +36,7 @@ def program(name):
 
 
 class RobotStack:
-    """Each has a namespace of its own, which /tf and /clock are remapped into."""
+    """Each has a namespace of its own, which the global topics are remapped into."""
 
     def __init__(self, folder):
         self.folder = folder
@@ -45,13 +48,16 @@ class RobotStack:
         self._executor.add_node(self.node)
         self._tf = self.node.create_publisher(TFMessage, "tf", qos.TF)
         self._tf_static = self.node.create_publisher(TFMessage, "tf_static", qos.LATCHED)
+        self._clock = self.node.create_publisher(Clock, "clock", 1)
+        self._diagnostics = []
+        self.node.create_subscription(DiagnosticArray, "diagnostics", self._diagnostics.append, 10)
         self._received = {}
         self._clients = {}
 
     def launch(self, *arguments, parameters=PARAMETER_FILE):
         """Start the node, without waiting for it."""
         command = [program("soilsim_node"), "--ros-args", "-r", f"__ns:={self.namespace}"]
-        for topic in ("tf", "tf_static", "clock"):
+        for topic in ("tf", "tf_static", "clock", "diagnostics"):
             command += ["-r", f"/{topic}:={topic}"]
         if parameters is not None:
             file = self.folder / "site.yaml"
@@ -105,6 +111,38 @@ class RobotStack:
         future = client.call_async(service_type.Request(**fields))
         self.wait_until(future.done)
         return future.result()
+
+    def diagnostics(self, condition):
+        """The next that meets the condition."""
+        self._diagnostics.clear()
+        return self.wait_until(lambda: next(filter(condition, self._diagnostics), None))
+
+    def set_clock(self, now, until=None):
+        """Wait for a state that meets `until`, or else for the node to show the time, which is slower."""
+
+        def has_come():
+            self._clock.publish(Clock(clock=messages.time(now)))  # it is best effort
+            if until:
+                return until(self.latest("state"))
+            return self._diagnostics and nanoseconds(self._diagnostics[-1].header.stamp) == now
+
+        self.wait_until(has_come)
+        return self.latest("state")
+
+    def play(self, recording):
+        """Send a recording's /tf, and give the state once the node has read it all."""
+        dropped = self.publish(recording)
+        return self.latest("state", lambda state: state.dropped_poses == dropped)
+
+    def publish(self, recording):
+        """A bad pose marks its end. Gives what the count of dropped poses will then be."""
+        dropped = self.latest("state").dropped_poses
+        for _, samples in recording:
+            transforms = [messages.tf([(*link, pose)], stamp).transforms[0] for *link, stamp, pose in samples]
+            self._tf.publish(TFMessage(transforms=transforms))
+            dropped += sum(not math.isfinite(sum(pose)) or not any(pose.orientation) for *_, pose in samples)
+        self._tf.publish(messages.tf([("map", "end_mark", Transform(math.nan))], 0))
+        return dropped + 1
 
     def send_static(self, *links):
         self._tf_static.publish(messages.tf(links, 0))

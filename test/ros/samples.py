@@ -3,10 +3,12 @@
 import math
 from itertools import pairwise
 
+import yaml
+
+from soilsim_ros.stamps import SECOND
 from soilsim_ros.transform import Transform
 
-SECOND = 1_000_000_000
-TICK = SECOND // 50
+TICK = SECOND // 25
 
 PARAMETER_FILE = """\
 /**:
@@ -51,6 +53,10 @@ URDF = """\
   <collision><origin xyz="0 -1.45 0.3"/><geometry><box size="4 0.1 0.6"/></geometry></collision>
 </link></robot>
 """
+
+
+def file_of(values):
+    return yaml.safe_dump({"/**": {"ros__parameters": values}})
 
 
 def yawed(angle, x=0.0, y=0.0, z=0.0):

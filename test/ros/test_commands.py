@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from samples import DIG, URDF, VALUES, pitched
+from samples import DIG, TICK, URDF, VALUES, pitched
 from soilsim.srv import AddBody, Load, RemoveBody, Save
 
 from soilsim_core import Bucket, Terrain
@@ -34,9 +34,11 @@ class Site:
 
     def move(self, poses, frame="bucket_link"):
         for pose in poses:
-            self._stamp += 1
-            self.simulation.receive(messages.tf([("map", frame, pose)], self._stamp).transforms, static=False)
-        self.simulation.advance(NOW)
+            self._stamp += TICK
+            self.simulation.receive(
+                messages.tf([("map", frame, pose)], self._stamp).transforms, NOW, static=False
+            )
+        self.simulation.finish()
 
 
 @pytest.fixture

@@ -10,19 +10,16 @@ import numpy as np
 import pytest
 import yaml
 from ament_index_python import get_package_share_path
-from builtin_interfaces.msg import Time
 from rcl_interfaces.srv import DescribeParameters, GetParameters, ListParameters, SetParameters
 from rclpy.parameter import Parameter
 from robot_stack import TIMEOUT, program
-from rosgraph_msgs.msg import Clock
-from samples import DIG, DUMP, PARAMETER_FILE, SECOND, TICK, VALUES, pitched, yawed
+from samples import DIG, DUMP, PARAMETER_FILE, SECOND, VALUES, pitched, yawed
 from std_srvs.srv import Trigger
 
 from soilsim_core import Bucket, Pose, Simulator, Soil, Terrain
 from soilsim_ros import reading
 from soilsim_ros.parameters import parameters_for
 from soilsim_ros.transform import Transform
-from soilsim_ros.transform_tree import nanoseconds
 
 IN_THE_AIR = Transform(0.0, 0.0, 3.0)
 
@@ -88,27 +85,6 @@ def test_a_swing_sent_in_one_burst_cuts_an_arc(stack):
     on_arc, on_chord = np.interp([1 + 4.2, 1 + 4 * math.cos(0.9)], ground.x, along_x)
     assert on_arc < -0.05
     assert on_chord >= 0
-
-
-def test_sim_time_sets_how_far_the_node_goes(stack):
-    clock = stack.node.create_publisher(Clock, "clock", 1)
-    stack.start("-p", "use_sim_time:=true")
-    for x in range(100):
-        stack.send(("map", "bucket_link", Transform(x / 100, 0.0, 3.0)))
-
-    def state_at(seconds):
-        def reached(state):
-            clock.publish(Clock(clock=Time(sec=seconds)))
-            return nanoseconds(state.header.stamp) >= seconds * SECOND
-
-        return stack.latest("state", reached)
-
-    stack.wait_until(lambda: "ahead of the clock" in stack.output)
-    assert stack.latest("state").bodies == []
-    halfway = state_at(2)
-    assert nanoseconds(halfway.header.stamp) == 2 * SECOND
-    assert halfway.bodies[0].pose.position.x == (SECOND // TICK - 1) / 100
-    assert state_at(3).bodies[0].pose.position.x == 0.99
 
 
 def test_reset_restores_the_site_and_digging_goes_on(stack):

@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-from samples import VALUES, bucket
+from samples import SECOND, VALUES, bucket
 
 from soilsim_ros import messages
 from soilsim_ros.parameters import read_settings
@@ -18,8 +18,8 @@ def test_one_bodys_bad_pose_does_not_hold_back_another():
             ("map", "bucket_link", Transform(-3.0, 0.0, height)),
             ("map", "other_link", Transform(3, stamp, 3)),
         ]
-        simulation.receive(messages.tf(links, stamp).transforms, static=False)
-    assert simulation.advance(1)
+        simulation.receive(messages.tf(links, stamp * SECOND).transforms, SECOND, static=False)
+    assert simulation.advance(SECOND)
 
     bodies = simulation.simulator.bodies
     assert bodies["scoop"].pose.position == (-3.0, 0.0, 3.0)
@@ -29,9 +29,8 @@ def test_one_bodys_bad_pose_does_not_hold_back_another():
 
 
 def test_the_simulation_and_its_parameters_import_nothing_of_ros(tmp_path):
-    code = (
-        "import sys; from soilsim_ros import commands, parameter_file, survey_messages; print(*sys.modules)"
-    )
+    code = "from soilsim_ros import commands, health, parameter_file, survey_messages"
+    code += "; import sys; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).split()
     assert "soilsim_ros.timeline" in modules
     assert [name for name in modules if name == "rclpy" or name.endswith(".msg")] == []

@@ -4,10 +4,9 @@ import math
 
 import numpy as np
 import pytest
-import yaml
 from grid_map_msgs.msg import GridMap
 from rclpy.qos import QoSProfile, qos_profile_sensor_data
-from samples import DIG, DUMP, URDF, VALUES, path, pitched
+from samples import DIG, DUMP, URDF, VALUES, file_of, path, pitched
 from sensor_msgs.msg import PointCloud2
 from soilsim.srv import AddBody, Load, RemoveBody, Save
 from std_msgs.msg import String
@@ -20,10 +19,6 @@ from soilsim_ros import messages, qos, reading
 from soilsim_ros.transform import Transform
 
 SCOOP = {name: value for name, value in VALUES.items() if not name.startswith("terrain")}
-
-
-def file_of(values):
-    return yaml.safe_dump({"/**": {"ros__parameters": values}})
 
 
 def describe(stack, topic, description):

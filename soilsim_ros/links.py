@@ -1,0 +1,133 @@
+"""What TF has said of one frame's place in its parent."""
+
+from __future__ import annotations
+
+from array import array
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+
+from soilsim_ros.stamps import NEVER, SECOND
+from soilsim_ros.transform import Transform
+
+# A link keeps at least this many samples, of 72 bytes each.
+KEPT_SAMPLES = 4096
+_TRIMMED_AT_ONCE = 256
+_FIELDS = len(Transform._fields)
+
+# Samples that are merely late come a few at a time, among newer ones. A new lap goes on.
+_LAP_SAMPLES = 3
+_LAP_LENGTH = SECOND // 2
+LAP_SETBACK = SECOND
+
+
+@dataclass(frozen=True)
+class StaticLink:
+    parent: str
+    child: str
+    transform: Transform
+
+    def parent_at(self, stamp: int) -> str:
+        return self.parent
+
+    def at(self, stamp: int) -> Transform:
+        return self.transform
+
+
+class MovingLink:
+    """The newest samples, in the order of their stamps. As in tf2, each has a parent of its own."""
+
+    def __init__(self, parent: str, child: str, stamp: int, transform: Transform) -> None:
+        self.child = child
+        self.stamps = array("q", [stamp])
+        self.parents = [parent]
+        self._values = array("d", transform)
+        # The run of ever later samples that have come since the newest, and are all older than it.
+        self.next_lap: MovingLink | None = None
+        self._lap_expected_until = NEVER
+
+    def __str__(self) -> str:
+        return f"{self.parent} -> {self.child}"
+
+    @property
+    def parent(self) -> str:
+        return self.parents[-1]
+
+    @property
+    def has_lapped(self) -> bool:
+        """Whether its stamps have gone back for good, as when a bag loops."""
+        if self.next_lap is None:
+            return False
+        run = self.next_lap.stamps
+        is_plain = run[-1] - run[0] >= _LAP_LENGTH or self.stamps[-1] - run[0] > LAP_SETBACK
+        return self.stamps[-1] <= self._lap_expected_until or (len(run) >= _LAP_SAMPLES and is_plain)
+
+    def is_still_at(self, before: int, after: int) -> bool:
+        """Whether its newest stamp is nearer to the time before a step back than to that after."""
+        return 2 * self.stamps[-1] > before + after
+
+    def expect_lap(self) -> None:
+        """For a while, take a single older sample as the start of a lap."""
+        self._lap_expected_until = self.stamps[-1] + LAP_SETBACK
+
+    def on_next_lap(self) -> MovingLink:
+        """What has come of that lap. Failing that, the newest sample, for the lap's first to replace."""
+        if self.next_lap:
+            return self.next_lap
+        link = MovingLink(self.parent, self.child, self.stamps[-1], self.sample(len(self.stamps) - 1))
+        link.expect_lap()
+        return link
+
+    def insert(self, parent: str, stamp: int, transform: Transform) -> None:
+        """Of two samples with one stamp the first stays, since it may have been stepped already."""
+        if stamp > self.stamps[-1]:
+            self.stamps.append(stamp)
+            self.parents.append(parent)
+            self._values.extend(transform)
+            self.next_lap = None
+        elif stamp < self.stamps[-1]:
+            self._insert_late(parent, stamp, transform)
+        if len(self.stamps) >= KEPT_SAMPLES + _TRIMMED_AT_ONCE:
+            count = _TRIMMED_AT_ONCE
+            del self.stamps[:count], self.parents[:count], self._values[: count * _FIELDS]
+
+    def parent_at(self, stamp: int) -> str:
+        """Outside its samples, that of the nearest."""
+        if stamp >= self.stamps[-1]:
+            return self.parents[-1]
+        return self.parents[max(bisect_right(self.stamps, stamp) - 1, 0)]
+
+    def parent_since(self) -> int:
+        """The stamp from which it has had its present parent."""
+        index = len(self.parents) - 1
+        while index and self.parents[index - 1] == self.parents[-1]:
+            index -= 1
+        return self.stamps[index]
+
+    def at(self, stamp: int) -> Transform:
+        """In `parent_at(stamp)`."""
+        if not self.stamps[0] <= stamp <= self.stamps[-1]:
+            raise LookupError(f"{self} is not known at {stamp} ns")
+        index = bisect_left(self.stamps, stamp)
+        if self.stamps[index] == stamp:
+            return self.sample(index)
+        if self.parents[index - 1] != self.parents[index]:
+            return self.sample(index - 1)
+        before, after = self.stamps[index - 1], self.stamps[index]
+        return self.sample(index - 1).towards(self.sample(index), (stamp - before) / (after - before))
+
+    def sample(self, index: int) -> Transform:
+        return Transform._make(self._values[index * _FIELDS : (index + 1) * _FIELDS])
+
+    def _insert_late(self, parent: str, stamp: int, transform: Transform) -> None:
+        if self.next_lap and stamp >= self.next_lap.stamps[-1]:
+            self.next_lap.insert(parent, stamp, transform)
+        else:
+            self.next_lap = MovingLink(parent, self.child, stamp, transform)
+        index = bisect_left(self.stamps, stamp)
+        if self.stamps[index] != stamp:
+            self.stamps.insert(index, stamp)
+            self.parents.insert(index, parent)
+            self._values[index * _FIELDS : index * _FIELDS] = array("d", transform)
+
+
+Link = StaticLink | MovingLink

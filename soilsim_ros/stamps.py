@@ -1,0 +1,14 @@
+"""Times and durations, which are integer nanoseconds throughout."""
+
+from typing import Any
+
+SECOND = 1_000_000_000
+
+# Before any stamp. It is also the stamp of a pose that only static transforms give.
+NEVER = -(2**63)
+FOREVER = 2**63 - 1
+
+
+def nanoseconds(stamp: Any) -> int:
+    """Of anything with the fields of builtin_interfaces/Time."""
+    return int(stamp.sec) * SECOND + int(stamp.nanosec)
