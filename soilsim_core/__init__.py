@@ -1,6 +1,7 @@
 """Earthmoving on a height field: bodies cut, push, carry and dump soil. SI units, z up."""
 
 from .body import Body
+from .earthmoving import Cut, earthmoving_equation
 from .pose import Pose
 from .shapes import Blade, Bucket, Mesh, check_fits
 from .simulator import Ledger, Simulator
@@ -11,6 +12,7 @@ __all__ = [
     "Blade",
     "Body",
     "Bucket",
+    "Cut",
     "Ledger",
     "Mesh",
     "Pose",
@@ -19,4 +21,5 @@ __all__ = [
     "Terrain",
     "Window",
     "check_fits",
+    "earthmoving_equation",
 ]

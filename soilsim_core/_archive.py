@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ._files import AnyPath, atomically
 
-VERSION = 1
+VERSION = 2
 _VERSION_ENTRY, _STATE_ENTRY = "soilsim-version", "state.json"
 
 # What the zip module raises for one wrong byte or another.
@@ -35,13 +35,14 @@ def write_archive(path: AnyPath, state: dict[str, Any], overwrite: bool) -> None
         archive.writestr(_STATE_ENTRY, json.dumps(state, default=store))
 
 
-def read_archive(path: AnyPath) -> Any:
+def read_archive(path: AnyPath) -> tuple[int, Any]:
+    """Return its version and its state."""
     with Path(path).open("rb") as file:
         try:
             archive = zipfile.ZipFile(file)
             version = int(archive.read(_VERSION_ENTRY))
             if version <= VERSION:
-                return json.loads(
+                return version, json.loads(
                     archive.read(_STATE_ENTRY), object_hook=lambda entry: _fetch(archive, entry)
                 )
         except _ZIP_ERRORS as error:

@@ -6,13 +6,15 @@ from numpy.typing import NDArray
 from ._engine.engine import Engine
 from .pose import Pose
 from .shapes import Mesh
+from .soil import Soil
 
 
 class Body:
     """A live view of one body, from `Simulator.add_body` or `Simulator.bodies`."""
 
-    def __init__(self, engine: Engine, name: str, shape: Mesh) -> None:
-        self._engine, self._name, self._shape = engine, name, shape
+    def __init__(self, engine: Engine, name: str, shape: Mesh, soil: Soil) -> None:
+        self._engine, self._name, self._shape, self._soil = engine, name, shape, soil
+        self._is_removed = False
 
     @property
     def name(self) -> str:
@@ -24,17 +26,45 @@ class Body:
 
     @property
     def pose(self) -> Pose:
-        row = self._engine.pose(self._name)
+        row = self._present.pose(self._name)
         return Pose(row[:3], row[3:])
 
     @property
     def payload_volume(self) -> float:
         """The room that the load takes, in m³."""
-        return self._engine.payload_volume(self._name)
+        return self._present.payload_volume(self._name)
+
+    @property
+    def payload_mass(self) -> float:
+        """In kg."""
+        return self.payload_volume * self._soil.loose_density
+
+    @property
+    def force(self) -> NDArray[np.float64]:
+        """What the soil does to the body, its load's weight included: newtons along the world's axes."""
+        return self._present.force(self._name)
+
+    @property
+    def torque(self) -> NDArray[np.float64]:
+        """The moment of those forces about the body's origin: newton-metres along the world's axes."""
+        return self._present.torque(self._name)
+
+    @property
+    def work(self) -> float:
+        """Joules that the body has spent against `force` and `torque` since it was added."""
+        return self._present.work(self._name)
 
     def soil_points(self) -> NDArray[np.float64]:
         """The load's surface in the world frame, shape (n, 3): a point for each column of soil."""
-        return self._engine.soil_points(self._name)
+        return self._present.soil_points(self._name)
 
     def __repr__(self) -> str:
-        return f"<Body {self._name!r} with {self.payload_volume:.4g} m³>"
+        state = "removed" if self._is_removed else f"with {self.payload_volume:.4g} m³"
+        return f"<Body {self._name!r} {state}>"
+
+    @property
+    def _present(self) -> Engine:
+        """The engine knows bodies by name, and another may have taken this one's."""
+        if self._is_removed:
+            raise KeyError(f"the body {self._name!r} has been removed")
+        return self._engine

@@ -18,18 +18,22 @@ from ._arguments import checked_window, instance, number, numbers
 from ._engine.engine import Engine
 from ._engine.simplify import simplify
 from ._files import AnyPath
-from ._relief import QUANTA, Levels
+from ._migrations import migrated
+from ._relief import HOLE, QUANTA
 from .body import Body
-from .limits import MAX_DEPTH, MAX_POUR_CELLS
+from .limits import MAX_DEPTH, MAX_GRAVITY, MAX_POUR_CELLS, MIN_GRAVITY
 from .pose import Pose, pose_rows
 from .shapes import Mesh, check_fits
-from .soil import Soil
+from .soil import EARTH_GRAVITY, Soil
 from .terrain import Terrain, Window
 
 
 @dataclass(frozen=True)
 class Ledger:
-    """Where the soil is, in m³. In the engine's integers, `poured == ground + carried + left` exactly."""
+    """Where the soil is, in m³ of bank, which swelling does not change: times `soil.density`, these are kg.
+
+    In the engine's integers, `poured == ground + carried + left` exactly.
+    """
 
     poured: float
     ground: float  # what the terrain has gained since the start; negative after digging
@@ -46,14 +50,15 @@ class Simulator:
     0.6
     """
 
-    def __init__(self, terrain: Terrain, soil: Soil, seed: int = 0) -> None:
+    def __init__(self, terrain: Terrain, soil: Soil, seed: int = 0, gravity: float = EARTH_GRAVITY) -> None:
         instance("terrain", terrain, Terrain)
         instance("soil", soil, Soil)
         if not 0 <= operator.index(seed) < 2**64:
             raise ValueError(f"seed must be from 0 to 2**64 - 1, not {seed}")
         self._terrain, self._soil = terrain, soil
+        self._gravity = number("gravity (m/s²)", gravity, MIN_GRAVITY, MAX_GRAVITY)
         self._bodies: dict[str, Body] = {}
-        self._engine = Engine(terrain._relief, terrain.bounds[:2], terrain.cell_size, soil.repose_angle, seed)
+        self._engine = Engine(terrain._relief, terrain.bounds[:2], terrain.cell_size, soil, gravity, seed)
 
     @property
     def terrain(self) -> Terrain:
@@ -63,6 +68,10 @@ class Simulator:
     @property
     def soil(self) -> Soil:
         return self._soil
+
+    @property
+    def gravity(self) -> float:
+        return self._gravity
 
     @property
     def bodies(self) -> Mapping[str, Body]:
@@ -84,14 +93,14 @@ class Simulator:
         vertices, faces = simplify(shape.vertices, shape.faces, self._terrain.cell_size)
         with self._engine.lock:
             self._engine.add_body(name, vertices, faces, pose)
-            body = self._bodies[name] = Body(self._engine, name, shape)
+            body = self._bodies[name] = Body(self._engine, name, shape, self._soil)
         return body
 
     def remove_body(self, name: str) -> None:
         """Take a body away. Its load falls from where it lay."""
         with self._engine.lock:
             self._engine.remove_body(name)
-            del self._bodies[name]
+            self._bodies.pop(name)._is_removed = True
 
     def step(self, poses: Mapping[str, Pose]) -> None:
         """Move the named bodies together, each along a straight line and the shortest rotation.
@@ -117,7 +126,7 @@ class Simulator:
         self._engine.follow(rows, max(lengths.values(), default=0))
 
     def pour(self, point: Iterable[float], volume: float) -> None:
-        """Drop `volume` m³ of new soil from above `point` (x, y), onto whatever is there."""
+        """Drop `volume` m³ of loose soil from above `point` (x, y), onto whatever is there."""
         x, y = numbers("point", point, 2)
         left, bottom, right, top = self._terrain.bounds
         if not (left <= x <= right and bottom <= y <= top):
@@ -136,7 +145,13 @@ class Simulator:
 
         `[i, j]` of the whole is at `terrain.x[i]`, `terrain.y[j]`. Holes are NaN.
         """
-        return self._terrain._relief.metres(self._levels(window), self._terrain.cell_size / QUANTA)
+        levels = self._engine.levels_in(*self._ranges(window))
+        return self._terrain._relief.metres(levels, self._terrain.cell_size / QUANTA)
+
+    def loose_depths(self, window: Window | None = None) -> NDArray[np.float64]:
+        """The depth of loose soil on the bank, in metres, laid out as `heights` is."""
+        depths = self._engine.loose_in(*self._ranges(window)) * (self._terrain.cell_size / QUANTA)
+        return np.where(self._terrain._relief.levels[checked_window(window)] == HOLE, np.nan, depths)
 
     def changes(self, since: int) -> list[Window]:
         """Windows that cover, without overlap, all that has changed since `revision` was `since`."""
@@ -146,7 +161,7 @@ class Simulator:
 
     def survey(self) -> Terrain:
         """The ground now, without the loads: to export with `save`, or to start anew from."""
-        return self._terrain._with_levels(self._levels(None))
+        return self._terrain._with_levels(self._engine.levels_in(*self._ranges(None)))
 
     def check(self) -> None:
         """Raise `RuntimeError`, naming the cell, if soil is lost, inside steel or not at rest."""
@@ -169,6 +184,7 @@ class Simulator:
                 "terrain": self._terrain._description(),
                 "levels": None if relief.is_flat else relief.levels,
                 "soil": asdict(self._soil),
+                "gravity": self._gravity,
                 "shapes": [{"vertices": shape.vertices, "faces": shape.faces} for shape in shapes],
                 "engine": self._engine.__getstate__(),
             }
@@ -177,23 +193,24 @@ class Simulator:
     @classmethod
     def load(cls, path: AnyPath) -> Simulator:
         """A simulator that goes on exactly as the saved one would have."""
-        state = read_archive(path)
+        version, state = read_archive(path)
         try:
-            return cls._restore(state)
+            return cls._restore(migrated(state, version))
         except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RuntimeError) as error:
             raise ValueError(f"{path} is damaged: {error}") from None
 
     @classmethod
     def _restore(cls, state: Any) -> Simulator:
-        sim = cls(Terrain._restore(state["terrain"], state["levels"]), Soil(**state["soil"]))
+        terrain = Terrain._restore(state["terrain"], state["levels"])
+        sim = cls(terrain, Soil(**state["soil"]), gravity=state["gravity"])
         for shape, body in zip(state["shapes"], state["engine"]["bodies"], strict=True):
             check_fits(Mesh(body["vertices"], body["faces"]), sim.terrain)
-            sim._bodies[body["name"]] = Body(sim._engine, body["name"], Mesh(**shape))
+            sim._bodies[body["name"]] = Body(sim._engine, body["name"], Mesh(**shape), sim.soil)
         sim._engine.__setstate__(state["engine"])
         sim.check()
         return sim
 
-    def _levels(self, window: Window | None) -> Levels:
+    def _ranges(self, window: Window | None) -> tuple[range, range]:
         rows, columns = checked_window(window)
         nx, ny = self._terrain.shape
-        return self._engine.levels_in(range(nx)[rows], range(ny)[columns])
+        return range(nx)[rows], range(ny)[columns]

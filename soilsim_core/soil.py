@@ -1,17 +1,83 @@
 """What the ground is made of."""
 
+from __future__ import annotations
+
+import math
 from dataclasses import dataclass
 
-from ._arguments import number
-from .limits import MAX_REPOSE_ANGLE, MIN_REPOSE_ANGLE
+from ._arguments import instance, number
+from .limits import MAX_FRICTION_ANGLE, MAX_REPOSE_ANGLE, MIN_REPOSE_ANGLE
+
+EARTH_GRAVITY = 9.81
+
+_RANGES = {
+    "repose_angle": ("radians", MIN_REPOSE_ANGLE, MAX_REPOSE_ANGLE),
+    "density": ("kg/m³", 50.0, 10_000.0),
+    "friction_angle": ("radians", 0.0, MAX_FRICTION_ANGLE),
+    "cohesion": ("Pa", 0.0, 1e7),
+    "tool_friction": ("radians", 0.0, MAX_FRICTION_ANGLE),
+    "swell": ("a fraction", 0.0, 1.0),
+}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Soil:
-    """Soil with no cohesion and no swell. `repose_angle` is the steepest slope that it holds, in radians."""
+    """Bank soil, which is undisturbed, and the loose soil that it becomes. Angles are in radians.
 
-    repose_angle: float = 0.6
+    >>> Soil.preset("loam").cohesion
+    12000.0
+    """
 
-    def __post_init__(self) -> None:
-        angle = number("repose_angle (radians)", self.repose_angle, MIN_REPOSE_ANGLE, MAX_REPOSE_ANGLE)
-        object.__setattr__(self, "repose_angle", angle)
+    repose_angle: float  # the steepest slope of loose soil
+    density: float  # of the bank, in kg/m³
+    friction_angle: float  # within the bank; by default the angle of repose
+    cohesion: float  # of the bank, in Pa
+    tool_friction: float  # between soil and steel
+    swell: float  # loose soil takes 1 + swell times the room of the bank
+
+    def __init__(
+        self,
+        repose_angle: float = 0.6,
+        density: float = 1600.0,
+        friction_angle: float | None = None,
+        cohesion: float = 0.0,
+        tool_friction: float = 0.3,
+        swell: float = 0.0,
+    ) -> None:
+        self._set(repose_angle=repose_angle, density=density, cohesion=cohesion, swell=swell)
+        if friction_angle is None:
+            friction_angle = min(self.repose_angle, MAX_FRICTION_ANGLE)
+        self._set(friction_angle=friction_angle, tool_friction=tool_friction)
+
+    @staticmethod
+    def preset(name: str) -> Soil:
+        """Typical sand, gravel, loam, clay or lunar regolith. `dataclasses.replace` adapts one."""
+        instance("name", name, str)
+        key = name.strip().lower().replace("_", " ").replace("-", " ")
+        if key not in PRESETS:
+            raise ValueError(f"there is no soil preset {name!r}; the presets are {list(PRESETS)}")
+        return PRESETS[key]
+
+    @property
+    def loose_density(self) -> float:
+        return self.density / (1 + self.swell)
+
+    def critical_height(self, gravity: float = EARTH_GRAVITY) -> float:
+        """The deepest vertical cut in which the bank stands, in metres."""
+        # Closed forms give from 2.67, with tension cracks, to 3.83 without.
+        stability = 3.25 * math.tan(math.pi / 4 + self.friction_angle / 2)
+        return stability * self.cohesion / (self.density * gravity)
+
+    def _set(self, **values: float) -> None:
+        for name, value in values.items():
+            unit, least, most = _RANGES[name]
+            object.__setattr__(self, name, number(f"{name} ({unit})", value, least, most))
+
+
+PRESETS = {
+    "sand": Soil(math.radians(34), 1474, math.radians(39), swell=0.12),
+    "gravel": Soil(math.radians(38), 1474, math.radians(44), swell=0.12),
+    "loam": Soil(math.radians(35), 1850, math.radians(29), cohesion=12_000, swell=0.25),
+    "clay": Soil(math.radians(33), 1950, math.radians(3), cohesion=45_000, swell=0.40),
+    "lunar regolith": Soil(math.radians(35), 1500, math.radians(42), cohesion=520, swell=0.10),
+}

@@ -11,6 +11,7 @@ from .carry cimport place_and_carry
 from .chute cimport slide_off
 from .displace cimport displace_body_soil
 from .fall cimport fall
+from .forces cimport lose_touch, weigh
 from .geometry cimport (
     Box, Frame, Vec, box_around, cross, length, minus, motion_between, rotate, round_down, transform,
     translation, transposed, upward,
@@ -34,6 +35,7 @@ cdef void take_off(Body* body) noexcept nogil:
     cdef Vec centre = transform(&body.footprint.frame, body.box.centre)
     cdef int di = TILE // 2 - round_down(centre.x), dj = TILE // 2 - round_down(centre.y)
     shift(body, di, dj, -round_down(centre.z) * QUANTA)
+    lose_touch(body)
     body.unsettled = True
 
 
@@ -87,6 +89,7 @@ cdef void settle_in_air(World* world, Body* body) noexcept nogil:
         while slide_off(world, body):
             relax(world, &world.air)
         unlink_all(&world.air, &body.footprint)
+    weigh(world, body)
     let_spills_fall(world, body)
 
 

@@ -10,7 +10,7 @@ from .lattice cimport (
     GROUND, STEP_I, STEP_J, TILE_AREA, TILE_BITS, Lattice, Pocket, Tile, depth, find_tile, lay_ground,
     peek_beside, room, top_at,
 )
-from .relief cimport surveyed_level
+from .relief cimport ABYSS, surveyed_level
 
 
 cdef int audit(World* world) except -1:
@@ -23,9 +23,25 @@ cdef int audit(World* world) except -1:
     for index in range(world.bodies.size()):
         audit_body(world, &world.bodies[index])
         found += payload(&world.bodies[index])
-    if found + world.left != world.poured:
-        raise RuntimeError(f"the ledger is out by {found + world.left - world.poured} height quanta")
+    found += world.left - world.swollen
+    if found != world.poured:
+        raise RuntimeError(f"the ledger is out by {found - world.poured} height quanta")
+    if loosened_bank(world) != world.loosened:
+        raise RuntimeError("the ledger has missed some bank that has come loose")
     return 0
+
+
+cdef int64_t loosened_bank(World* world) noexcept:
+    cdef int64_t total = 0
+    cdef Pocket* ground
+    cdef size_t tile
+    cdef int index
+    for tile in range(world.site.tiles.size()):
+        for index in range(TILE_AREA):
+            ground = &world.site.tiles[tile].ground[index]
+            if ground.floor != ABYSS:
+                total += surveyed_level(&world.site.relief, ground.i, ground.j) - ground.floor
+    return total
 
 
 cdef object audit_tile(World* world, Tile* tile):

@@ -6,6 +6,7 @@ from .containers cimport vector
 from .geometry cimport Box, Frame, Pose, Vec, length, minus, upward
 from .lattice cimport Lattice, Pocket, depth, link, unlink
 from .relief cimport QUANTA
+from .touch cimport Features, Touch
 
 
 cdef struct Face:
@@ -54,9 +55,12 @@ cdef struct Body:
     vector[Face] faces
     Box box
     double reach  # from the origin to the box's furthest corner
+    double length  # of the box's longest side
+    Features features
 
     Pose pose  # where it truly is
     Frame frame  # the same, on the site's lattice
+    Frame last_frame  # before it last glided
     Path path
     Move move
 
@@ -74,6 +78,11 @@ cdef struct Body:
     bint needs_substep  # at that time
     bint is_striding  # and that for having travelled, not just for having sunk
     double deepest[8]  # that each corner of its box has been placed since its last stride
+
+    Touch touch
+    double weight  # of its load, in newtons
+    Vec centre_of_load  # in its own frame
+    double work  # joules
 
 
 cdef inline Stack stack_at(Footprint* footprint, int i, int j) noexcept nogil:

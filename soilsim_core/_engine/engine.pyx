@@ -7,15 +7,17 @@ from libc.stdint cimport int32_t, int64_t, uint64_t
 from .audit cimport audit
 from .body cimport Body, payload
 from .containers cimport vector
+from .forces cimport wrench_on
 from .geometry cimport Pose, Quaternion, Vec, minus, times
 from .ground cimport ground_gain
-from .mesh cimport set_mesh
+from .material cimport material_of
+from .mesh cimport set_features, set_mesh
 from .relax cimport slopes_at
 from .relief cimport QUANTA, Relief
 from .schedule cimport glide
-from .state cimport capture_body, capture_site, restore_body, restore_site
+from .state cimport capture_body, capture_site, check_owners, restore_body, restore_site
 from .step cimport admit, begin_step, dismiss, pour, substep, teleport
-from .views cimport levels_in, load_surface, windows_changed
+from .views cimport levels_in, load_surface, loose_in, windows_changed
 from .world cimport World
 
 from collections.abc import Mapping
@@ -24,6 +26,7 @@ from threading import RLock
 import numpy as np
 
 from .. import limits
+from .._features import features_of
 from ..pose import Pose as PublicPose
 
 cdef enum:
@@ -52,7 +55,7 @@ cdef class Engine:
     cdef bint is_moving
     cdef double unpoured  # the part of a quantum that rounding has held back, so that tiny pours add up
 
-    def __init__(self, relief, corner, double cell_size, double repose_angle, uint64_t seed):
+    def __init__(self, relief, corner, double cell_size, soil, double gravity, uint64_t seed):
         self.levels = relief.levels
         self.world.site.relief = Relief(
             self.levels.shape[0], self.levels.shape[1], &self.levels[0, 0],
@@ -61,11 +64,13 @@ cdef class Engine:
         self.world.origin = vec_of((*corner, relief.datum))
         self.world.cell_size = cell_size
         self.world.summit = relief.highest
-        self.world.slopes = slopes_at(repose_angle)
+        self.world.slopes = slopes_at(soil.repose_angle)
+        self.world.material = material_of(soil, gravity, cell_size)
+        self.world.site.is_all_bank = soil.swell > 0 or soil.cohesion > 0
         self.world.site.gentle = self.world.slopes.gentle
         self.world.chance = seed
         self.lowest_ground = relief.datum + relief.lowest * cell_size / QUANTA
-        self.arguments = relief, corner, cell_size, repose_angle, seed
+        self.arguments = relief, corner, cell_size, soil, gravity, seed
         self.indices, self.meshes = {}, []
         self.lock = RLock()
 
@@ -136,6 +141,10 @@ cdef class Engine:
         with self.lock:
             return levels_in(&self.world, rows, columns)
 
+    def loose_in(self, rows, columns):
+        with self.lock:
+            return loose_in(&self.world, rows, columns)
+
     def changes(self, uint64_t since):
         with self.lock:
             return windows_changed(&self.world, since)
@@ -157,14 +166,27 @@ cdef class Engine:
         with self.lock:
             return payload(&self.world.bodies[self.index_of(name)]) * self.quantum_volume()
 
+    def force(self, name):
+        with self.lock:
+            return array_of(wrench_on(&self.world, &self.world.bodies[self.index_of(name)]).force)
+
+    def torque(self, name):
+        with self.lock:
+            return array_of(wrench_on(&self.world, &self.world.bodies[self.index_of(name)]).torque)
+
+    def work(self, name):
+        with self.lock:
+            return self.world.bodies[self.index_of(name)].work
+
     def ledger(self):
         cdef int64_t carried = 0
         cdef size_t index
         with self.lock:
             for index in range(self.world.bodies.size()):
                 carried += payload(&self.world.bodies[index])
-            amounts = self.world.poured, ground_gain(&self.world), carried, self.world.left
-        return [amount * self.quantum_volume() for amount in amounts]
+            ground = ground_gain(&self.world) - self.world.swollen
+            amounts = self.world.poured, ground, carried, self.world.left
+        return [amount * self.quantum_volume() / (1 + self.world.material.swell) for amount in amounts]
 
     def poured(self):
         with self.lock:
@@ -194,6 +216,7 @@ cdef class Engine:
         restore_site(&self.world, state["site"])
         for body in state["bodies"]:
             restore_body(&self.world, self.new_body(body["name"], body["vertices"], body["faces"]), body)
+        check_owners(&self.world)
 
     cdef Body* new_body(self, name, vertices, faces) except NULL:
         if name in self.indices:
@@ -202,11 +225,13 @@ cdef class Engine:
             raise ValueError(f"a simulator takes at most {limits.MAX_BODIES} bodies")
         cdef const double[:, ::1] points = vertices
         cdef const int64_t[:, ::1] corners = faces
+        features = features_of(vertices, faces)
         self.meshes.append({"vertices": vertices, "faces": faces})
         self.world.bodies.resize(self.world.bodies.size() + 1)
         cdef Body* body = &self.world.bodies.back()
         body.index = self.indices[name] = len(self.indices)
         set_mesh(body, points, corners, self.world.cell_size)
+        set_features(body, features, self.world.cell_size)
         return body
 
     cdef int set_goals(self, poses) except -1:
@@ -288,6 +313,10 @@ cdef bint travel_a_while(World* world, Journey* journey, bint needed) noexcept n
         if effort >= SUBSTEPS_BETWEEN_SIGNALS * MOVES_PER_SUBSTEP:
             return False
         needed = glide(world)
+
+
+cdef inline object array_of(Vec a):
+    return np.array((a.x + 0.0, a.y + 0.0, a.z + 0.0))  # with no negative zero
 
 
 cdef inline Vec vec_of(values) except *:

@@ -35,7 +35,7 @@ cdef void fall(World* world, Vec point, Vec source, int64_t amount) noexcept nog
 
 
 cdef void land_spills(World* world) noexcept nogil:
-    """What has dropped over a hole comes down at its edge. Beyond the site, it has left."""
+    """Each comes down on the nearest other ground, such as a hole's edge. Beyond the site, it has left."""
     cdef Pocket* ground
     cdef Parcel spill
     cdef size_t index

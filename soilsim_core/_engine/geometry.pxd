@@ -90,6 +90,11 @@ cdef inline Vec unrotate(const Frame* frame, Vec a) noexcept nogil:
     return times(scaled, 1 / dot(across, frame.x))
 
 
+cdef inline Vec unturn(const Frame* frame, Vec a) noexcept nogil:
+    """A quicker `unrotate`, for a frame that is not skew."""
+    return Vec(dot(frame.x, a), dot(frame.y, a), dot(frame.z, a))
+
+
 cdef inline Vec transform(const Frame* frame, Vec point) noexcept nogil:
     return plus(rotate(frame, point), frame.origin)
 

@@ -62,7 +62,7 @@ cdef int64_t highest_in_tile(World* world, int tile_i, int tile_j) noexcept nogi
 
 
 cdef Pocket* ground_near(Lattice* lattice, int i, int j) noexcept nogil:
-    """The ground nearest to a column in a hole. NULL beyond the site, and far inside a hole."""
+    """The ground nearest to a column, or else its own. NULL beyond the site, and far inside a hole."""
     cdef int least = WIDEST_SEARCH * WIDEST_SEARCH + 1, ring = 1, best_i = 0, best_j = 0, di, dj
     if not is_on_site(&lattice.relief, i, j):
         return NULL
@@ -74,4 +74,7 @@ cdef Pocket* ground_near(Lattice* lattice, int i, int j) noexcept nogil:
                     least, best_i, best_j = di * di + dj * dj, di, dj
                 dj += 1 if di * di == ring * ring else 2 * ring
         ring += 1
-    return ground_at(lattice, i + best_i, j + best_j) if best_i or best_j else NULL
+    i, j = i + best_i, j + best_j
+    if surveyed_level(&lattice.relief, i, j) == ABYSS:
+        return NULL
+    return ground_at(lattice, i, j)

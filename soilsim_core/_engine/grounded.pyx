@@ -110,11 +110,14 @@ cdef void unstow(World* world, Body* body) noexcept nogil:
 
 cdef void settle_site(World* world) noexcept nogil:
     land_spills(world)
-    displace_body_soil(world, &world.site)
-    displace_terrain(world, &world.site)
-    forget_pressed(world)
-    relax(world, &world.site)
-    land_spills(world)
+    while True:
+        displace_body_soil(world, &world.site)
+        displace_terrain(world, &world.site)
+        forget_pressed(world)
+        relax(world, &world.site)
+        land_spills(world)
+        if world.scratch.raised.empty():
+            return
 
 
 cdef bint is_in_other_soil(World* world, Body* body) noexcept nogil:

@@ -50,8 +50,15 @@ cdef struct Pocket:
     flag marked  # for a stage's own use; it leaves none set
 
 
+cdef struct Memory:
+    # What a column of ground has been through.
+    int32_t most_bank  # no bank stands above this: the least that its surface, or cuts near it, have allowed
+    int32_t rebound  # the surface before steel pressed it down, or ABYSS
+
+
 cdef struct Tile:
     Pocket ground[TILE_AREA]
+    Memory memories[TILE_AREA]
     # Each column's highest pocket. The rim repeats the neighbouring tiles', so that every neighbour is at
     # a fixed offset. Where such a tile is not made yet, it holds `Lattice.unmade`.
     Pocket* tops[RIMMED_AREA]
@@ -67,6 +74,7 @@ cdef struct Tile:
 cdef struct Lattice:
     Relief relief
     int64_t gentle[2]  # surveyed drops, straight and diagonal, up to which the ground needs no floor
+    bint is_all_bank  # every column has a floor, since loosening changes this soil
     bint has_bank  # in the tiles made so far
     deque[Tile] tiles
     vector[Tile*] table  # a rectangle of tiles, NULL where none is made yet
@@ -101,10 +109,18 @@ cdef inline Pocket* ground_at(Lattice* lattice, int i, int j) noexcept nogil:
     return &tile_at(lattice, i, j).ground[index_in_tile(i, j)]
 
 
+cdef inline Pocket* find_ground(Lattice* lattice, int i, int j) noexcept nogil:
+    """NULL if its tile is not made yet."""
+    cdef Tile* tile = find_tile(lattice, i >> TILE_BITS, j >> TILE_BITS)
+    if tile == NULL:
+        return NULL
+    return &tile.ground[index_in_tile(i, j)]
+
+
 cdef inline int64_t ground_level(Lattice* lattice, int i, int j) noexcept nogil:
     """Makes no tile."""
-    cdef Tile* tile = find_tile(lattice, i >> TILE_BITS, j >> TILE_BITS)
-    return surveyed_level(&lattice.relief, i, j) if tile == NULL else tile.ground[index_in_tile(i, j)].surface
+    cdef Pocket* ground = find_ground(lattice, i, j)
+    return surveyed_level(&lattice.relief, i, j) if ground == NULL else ground.surface
 
 
 cdef inline Pocket* top_at(Lattice* lattice, int i, int j) noexcept nogil:
@@ -113,6 +129,10 @@ cdef inline Pocket* top_at(Lattice* lattice, int i, int j) noexcept nogil:
 
 cdef inline Tile* tile_of(Pocket* ground) noexcept nogil:
     return <Tile*>(ground - index_in_tile(ground.i, ground.j))
+
+
+cdef inline Memory* memory_of(Pocket* ground) noexcept nogil:
+    return &tile_of(ground).memories[index_in_tile(ground.i, ground.j)]
 
 
 cdef inline Pocket* peek_beside(const Pocket* pocket, int direction) noexcept nogil:

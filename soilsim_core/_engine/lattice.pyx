@@ -16,6 +16,7 @@ cdef Tile* make_tile(Lattice* lattice, int tile_i, int tile_j) noexcept nogil:
     for index in range(TILE_AREA):
         ground = &tile.ground[index]
         lay_ground(lattice, ground, tile_i * TILE + index // TILE, tile_j * TILE + index % TILE)
+        tile.memories[index] = Memory(ground.surface, ABYSS)
         lattice.has_bank |= ground.floor != ABYSS
         ground.column = entry_in(tile, ground.i, ground.j)
         ground.column[0] = ground
@@ -40,7 +41,7 @@ cdef void lay_ground(Lattice* lattice, Pocket* ground, int i, int j) noexcept no
         ground.owner = HOLE if is_on_site(&lattice.relief, i, j) else VOID
         return
     ground.owner = GROUND
-    if not is_gentle(lattice, ground):
+    if lattice.is_all_bank or not is_gentle(lattice, ground):
         ground.floor = ground.surface
 
 

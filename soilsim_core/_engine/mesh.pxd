@@ -6,3 +6,4 @@ from .body cimport Body
 cdef void set_mesh(
     Body* body, const double[:, ::1] vertices, const int64_t[:, ::1] faces, double cell_size
 ) noexcept
+cdef int set_features(Body* body, features, double cell_size) except -1

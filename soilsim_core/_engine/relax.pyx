@@ -8,7 +8,7 @@ from libc.math cimport sqrt, tan
 from libc.stdint cimport SIZE_MAX, int32_t, int64_t
 
 from .avalanche cimport avalanche
-from .bank cimport undermine
+from .bank cimport note_lowered, undermine
 from .chance cimport draw, shuffle
 from .flow cimport DOWN, can_pass, facing, is_roofed, next_below, steepest_way, would_slide
 from .ground cimport mark_changed
@@ -71,6 +71,7 @@ cdef inline void look_uphill(World* world, Lattice* lattice, Pocket* target) noe
     cdef int direction
     target.awake &= ~LOWERED
     note_change(world, target)
+    note_lowered(target)
     if room(target) <= 0:
         return
     if lattice.has_bank:

@@ -7,6 +7,7 @@ So tiny motions add up, jitter costs nothing, and the pose rate does not matter.
 from libc.math cimport INFINITY, fabs
 
 from .body cimport tilt_limit, tilt_since
+from .forces cimport work_against_soil
 from .geometry cimport Frame, Pose, Vec, corner, minus, transform
 from .path cimport frame_of, pose_at
 
@@ -19,7 +20,7 @@ cdef double DIP = 1.0 / 32  # downwards, once the corner stops sinking
 cdef bint glide(World* world) noexcept nogil:
     """Move the bodies on, leaving the soil alone, and return whether one then needs a sub-step."""
     cdef double until = 1
-    cdef bint needed = False
+    cdef bint needed = False, has_moved = False
     cdef Body* body
     cdef size_t index
 
@@ -34,10 +35,13 @@ cdef bint glide(World* world) noexcept nogil:
     for index in range(world.bodies.size()):
         body = &world.bodies[index]
         body.pose = pose_at(body, until)
-        body.frame = frame_of(world, &body.pose)
+        body.last_frame, body.frame = body.frame, frame_of(world, &body.pose)
+        has_moved = has_moved or (body.path.travel and until > world.time)
         body.leeway -= body.path.travel * (until - world.time)
         body.needs_substep = body.needs_substep and body.due <= until
         needed = needed or body.needs_substep
+    for index in range(world.bodies.size() if has_moved else 0):
+        work_against_soil(world, &world.bodies[index])
     world.time = until
     return needed
 

@@ -24,7 +24,7 @@ cdef void scoop(World* world, Body* body, const Frame* undo) noexcept nogil:
     cdef Pocket* edge
     cdef Pocket* cut
     cdef Vec point, backwards, step
-    cdef int64_t amount
+    cdef int64_t level, amount
     cdef size_t index
 
     for index in range(body.footprint.pockets.size()):
@@ -38,13 +38,16 @@ cdef void scoop(World* world, Body* body, const Frame* undo) noexcept nogil:
         if level_length(backwards) < 1e-3:
             continue
         step = times(backwards, 1 / level_length(backwards))
+        level = cut.surface
         amount = cut_down(world, cut, edge.top)
-        cut.surface += slide_in(world, body, edge, step, amount)
+        cut.surface += slide_in(world, body, edge, step, level, amount)
 
 
-cdef int64_t slide_in(World* world, Body* body, Pocket* edge, Vec step, int64_t amount) noexcept nogil:
-    """Fill the pockets behind the edge, nearest first, and return the soil that found no room."""
-    cdef int64_t level = edge.top + amount, part
+cdef int64_t slide_in(
+    World* world, Body* body, Pocket* edge, Vec step, int64_t level, int64_t amount
+) noexcept nogil:
+    """Fill the pockets behind the edge from `level`, nearest first. Return the soil that found no room."""
+    cdef int64_t part
     cdef int64_t climb = <int64_t>(PUSHED_SLOPE * world.slopes.repose * length(Vec(step.x, step.y, 0)))
     cdef Pocket* pocket = edge
     cdef double dither = draw_fraction(&world.chance)

@@ -22,10 +22,14 @@ cdef inline bint is_above_floor(Body* body, const Pocket* pocket, Vec point) noe
 
 
 cdef inline bint is_wall_between(Body* body, Vec start, Vec end) noexcept nogil:
+    return crosses_steel(body, in_body_frame(body, start), in_body_frame(body, end))
+
+
+cdef inline bint crosses_steel(Body* body, Vec start, Vec end) noexcept nogil:
+    """For points in the body's own frame."""
     cdef double before, after
     cdef Face* face
     cdef size_t index
-    start, end = in_body_frame(body, start), in_body_frame(body, end)
     for index in range(body.faces.size()):
         face = &body.faces[index]
         before, after = offset_from(body, face, start), offset_from(body, face, end)

@@ -3,13 +3,16 @@
 Which tiles are made is part of it, since a slide pauses at one that is not.
 """
 
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, int64_t
 
+from .bearing cimport list_pressing
 from .body cimport Footprint, link_all
+from .forces cimport weigh
 from .ground cimport mark_changed
-from .lattice cimport GROUND, TILE, TILE_AREA, TILE_BITS, Lattice, Pocket, Tile, tile_at
+from .lattice cimport GROUND, TILE, TILE_AREA, TILE_BITS, Lattice, Memory, Pocket, Tile, tile_at
 from .path cimport frame_of
 from .relief cimport ABYSS
+from .touch cimport STRIPS, Contact, Strip, Touch
 
 import numpy as np
 
@@ -20,7 +23,7 @@ FURTHEST_TILE = 2 * limits.MAX_CELLS_PER_SIDE // TILE
 
 
 cdef dict capture_site(World* world):
-    ground = np.empty((world.site.tiles.size(), 2, TILE_AREA), np.int32)
+    ground = np.empty((world.site.tiles.size(), 4, TILE_AREA), np.int32)
     cdef int32_t[:, :, ::1] levels = ground
     cdef size_t tile
     cdef int index
@@ -28,6 +31,8 @@ cdef dict capture_site(World* world):
         for index in range(TILE_AREA):
             levels[tile, 0, index] = world.site.tiles[tile].ground[index].floor
             levels[tile, 1, index] = world.site.tiles[tile].ground[index].surface
+            levels[tile, 2, index] = world.site.tiles[tile].memories[index].most_bank
+            levels[tile, 3, index] = world.site.tiles[tile].memories[index].rebound
     return {
         "chance": world.chance, "poured": world.poured, "left": world.left, "summit": world.summit,
         "tiles": list_tiles(&world.site), "air_tiles": list_tiles(&world.air), "ground": ground,
@@ -37,22 +42,28 @@ cdef dict capture_site(World* world):
 cdef int restore_site(World* world, dict state) except -1:
     cdef const int32_t[:, :, :] levels = state["ground"]
     cdef Tile* tile
+    cdef Pocket* ground
+    cdef Memory* memory
     cdef Py_ssize_t number, index
     world.chance, world.summit = state["chance"], state["summit"]
     world.poured, world.left = state["poured"], state["left"]
     make_tiles(&world.site, state["tiles"])
     make_tiles(&world.air, state["air_tiles"])
-    require(state["ground"].shape == (world.site.tiles.size(), 2, TILE_AREA), "ground")
+    require(state["ground"].shape == (world.site.tiles.size(), 4, TILE_AREA), "ground")
 
     world.site.revision += 1
+    world.felt_revision = world.site.revision
     for number in range(levels.shape[0]):
         tile = &world.site.tiles[number]
         for index in range(TILE_AREA):
-            tile.ground[index].floor = levels[number, 0, index]
-            tile.ground[index].surface = levels[number, 1, index]
-            world.site.has_bank |= tile.ground[index].floor != ABYSS
-            if tile.ground[index].owner == GROUND:
+            ground, memory = &tile.ground[index], &tile.memories[index]
+            world.loosened += ground.floor - <int64_t>levels[number, 0, index]
+            ground.floor, ground.surface = levels[number, 0, index], levels[number, 1, index]
+            memory.most_bank = min(memory.most_bank, levels[number, 2, index])
+            memory.rebound = levels[number, 3, index]
+            if ground.owner == GROUND:
                 mark_changed(&world.site, tile)
+    world.swollen = <int64_t>(world.loosened * world.material.swell)
     return 0
 
 
@@ -78,6 +89,7 @@ cdef dict capture_body(Body* body):
         "pact": body.pact, "pact_frame": body.pact_frame,
         "footprint": capture_footprint(&body.footprint),
         "stowed": capture_footprint(&body.stowed) if body.is_stowed else None,
+        "work": body.work, "touch": capture_touch(&body.touch),
     }
 
 
@@ -92,6 +104,49 @@ cdef int restore_body(World* world, Body* body, dict state) except -1:
         restore_footprint(body, &body.stowed, state["stowed"])
     if body.grounded:
         link_all(&world.site, &body.footprint)
+    body.work = state["work"]
+    weigh(world, body)
+    if state["touch"] is not None:
+        restore_touch(body, state["touch"])
+    return 0
+
+
+cdef dict capture_touch(Touch* touch):
+    if touch.strips.empty():
+        return None
+    return {
+        "heading": touch.heading,
+        "strips": np.array(<Strip[:touch.strips.size()]>touch.strips.data()),
+        "presses": np.array(<Contact[:touch.presses.size()]>touch.presses.data()),
+    }
+
+
+cdef int restore_touch(Body* body, dict state) except -1:
+    cdef const Strip[:] strips = state["strips"]
+    cdef const Contact[:] presses = state["presses"]
+    cdef Py_ssize_t index
+    require(body.grounded and strips.shape[0] == STRIPS, "contacts")
+    require(<size_t>presses.shape[0] == STRIPS + body.features.pads.size(), "contacts")
+    body.touch.heading = state["heading"]
+    for index in range(strips.shape[0]):
+        body.touch.strips.push_back(strips[index])
+    for index in range(presses.shape[0]):
+        body.touch.presses.push_back(presses[index])
+    list_pressing(body)
+    return 0
+
+
+cdef int check_owners(World* world) except -1:
+    """Once all the bodies are there, since a contact may be with another's load."""
+    cdef int64_t bodies = world.bodies.size()
+    cdef Touch* touch
+    cdef size_t number, index
+    for number in range(world.bodies.size()):
+        touch = &world.bodies[number].touch
+        for index in range(touch.strips.size()):
+            require(touch.strips[index].cut.owner < bodies, "contacts")
+        for index in range(touch.presses.size()):
+            require(touch.presses[index].owner < bodies, "contacts")
     return 0
 
 

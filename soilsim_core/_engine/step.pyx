@@ -5,6 +5,7 @@ from .body cimport has_tilted, point_in, renumber
 from .contact cimport clearance, gap_to_others
 from .containers cimport swap, vector
 from .fall cimport fall
+from .forces cimport feel
 from .geometry cimport Frame, motion_between, transform
 from .grounded cimport join_site, leave_site, move_on_site, settle_site, unstow
 from .lattice cimport Pocket, depth
@@ -139,3 +140,4 @@ cdef void come_to_rest(World* world) noexcept nogil:
                     world.scratch.team.push_back(body)
                     join_site(world, True)
                     again = True
+    feel(world)

@@ -5,5 +5,6 @@ from .world cimport World
 
 
 cdef object levels_in(World* world, rows, columns)
+cdef object loose_in(World* world, rows, columns)
 cdef list windows_changed(World* world, uint64_t since)
 cdef object load_surface(World* world, Body* body)

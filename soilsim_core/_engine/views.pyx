@@ -2,9 +2,10 @@
 
 from libc.stdint cimport int32_t
 
+from .bank cimport bank_top
 from .body cimport Footprint, load_of, point_in
 from .geometry cimport Frame, Vec, motion_between, plus, times, transform
-from .lattice cimport TILE, Pocket, Tile, depth, ground_level
+from .lattice cimport TILE, Pocket, Tile, depth, find_ground, ground_level
 
 import numpy as np
 
@@ -18,6 +19,21 @@ cdef object levels_in(World* world, rows, columns):
     for row in range(levels.shape[0]):
         for column in range(levels.shape[1]):
             levels[row, column] = ground_level(&world.site, first_i + row * step_i, first_j + column * step_j)
+    return result
+
+
+cdef object loose_in(World* world, rows, columns):
+    """The depth of loose soil in quanta, likewise."""
+    result = np.zeros((len(rows), len(columns)), np.int32)
+    cdef int32_t[:, ::1] depths = result
+    cdef Py_ssize_t first_i = rows.start, step_i = rows.step, first_j = columns.start, step_j = columns.step
+    cdef Py_ssize_t row, column
+    cdef Pocket* ground
+    for row in range(depths.shape[0]):
+        for column in range(depths.shape[1]):
+            ground = find_ground(&world.site, first_i + row * step_i, first_j + column * step_j)
+            if ground != NULL:
+                depths[row, column] = ground.surface - bank_top(ground)
     return result
 
 

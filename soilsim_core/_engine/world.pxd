@@ -6,6 +6,8 @@ from .body cimport NONE, Body, Footprint
 from .containers cimport vector
 from .geometry cimport Vec
 from .lattice cimport VOID, Lattice, Pocket, room
+from .material cimport Material
+from .touch cimport Contact
 
 
 cdef enum:
@@ -37,6 +39,13 @@ cdef struct Pressed:
     bint was_full
 
 
+cdef struct Footing:
+    # Soil close under a contact that may press it. In cells.
+    Contact* press
+    Pocket* soil
+    double area, height, gap
+
+
 cdef struct Slopes:
     # Drops in quanta, to a straight neighbour and to a diagonal one.
     int64_t steepest[2]  # soil slides beyond this
@@ -56,17 +65,19 @@ cdef struct Scratch:
     vector[Body*] team  # the bodies that move in the sub-step in hand
     Footprint footprint
     vector[Parcel] strays  # carried past the body's edge
-    vector[Parcel] spills  # dropped where there is no ground
+    vector[Parcel] spills  # dropped where there is no ground, or swollen where there is no room
     vector[Pressed] pressed
     vector[Pocket*] overfull
-    vector[Pocket*] raised, lowered, batch
+    vector[Pocket*] raised, lowered, batch, failing
     vector[Visit] visits, frontier
+    vector[Footing] footings
 
 
 cdef struct World:
     Vec origin  # metres; the low corner of the site's first cell, at level 0
     double cell_size  # metres
     Slopes slopes
+    Material material
 
     Lattice site
     Lattice air
@@ -74,12 +85,15 @@ cdef struct World:
     uint64_t chance
     double time  # from 0 to 1 along the bodies' paths
 
-    int64_t poured, left  # cell areas times quanta
+    # In cell areas times quanta.
+    int64_t poured, left
+    int64_t loosened, swollen  # the bank that has come loose, and the room that this has added
     int64_t summit  # the ground has never been higher
 
     # Caches.
     int64_t gain  # of the ground, up to `gain_revision`
     uint64_t gain_revision
+    uint64_t felt_revision  # of the site, when the bodies' contacts were found
     vector[int32_t] peaks  # each tile's highest surveyed level, or SKY until it is asked for
     Scratch scratch
 

@@ -1,0 +1,5 @@
+from .body cimport Body
+from .world cimport World
+
+
+cdef void find_edges(World* world, Body* body) noexcept nogil

@@ -1,0 +1,29 @@
+"""Bring the state in an earlier release's file up to today's format."""
+
+from typing import Any
+
+import numpy as np
+
+from ._relief import HOLE
+from .soil import EARTH_GRAVITY
+
+
+def migrated(state: Any, version: int) -> Any:
+    if version < 1:
+        raise ValueError(f"there is no format {version}")
+    for migrate in _MIGRATIONS[version - 1 :]:
+        migrate(state)
+    return state
+
+
+def _add_forces(state: Any) -> None:
+    """Format 1 knew no forces, so its bodies touch nothing yet. Its ground is bank up to the survey."""
+    state["gravity"] = EARTH_GRAVITY
+    site = state["engine"]["site"]
+    surface = site["ground"][:, 1:]
+    site["ground"] = np.concatenate([site["ground"], surface, np.full_like(surface, HOLE)], axis=1)
+    for body in state["engine"]["bodies"]:
+        body["work"], body["touch"] = 0.0, None
+
+
+_MIGRATIONS = [_add_forces]
