@@ -23,7 +23,7 @@ def _add_forces(state: Any) -> None:
     surface = site["ground"][:, 1:]
     site["ground"] = np.concatenate([site["ground"], surface, np.full_like(surface, HOLE)], axis=1)
     for body in state["engine"]["bodies"]:
-        body["work"], body["touch"] = 0.0, None
+        body.update(overburden=0, work=0.0, touch=None)
 
 
 _MIGRATIONS = [_add_forces]

@@ -27,7 +27,12 @@ class Cut:
 
 
 def earthmoving_equation(
-    soil: Soil, depth: float, width: float, rake: float, surcharge: float = 0.0, gravity: float = EARTH_GRAVITY
+    soil: Soil,
+    depth: float,
+    width: float,
+    rake: float,
+    surcharge: float = 0.0,
+    gravity: float = EARTH_GRAVITY,
 ) -> Cut:
     """`rake` is in radians from the ground, so π/2 is upright. `surcharge` is a pressure on the ground.
 
@@ -42,7 +47,9 @@ def earthmoving_equation(
     push = rake + soil.tool_friction
     steepest = math.pi - push - soil.friction_angle
     if steepest <= 0:
-        raise ValueError("rake, tool friction and friction angle add up to 180° or more, so no plane can fail")
+        raise ValueError(
+            "rake, tool friction and friction angle add up to 180° or more, so no plane can fail"
+        )
 
     plane = np.linspace(0, steepest, _PLANES)[1:-1]
     run, slip = 1 / np.tan(plane), 1 / np.tan(plane + soil.friction_angle)

@@ -18,7 +18,7 @@ from .spring cimport release, set_limits
 from .touch cimport INNER, OUTER, STRIPS, UNKNOWN, Contact, Pad, Strip
 from .world cimport Footing
 
-cdef double NEAR = 1.5  # cells: steel may sink this far before it is looked at again
+cdef double NEAR = 1  # cells: steel may sink this far before it is looked at again
 cdef double TOUCHING = 1.0 / 32  # cells
 cdef double HIDING = 2  # cells: steel this close in front of a pad is the other face of a plate
 
@@ -96,7 +96,7 @@ cdef inline bint find_footing(World* world, Body* body, Contact* press, double a
         height = as_placed(body, press.point).z
         hang = max(placed.z - soil.ceiling / <double>QUANTA, 0)
         gap = height - hang - felt_level(world, soil)
-        if gap < NEAR and (hang - 1) * -press.normal.z < fabs(press.normal.x) + fabs(press.normal.y):
+        if gap < NEAR and is_within_slope(press, hang - 1):
             world.scratch.footings.push_back(Footing(press, soil, area, height, gap))
             return True
     release(press)
@@ -108,11 +108,13 @@ cdef inline void bear(World* world, const Footing* footing, double level, double
     cdef double depth = max(level - footing.height, 0)
     press.wall, press.owner = press.normal, footing.soil.owner
     set_limits(&world.material, press, footing.area * capacity(world, footing.soil, depth, breadth), 0)
-    # Under a slope, whole columns make the gap come and go as the body advances.
-    if press.squeeze <= 0 or (footing.gap - TOUCHING) * -press.normal.z > fabs(press.normal.x) + fabs(
-        press.normal.y
-    ):
+    if press.squeeze <= 0 or not is_within_slope(press, footing.gap - TOUCHING):
         press.squeeze = min(footing.gap * press.normal.z, 0)
+
+
+cdef inline bint is_within_slope(const Contact* press, double height) noexcept nogil:
+    """Could the steel's slope across one column account for this height?"""
+    return height * -press.normal.z <= fabs(press.normal.x) + fabs(press.normal.y)
 
 
 cdef inline double felt_level(World* world, Pocket* soil) noexcept nogil:
@@ -136,4 +138,5 @@ cdef inline double capacity(World* world, Pocket* soil, double depth, double bre
 
 
 cdef inline double terzaghi(const Strength* soil, double depth, double breadth) noexcept nogil:
-    return soil.cohesion * soil.n_cohesion + soil.weight * (depth * soil.n_surcharge + breadth * soil.n_weight / 2)
+    cdef double head = depth * soil.n_surcharge + breadth * soil.n_weight / 2
+    return soil.cohesion * soil.n_cohesion + soil.weight * head

@@ -72,6 +72,8 @@ cdef struct Body:
     Footprint stowed
     uint64_t pact  # shared by bodies that hold one stowed load between them, or 0
     Frame pact_frame  # where it was when they made it
+    bint is_jumping  # during a teleport
+    int64_t overburden  # the load that it gained when it jumped into the ground
     double leeway  # cells that it may travel in the air before it could touch something
     bint unsettled  # in the air, with a load that may not be at rest
     double due  # when to look at it next, in the time of its path

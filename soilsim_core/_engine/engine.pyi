@@ -15,7 +15,13 @@ class Engine:
     @property
     def lock(self) -> RLock: ...
     def __init__(
-        self, relief: Relief, corner: tuple[float, float], cell_size: float, soil: Soil, gravity: float, seed: int
+        self,
+        relief: Relief,
+        corner: tuple[float, float],
+        cell_size: float,
+        soil: Soil,
+        gravity: float,
+        seed: int,
     ) -> None: ...
     def add_body(
         self, name: str, vertices: NDArray[np.float64], faces: NDArray[np.int64], pose: Pose

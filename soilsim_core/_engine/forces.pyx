@@ -14,7 +14,7 @@ from .geometry cimport (
 )
 from .lattice cimport Pocket, depth
 from .relief cimport QUANTA
-from .spring cimport aim, along_wall, force_from, strain
+from .spring cimport aim, along_wall, force_from, release, strain
 from .touch cimport STRIPS, Contact, Strip
 from .wedge cimport measure_wedge
 
@@ -62,7 +62,8 @@ cdef void weigh(World* world, Body* body) noexcept nogil:
         pocket = &load.pockets[index]
         if depth(pocket):
             total += depth(pocket)
-            moment = plus(moment, times(Vec(pocket.i, pocket.j, pocket.floor + pocket.surface), depth(pocket)))
+            centre = Vec(pocket.i, pocket.j, pocket.floor + pocket.surface)
+            moment = plus(moment, times(centre, depth(pocket)))
     body.weight, body.centre_of_load = total * world.material.loose.weight / QUANTA, moment
     if total:
         centre = Vec(moment.x / total + 0.5, moment.y / total + 0.5, moment.z / total / (2 * QUANTA))
@@ -112,16 +113,19 @@ cdef inline double advance_cut(World* world, Body* body, Strip* strip, Vec move)
     if cut.squeeze < 0:  # a gap is only where it was made
         cut.squeeze = min(max(cut.squeeze, -WIDEST_GAP) + length(along_wall(cut, move)), 0)
     if move.z > 0:
-        let_off(strip, max(strip.level - dot(upward(&body.frame), strip.edge) - body.frame.origin.z, 0))
+        let_off(strip, strip.level - dot(upward(&body.frame), strip.edge) - body.frame.origin.z)
     return work
 
 
-cdef inline void let_off(Strip* strip, double depth) noexcept nogil:
+cdef inline void let_off(Strip* strip, double left) noexcept nogil:
     """A rising edge is out of the soil when it reaches the surface, and not only at its next sub-step."""
-    if depth < strip.depth:
-        strip.cut.limit *= depth / strip.depth
-        strip.cut.at_rest *= depth / strip.depth
-        strip.depth = depth
+    if left <= 0:
+        strip.depth = strip.failure = 0
+        release(&strip.cut)
+    elif left < strip.depth:
+        strip.cut.limit *= left / strip.depth
+        strip.cut.at_rest *= left / strip.depth
+        strip.depth = left
 
 
 cdef Wrench wrench_on(World* world, Body* body) noexcept nogil:

@@ -3,6 +3,7 @@
 from libc.stdint cimport uint64_t
 
 from .body cimport NONE, SHIFTED, TURNED, link_all, payload
+from .burial cimport embed, is_buried, leave_overburden
 from .carry cimport carry, place_and_carry
 from .containers cimport swap
 from .displace cimport displace_body_soil, displace_terrain
@@ -46,6 +47,8 @@ cdef bint move_on_site(World* world) noexcept nogil:
     settle_site(world)
     for body in team[:count]:
         body.move.change, body.needs_substep = NONE, False
+        if body.overburden and not is_buried(world, body):  # it digs on, so all that it holds is its load
+            body.overburden = 0
     world.scratch.team.clear()
     return has_pushed
 
@@ -61,6 +64,9 @@ cdef void join_site(World* world, bint stowing) noexcept nogil:
         place_anew(world, body, &body.frame, stowing and payload(body) > 0)
         note_placed(body)
         link_all(&world.site, &body.footprint)
+    for body in team[:count]:
+        if body.is_jumping:
+            embed(world, body)
     for body in team[:count]:
         drop_strays(world, body)
         disturb(world, body, True)
@@ -82,8 +88,10 @@ cdef void leave_site(World* world) noexcept nogil:
     for body in team[:count]:
         lift_off(world, body)
     for body in team[:count]:
+        if body.is_jumping and body.overburden:
+            leave_overburden(world, body)
         disturb(world, body, True)
-        body.move.change = NONE
+        body.move.change, body.overburden = NONE, 0
     settle_site(world)
     for body in team[:count]:
         if body.is_stowed:

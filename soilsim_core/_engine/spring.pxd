@@ -5,7 +5,7 @@
 
 from libc.math cimport sqrt
 
-from .geometry cimport Vec, dot, minus, plus, times
+from .geometry cimport Vec, dot, length, minus, plus, times
 from .lattice cimport GROUND
 from .material cimport Material
 from .touch cimport Contact, Strip
@@ -45,26 +45,37 @@ cdef inline Vec along_wall(const Contact* contact, Vec move) noexcept nogil:
 
 cdef inline double strain(const Material* material, Contact* contact, Vec move) noexcept nogil:
     """Move the steel against the soil, and return the work that this takes."""
-    cdef double before = max(contact.squeeze, 0), trial = contact.squeeze + dot(move, contact.normal)
-    if trial <= 1e-9 and not (before or contact.at_rest):
-        contact.squeeze, contact.shear = min(trial, 0), Vec(0, 0, 0)
-        return 0
+    cdef double trial = contact.squeeze + dot(move, contact.normal)
+    if trial > 1e-9 or contact.squeeze > 0:
+        return press_and_rub(material, contact, move, trial)
+    contact.squeeze = min(trial, 0)
+    return rub(material, contact, along_wall(contact, plus(contact.shear, move))) if contact.at_rest else 0
 
-    cdef double sheared = sqrt(dot(contact.shear, contact.shear)), relief, work = 0
+
+cdef inline double press_and_rub(
+    const Material* material, Contact* contact, Vec move, double trial
+) noexcept nogil:
+    """Sliding carries the steel off the soil that it has squeezed.
+
+    It does so at the rate at which the friction costs as much work as the squeeze that is shed. So a zigzag
+    gains nothing.
+    """
     cdef Vec shear = along_wall(contact, plus(contact.shear, move))
-    cdef double pull = sqrt(dot(shear, shear)), grip
+    cdef double before = max(contact.squeeze, 0), relief
     contact.squeeze = min(trial, material.give)
-    if trial > 0:
-        # Sliding carries the steel off the soil that it has squeezed. At this rate, the friction costs as
-        # much work as the squeeze that is shed, so a zigzag gains nothing.
-        relief = max(pull - grip_of(material, contact), 0) * max(material.friction, 0.1) / material.give
+    relief = (length(shear) - grip_of(material, contact)) * max(material.friction, 0.1) / material.give
+    if relief > 0 and trial > 0:
         contact.squeeze = (before + (trial - before) * (1 + relief / 2)) / (1 + relief * (1 + relief / 2))
         contact.squeeze = min(max(contact.squeeze, 0), material.give)
-    work = contact.limit * spring_work(before, max(contact.squeeze, 0), max(trial, 0))
+    cdef double work = spring_work(before, max(contact.squeeze, 0), max(trial, 0))
+    return work * contact.limit / material.give + rub(material, contact, shear)
 
-    grip = min(grip_of(material, contact), pull)
-    contact.shear = shear if grip == pull else times(shear, grip / pull)
-    return (work + (contact.limit + contact.at_rest) * spring_work(sheared, grip, pull)) / material.give
+
+cdef inline double rub(const Material* material, Contact* contact, Vec shear) noexcept nogil:
+    cdef double pull = length(shear), held = min(grip_of(material, contact), pull)
+    cdef double work = spring_work(length(contact.shear), held, pull)
+    contact.shear = shear if held == pull else times(shear, held / pull)
+    return work * (contact.limit + contact.at_rest) / material.give
 
 
 cdef inline double grip_of(const Material* material, const Contact* contact) noexcept nogil:

@@ -89,7 +89,7 @@ cdef dict capture_body(Body* body):
         "pact": body.pact, "pact_frame": body.pact_frame,
         "footprint": capture_footprint(&body.footprint),
         "stowed": capture_footprint(&body.stowed) if body.is_stowed else None,
-        "work": body.work, "touch": capture_touch(&body.touch),
+        "overburden": body.overburden, "work": body.work, "touch": capture_touch(&body.touch),
     }
 
 
@@ -104,7 +104,7 @@ cdef int restore_body(World* world, Body* body, dict state) except -1:
         restore_footprint(body, &body.stowed, state["stowed"])
     if body.grounded:
         link_all(&world.site, &body.footprint)
-    body.work = state["work"]
+    body.overburden, body.work = state["overburden"], state["work"]
     weigh(world, body)
     if state["touch"] is not None:
         restore_touch(body, state["touch"])
@@ -114,24 +114,25 @@ cdef int restore_body(World* world, Body* body, dict state) except -1:
 cdef dict capture_touch(Touch* touch):
     if touch.strips.empty():
         return None
+    return {name: records.copy() for name, records in records_of(touch).items()} | {"heading": touch.heading}
+
+
+cdef dict records_of(Touch* touch):
+    """Views with named fields, which NumPy takes from the structs."""
     return {
-        "heading": touch.heading,
-        "strips": np.array(<Strip[:touch.strips.size()]>touch.strips.data()),
-        "presses": np.array(<Contact[:touch.presses.size()]>touch.presses.data()),
+        "strips": np.asarray(<Strip[:touch.strips.size()]>touch.strips.data()),
+        "presses": np.asarray(<Contact[:touch.presses.size()]>touch.presses.data()),
     }
 
 
 cdef int restore_touch(Body* body, dict state) except -1:
-    cdef const Strip[:] strips = state["strips"]
-    cdef const Contact[:] presses = state["presses"]
-    cdef Py_ssize_t index
-    require(body.grounded and strips.shape[0] == STRIPS, "contacts")
-    require(<size_t>presses.shape[0] == STRIPS + body.features.pads.size(), "contacts")
+    require(body.grounded, "contacts")
     body.touch.heading = state["heading"]
-    for index in range(strips.shape[0]):
-        body.touch.strips.push_back(strips[index])
-    for index in range(presses.shape[0]):
-        body.touch.presses.push_back(presses[index])
+    body.touch.strips.resize(STRIPS)
+    body.touch.presses.resize(STRIPS + body.features.pads.size())
+    for name, records in records_of(&body.touch).items():
+        require((state[name].shape, state[name].dtype) == (records.shape, records.dtype), "contacts")
+        records[:] = state[name]
     list_pressing(body)
     return 0
 

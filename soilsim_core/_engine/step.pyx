@@ -1,7 +1,7 @@
 """What can happen to a world. Each leaves all soil at rest, and every body on the right lattice."""
 
 from .airborne cimport settle_in_air, take_off, tilt_in_air
-from .body cimport has_tilted, point_in, renumber
+from .body cimport has_tilted, payload, point_in, renumber
 from .contact cimport clearance, gap_to_others
 from .containers cimport swap, vector
 from .fall cimport fall
@@ -55,12 +55,14 @@ cdef void dismiss(World* world, size_t index) noexcept nogil:
 cdef void teleport(World* world, const Pose* goals) noexcept nogil:
     """Put the bodies and their loads in new places, sweeping nothing on the way."""
     cdef vector[Body*] lifted
+    cdef vector[int64_t] loads
     cdef Body* body
     cdef size_t index
     for index in range(world.bodies.size()):
         body = &world.bodies[index]
         set_path(world, body, &goals[index])
-        if body.grounded and body.path.travel:
+        body.is_jumping = body.path.travel > 0
+        if body.grounded and body.is_jumping:
             world.scratch.team.push_back(body)
     lifted = world.scratch.team
     leave_site(world)
@@ -69,6 +71,7 @@ cdef void teleport(World* world, const Pose* goals) noexcept nogil:
     for index in range(world.bodies.size()):
         body = &world.bodies[index]
         body.pose, body.frame = goals[index], frame_of(world, &goals[index])
+        loads.push_back(payload(body))
 
     # Loads that lean on each other must all be in place before any of them settles.
     for body in lifted.data()[:lifted.size()]:
@@ -79,6 +82,11 @@ cdef void teleport(World* world, const Pose* goals) noexcept nogil:
         if not world.bodies[index].grounded and has_tilted(&world.bodies[index]):
             tilt_in_air(world, &world.bodies[index])
     come_to_rest(world)
+    for index in range(world.bodies.size()):
+        body = &world.bodies[index]
+        if body.is_jumping and body.grounded:
+            body.overburden = max(payload(body) - loads[index], 0)
+        body.is_jumping = False
 
 
 cdef void begin_step(World* world, const Pose* goals) noexcept nogil:

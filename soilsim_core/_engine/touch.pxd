@@ -7,8 +7,8 @@ from .geometry cimport Vec
 
 
 cdef enum:
-    STRIPS_A_SIDE = 12
-    STRIPS = 48  # on four sides
+    STRIPS_A_SIDE = 8
+    STRIPS = 32  # on four sides
 
 
 cdef struct Edge:
@@ -49,7 +49,7 @@ cdef struct Contact:
 
 
 cdef struct Strip:
-    # A twelfth of one side of the body, and the edge that cuts deepest there.
+    # An eighth of one side of the body, and the edge that cuts deepest there.
     Vec edge  # in the body's frame
     double width  # 0 if no edge is near the soil
     double level, depth  # of the soil ahead, and of the edge in it

@@ -1,0 +1,67 @@
+"""A jump into the ground, and out again, digs no pit.
+
+The soil above the steel stays where it is. Terrain has no overhangs, so it counts as load meanwhile.
+"""
+
+from libc.stdint cimport int64_t
+
+from .bank cimport cut_down
+from .body cimport Footprint
+from .geometry cimport Box, box_around
+from .lattice cimport GROUND, Pocket, depth, ground_at, ground_level
+from .relief cimport ABYSS, QUANTA, SKY
+from .world cimport give
+
+
+cdef void embed(World* world, Body* body) noexcept nogil:
+    """For a body that has just been linked. What its steel takes up is left to be displaced."""
+    cdef Pocket* pocket
+    cdef Pocket* ground
+    cdef int64_t level = ABYSS, part
+    cdef size_t index
+    for index in range(body.footprint.pockets.size()):
+        pocket = &body.footprint.pockets[index]
+        ground = ground_at(&world.site, pocket.i, pocket.j)
+        if pocket.below.owner != pocket.owner:
+            level = ground.surface
+            if level > ground.ceiling:
+                part = cut_down(world, ground, ground.ceiling)
+                ground.surface += part
+        part = min(min(level, pocket.ceiling) - pocket.surface, ground.surface - ground.ceiling)
+        if part > 0 and ground.owner == GROUND:
+            ground.surface -= part
+            give(world, pocket, part)
+
+
+cdef void leave_overburden(World* world, Body* body) noexcept nogil:
+    """For a body that has just been unlinked. The top of its load drops straight down."""
+    cdef Footprint* load = &body.footprint
+    cdef int64_t low = ABYSS, high = SKY, middle, part
+    cdef Pocket* pocket
+    cdef size_t index
+    while low < high:
+        middle = (low + high) >> 1
+        if soil_above(load, middle) > body.overburden:
+            low = middle + 1
+        else:
+            high = middle
+    for index in range(load.pockets.size()):
+        pocket = &load.pockets[index]
+        part = min(pocket.surface - high, depth(pocket))
+        if part > 0:
+            pocket.surface -= part
+            give(world, ground_at(&world.site, pocket.i, pocket.j), part)
+
+
+cdef inline int64_t soil_above(Footprint* load, int64_t level) noexcept nogil:
+    cdef int64_t total = 0
+    cdef size_t index
+    for index in range(load.pockets.size()):
+        total += min(max(load.pockets[index].surface - level, 0), depth(&load.pockets[index]))
+    return total
+
+
+cdef bint is_buried(World* world, Body* body) noexcept nogil:
+    cdef Box box = box_around(&body.frame, &body.box)
+    cdef int64_t beside = ground_level(&world.site, body.footprint.i - 1, body.footprint.j - 1)
+    return (box.centre.z + box.half.z) * QUANTA < beside
