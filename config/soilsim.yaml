@@ -5,6 +5,7 @@
     terrain: {size: [16.0, 12.0], center: [0.0, 0.0], cell_size: 0.05}
     # Or a survey: terrain: {file: site.tif, cell_size: 0.05, origin: center}
     soil: {repose_angle: 0.6}
+    # Or sand, gravel, loam, clay or lunar_regolith: soil: {preset: loam}
     # For a link of /robot_description, its name here is enough, with no section below.
     bodies: [scoop]
     scoop:

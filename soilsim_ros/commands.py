@@ -46,6 +46,9 @@ class Commands:
     def load(self, request: Any) -> str:
         emptied = self._simulation.resume(self._saves.load(request.name), self._now())
         remarks = [f"Loaded {request.name}."]
+        saved, settings = self._simulation.simulator, self._simulation.settings
+        if (saved.soil, saved.gravity) != (settings.soil, settings.gravity):
+            remarks.append(f"Unlike the parameters, it has {saved.soil} and gravity {saved.gravity:g}.")
         remarks += [f"{name} was saved with another shape, so its load is dropped." for name in emptied]
         remarks += [f"{body.name} stands where it was saved." for body in self._simulation.parked]
         return " ".join(remarks)

@@ -6,25 +6,20 @@ from pathlib import Path
 from typing import Any
 
 from soilsim_core import Soil, Terrain, check_fits
-from soilsim_core.limits import MAX_REPOSE_ANGLE, MIN_REPOSE_ANGLE
+from soilsim_core.limits import MAX_GRAVITY, MIN_GRAVITY
+from soilsim_core.soil import EARTH_GRAVITY
 from soilsim_ros import saves
 from soilsim_ros.body_parameters import BodySettings, body_parameters, possible_names, read_body
 from soilsim_ros.jumps import MotionLimits
 from soilsim_ros.parameter_types import Frame, Integer, Names, Parameter, ParameterError, Real, Text, blaming
 from soilsim_ros.paths import resolve
 from soilsim_ros.site_parameters import SITE_NAMES, Survey, read_site, site_parameters
+from soilsim_ros.soil_parameters import SOIL_NAMES, read_soil, soil_parameters
 
 BODIES = Names("bodies", "The tools. Each name has a section of parameters of its own.", [])
 GENERAL = (
     Frame("frame_id", "The frame that the site is fixed in, with z up.", "map"),
-    Real(
-        "soil.repose_angle",
-        "The steepest slope that soil rests at.",
-        0.6,
-        low=MIN_REPOSE_ANGLE,
-        high=MAX_REPOSE_ANGLE,
-        unit="rad",
-    ),
+    Real("gravity", "1.62 on the Moon.", EARTH_GRAVITY, low=MIN_GRAVITY, high=MAX_GRAVITY, unit="m/s2"),
     Integer("seed", "One seed and one set of transforms give one result.", 0, low=0, high=2**63 - 1),
     Real(
         "max_speed",
@@ -41,7 +36,7 @@ GENERAL = (
     Text("save_folder", "The one folder that ~/save and ~/load reach.", saves.default_folder()),
     BODIES,
 )
-SECTIONS = {"terrain", *(parameter.name.partition(".")[0] for parameter in GENERAL)}
+SECTIONS = {"terrain", "soil", *(parameter.name.partition(".")[0] for parameter in GENERAL)}
 
 
 @dataclass(frozen=True)
@@ -50,6 +45,7 @@ class Settings:
     terrain: Terrain | None  # None if it comes on a topic
     survey: Survey | None  # None for level ground
     soil: Soil
+    gravity: float
     seed: int
     limits: MotionLimits
     bodies: dict[str, BodySettings]
@@ -62,7 +58,7 @@ class Settings:
 def parameters_for(given: dict[str, Any]) -> list[Parameter]:
     """Every parameter that exists, with the site and the bodies that `given` chooses."""
     of_bodies = (each for body in _body_names(given) for each in body_parameters(body, given))
-    return [*GENERAL, *site_parameters(given), *of_bodies]
+    return [*GENERAL, *soil_parameters(given), *site_parameters(given), *of_bodies]
 
 
 def read_settings(given: dict[str, Any]) -> Settings:
@@ -82,7 +78,8 @@ def read_settings(given: dict[str, Any]) -> Settings:
         frame_id=values["frame_id"],
         terrain=terrain,
         survey=survey,
-        soil=Soil(repose_angle=values["soil.repose_angle"]),
+        soil=read_soil(given),
+        gravity=values["gravity"],
         seed=values["seed"],
         limits=MotionLimits(values["max_speed"], values["max_gap"]),
         bodies=bodies,
@@ -111,7 +108,9 @@ def _body_names(given: dict[str, Any]) -> list[str]:
 
 def _refuse_unknown(given: dict[str, Any]) -> None:
     bodies = _body_names(given)
-    known = SITE_NAMES.union((parameter.name for parameter in GENERAL), *map(possible_names, bodies))
+    known = SITE_NAMES.union(
+        SOIL_NAMES, (parameter.name for parameter in GENERAL), *map(possible_names, bodies)
+    )
     # A misspelt `bodies` comes first: it makes every body's section unknown too.
     for name in sorted(given.keys() - known, key=lambda name: ("." in name, name)):
         section = name.partition(".")[0]

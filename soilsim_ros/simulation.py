@@ -64,14 +64,14 @@ class Simulation:
         check_cell_count(terrain.bounds, terrain.cell_size)
         self._site = terrain
         if not self.has_site:
-            self._begin(Simulator(terrain, self.settings.soil, seed=self.settings.seed), now)
+            self._begin(self._untouched(terrain), now)
 
     def reset(self) -> None:
         """Start again on untouched ground. Each body comes back at its next pose."""
         if self._site is None:
             raise ValueError("no site has come yet")
         self.tree.forget_motion()
-        self._begin(Simulator(self._site, self.settings.soil, seed=self.settings.seed), 0)
+        self._begin(self._untouched(self._site), 0)
         self.dropped_poses = 0
 
     def resume(self, saved: Simulator, now: int) -> list[str]:
@@ -143,6 +143,9 @@ class Simulation:
         if self.simulator.terrain is not self._site:
             return "save"
         return "survey" if self.settings.survey else "level"
+
+    def _untouched(self, site: Terrain) -> Simulator:
+        return Simulator(site, self.settings.soil, seed=self.settings.seed, gravity=self.settings.gravity)
 
     def _begin(self, simulator: Simulator, now: int) -> None:
         self._simulator = simulator
