@@ -8,10 +8,10 @@ from sensor_msgs.msg import PointCloud2
 from soilsim.msg import State
 from std_msgs.msg import Header
 from tf2_msgs.msg import TFMessage
-from visualization_msgs.msg import MarkerArray
 
 from soilsim_core import Terrain
-from soilsim_ros import markers, messages, qos
+from soilsim_ros import messages, qos
+from soilsim_ros.scene import Scene
 from soilsim_ros.simulation import Simulation
 from soilsim_ros.transform import Transform
 
@@ -25,7 +25,7 @@ class Outputs:
         self._node = node
         self._simulation = simulation
         self._terrain = node.create_publisher(GridMap, "~/terrain", qos.LATCHED)
-        self._markers = node.create_publisher(MarkerArray, "~/markers", qos.LATCHED)
+        self._scene = Scene(node, simulation)
         self._body_soil = node.create_publisher(PointCloud2, "~/body_soil", qos.LATCHED)
         self._state = node.create_publisher(State, "~/state", qos.LATCHED)
         self._tf_static: Publisher | None = None
@@ -35,7 +35,6 @@ class Outputs:
         self._state_shows: tuple[int, int] | None = None
         self._map_shows: tuple[int, int] | None = None
         self._body_soil_is_stale = False
-        self._markers_ever_shown: set[str] = set()
 
     def publish_all(self) -> None:
         self.publish_state()
@@ -72,15 +71,7 @@ class Outputs:
         self._map_shows = shows
         heights = simulator.heights()
         self._terrain.publish(messages.grid_map(self._header(), simulator.terrain, {"elevation": heights}))
-
-        frame = simulation.settings.frame_id
-        ground = markers.ground_solid(frame, simulator.terrain, heights, self._announce_origin())
-        solids = [ground, *markers.body_solids(simulation)]
-        # Deletions are repeated, since a subscriber may miss any one message.
-        shown = {solid.name for solid in solids}
-        self._markers_ever_shown |= shown
-        deleted = sorted(self._markers_ever_shown - shown)
-        self._markers.publish(markers.serialized_markers(solids, simulation.stamp, deleted))
+        self._scene.publish_ground(self._announce_origin())
         return True
 
     def _announce_origin(self) -> Transform:
