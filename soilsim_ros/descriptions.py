@@ -1,4 +1,4 @@
-"""Gives bodies their shapes, from robot descriptions that may come late or change."""
+"""Subscribes to the robot descriptions that give bodies their shapes."""
 
 from functools import partial
 
@@ -7,8 +7,8 @@ from std_msgs.msg import String
 
 from soilsim_ros import qos
 from soilsim_ros.body_parameters import DescribedLink
-from soilsim_ros.parameter_types import REFUSALS, one_line
 from soilsim_ros.process import ros_cause
+from soilsim_ros.shape_source import ShapeSource
 from soilsim_ros.simulation import Simulation
 
 
@@ -16,14 +16,10 @@ class DescriptionListener:
     """For one body. It subscribes by itself, so that a body added later gets latched descriptions too."""
 
     def __init__(self, node: Node, simulation: Simulation, body: str, source: DescribedLink) -> None:
-        self._node, self._simulation, self._body, self._source = node, simulation, body, source
-        # A node in a namespace may serve a robot in that namespace, or one at the root. The first wins.
-        names = [source.topic] if source.topic[0] in "/~" else [source.topic, f"/{source.topic}"]
-        topics = {node.resolve_topic_name(name): name for name in names}
-        self._topics = list(topics)
-        self._heard: dict[str, str] = {}
+        self._node, self._body, self._link = node, body, source.link
+        self._source = ShapeSource(simulation, body, source, node.resolve_topic_name)
         self._subscriptions = []
-        for topic, name in topics.items():
+        for topic, name in self._source.names.items():
             try:
                 receive = partial(self._receive, topic)
                 self._subscriptions.append(node.create_subscription(String, name, receive, qos.DESCRIPTION))
@@ -36,26 +32,13 @@ class DescriptionListener:
 
     def obstacle(self) -> str:
         """Why the body has no shape yet."""
-        topics = " or ".join(self._topics)
-        waiting = f"waiting for a latched description with link '{self._source.link}' on {topics}"
-        others = [
-            topic
-            for topic, _ in self._node.get_topic_names_and_types()
-            if topic.endswith("description") and topic not in self._topics
-        ]
-        return waiting + (f": set {self._body}.topic to use {' or '.join(others)}" if others else "")
+        topics = (topic for topic, _ in self._node.get_topic_names_and_types())
+        return f"waiting for a latched {self._source.wanted}{self._source.hint(topics)}"
 
     def _receive(self, topic: str, message: String) -> None:
-        if topic not in self._topics or self._heard.get(topic) == message.data:
-            return
-        self._heard[topic] = message.data
-        log, body = self._node.get_logger(), self._body
+        log = self._node.get_logger()
         try:
-            is_new = self._simulation.set_shape(body, self._source.shape_in(message.data))
-        except REFUSALS as error:
-            outcome = "keeps its shape" if self._simulation.bodies[body].shape else "has no shape"
-            log.error(f"{body} {outcome}, since {topic} will not do: {one_line(error)}")
-            return
-        del self._topics[self._topics.index(topic) + 1 :]
-        if is_new:
-            log.info(f"{body} has the shape of link '{self._source.link}' on {topic}")
+            if self._source.receive(topic, message.data):
+                log.info(f"{self._body} has the shape of link '{self._link}' on {topic}")
+        except ValueError as error:
+            log.error(str(error))

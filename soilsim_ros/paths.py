@@ -11,8 +11,10 @@ def resolve(location: str) -> Path:
         location = unquote(location.removeprefix("file://"))
     if not location.startswith("package://"):
         return Path(os.path.expanduser(location)).absolute()
-    # Imported here, since no other kind of location needs ROS.
-    from ament_index_python import PackageNotFoundError, get_package_share_path
+    try:  # imported here, since no other kind of location needs ROS
+        from ament_index_python import PackageNotFoundError, get_package_share_path
+    except ModuleNotFoundError:
+        raise FileNotFoundError(f"{location} needs a sourced ROS workspace: give a path instead") from None
 
     package, _, inside = location.removeprefix("package://").partition("/")
     try:

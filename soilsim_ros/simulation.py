@@ -35,6 +35,7 @@ class Simulation:
         self.records: dict[str, Record] = {}  # of the bodies that TF has placed
         self.dropped_poses = 0
         self.edits = 0  # counts the changes that are not steps
+        self.observers: list[Callable[[dict[str, Waypoint]], object]] = []  # told of each step taken
         self._site = settings.terrain
         self._simulator: Simulator | None = None
         self._arriving: set[str] = set()  # with no path from where they are to their next pose
@@ -203,6 +204,8 @@ class Simulation:
                 self._warn(f"{name} {self.records[name].last_jump}")
             if waypoint.stamp > NEVER:
                 self.stamp = waypoint.stamp
+        for observe in self.observers:
+            observe(waypoints)
 
     def _admit(self, poses: dict[str, Pose]) -> None:
         simulator = self.simulator

@@ -12,16 +12,13 @@ from soilsim_ros.parameter_types import REFUSALS, ParameterError, one_line
 from soilsim_ros.process import ros_cause
 from soilsim_ros.simulation import Simulation
 from soilsim_ros.site_parameters import Survey, summary
-from soilsim_ros.stamps import nanoseconds
-from soilsim_ros.survey_messages import terrain_from_cloud, terrain_from_grid_map
+from soilsim_ros.survey_messages import terrain_from_message
 
 
 class SiteListener:
     def __init__(self, node: Node, simulation: Simulation, survey: Survey) -> None:
         self._node, self._simulation, self._survey = node, simulation, survey
-        self._type, self._convert = (
-            (GridMap, terrain_from_grid_map) if survey.grid_map else (PointCloud2, terrain_from_cloud)
-        )
+        self._type = GridMap if survey.grid_map else PointCloud2
         self._name = survey.grid_map or survey.point_cloud
         self._topic = node.resolve_topic_name(self._name)
         # What keeps the site from starting. None once it has come.
@@ -70,11 +67,7 @@ class SiteListener:
 
     def _take(self, message: Any) -> None:
         simulation, frame_id = self._simulation, self._simulation.settings.frame_id
-        frame = message.header.frame_id.removeprefix("/")
-        if not frame:
-            raise ValueError(f"its header has no frame_id: set one, such as '{frame_id}'")
-        placement = simulation.tree.lookup(frame_id, frame, nanoseconds(message.header.stamp))
-        terrain = self._convert(message, placement, self._survey)
+        terrain = terrain_from_message(message, simulation.tree, frame_id, self._survey)
         simulation.set_site(terrain, self._node.get_clock().now().nanoseconds)
         self._node.get_logger().info(f"{summary(terrain, frame_id)}, from {self._topic}")
 

@@ -8,11 +8,22 @@ import numpy as np
 from soilsim_core import Terrain
 from soilsim_ros import reading
 from soilsim_ros.site_parameters import Survey, check_cell_count
+from soilsim_ros.stamps import nanoseconds
 from soilsim_ros.surface import Floats
 from soilsim_ros.transform import Transform
+from soilsim_ros.transform_tree import TransformTree
 
 _NO_TURN = 1e-9  # of a quaternion's vector part
 _NEIGHBOURS = 1.5  # cells: more than a diagonal, and too few to bridge a hole
+
+
+def terrain_from_message(message: Any, tree: TransformTree, frame_id: str, survey: Survey) -> Terrain:
+    """Raises LookupError while TF cannot place the message in `frame_id`."""
+    frame = message.header.frame_id.removeprefix("/")
+    if not frame:
+        raise ValueError(f"its header has no frame_id: set one, such as '{frame_id}'")
+    placement = tree.lookup(frame_id, frame, nanoseconds(message.header.stamp))
+    return (terrain_from_grid_map if survey.grid_map else terrain_from_cloud)(message, placement, survey)
 
 
 def terrain_from_cloud(message: Any, placement: Transform, survey: Survey) -> Terrain:
