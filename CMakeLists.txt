@@ -9,7 +9,7 @@ find_package(rosidl_default_generators REQUIRED)
 find_package(std_msgs REQUIRED)
 
 rosidl_generate_interfaces(soilsim msg/BodyState.msg msg/Ledger.msg msg/State.msg
-  srv/AddBody.srv srv/Load.srv srv/RemoveBody.srv srv/Save.srv
+  srv/AddBody.srv srv/Load.srv srv/Pour.srv srv/RemoveBody.srv srv/Save.srv
   DEPENDENCIES builtin_interfaces geometry_msgs std_msgs)
 # It would export NumPy's include folder, which CMake refuses when ./run has put that in the source tree.
 set_property(TARGET soilsim__rosidl_generator_py PROPERTY INTERFACE_INCLUDE_DIRECTORIES "")

@@ -12,3 +12,9 @@ builtin_interfaces/Time stamp
 
 # How often it was put in a new place without cutting its way there, since the start, ~/reset or ~/load.
 uint64 jumps
+
+# Of its load, in kilograms.
+float64 payload_mass
+
+# The joules that it has spent against its wrench since it appeared.
+float64 work

@@ -8,3 +8,7 @@ Ledger ledger
 
 # Transforms and poses that were unusable and left out, since the start or the last reset.
 uint64 dropped_poses
+
+# The ground above the surface of `design.file`, and the room under it, in cubic metres. NaN without one.
+float64 remaining_cut
+float64 remaining_fill

@@ -6,11 +6,13 @@ from typing import Literal
 import numpy as np
 
 from soilsim_core import Mesh, Terrain
+from soilsim_ros.patches import Patch
 
 Source = Literal["level", "survey", "save"]
 
 _CELLS_WANTED = 20  # across a tool
 _CELLS_TOO_FEW = 10
+_CELLS_SAMPLED = 2**20
 _FAR = 50.0  # metres beside or above the site
 _DEEP = 5.0  # metres under the ground as it was at the start
 
@@ -35,7 +37,7 @@ def on_place(position: tuple[float, ...], terrain: Terrain, source: Source) -> s
         fault = f"{distance:,.0f} m off the site"
         near_x, near_y = terrain.center
         ground = _ground_near(near_x, near_y, terrain)
-    elif not -_DEEP <= z - ground <= _FAR:
+    elif z - ground < -_DEEP or z - ground > _FAR:
         fault = f"{abs(z - ground):,.0f} m {'above' if z > ground else 'under'} the ground"
         near_x, near_y = x, y
     else:
@@ -57,4 +59,7 @@ def _ground_near(x: float, y: float, terrain: Terrain) -> float:
     """The height of the cell at a point of the site, or a typical one if that is a hole."""
     i, j = int(np.abs(terrain.x - x).argmin()), int(np.abs(terrain.y - y).argmin())
     height = float(terrain.heights((slice(i, i + 1), slice(j, j + 1)))[0, 0])
-    return float(np.nanmedian(terrain.heights())) if math.isnan(height) else height
+    if not math.isnan(height):
+        return height
+    sample = terrain.heights(Patch.whole(terrain, _CELLS_SAMPLED).window)
+    return math.nan if np.isnan(sample).all() else float(np.nanmedian(sample))

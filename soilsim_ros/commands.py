@@ -38,6 +38,10 @@ class Commands:
         load = self._simulation.remove_body(request.name)
         return f"Removed {request.name}, which dropped {load:.3f} m3."
 
+    def pour(self, request: Any) -> str:
+        self._simulation.pour(request.x, request.y, request.volume)
+        return f"Poured {request.volume:g} m3 at ({request.x:.2f}, {request.y:.2f})."
+
     def save(self, request: Any) -> str:
         return (
             f"Wrote {self._saves.save(self._simulation.simulator, request.name, overwrite=request.overwrite)}"

@@ -1,28 +1,38 @@
 """Writes ROS messages. rclpy does not check fields, so every float is cast."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 from builtin_interfaces.msg import Time
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
-from geometry_msgs.msg import Point, Pose, Quaternion, TransformStamped
+from geometry_msgs.msg import Point, Pose, Quaternion, TransformStamped, Vector3, Wrench, WrenchStamped
 from grid_map_msgs.msg import GridMap
+from numpy.typing import NDArray
 from sensor_msgs.msg import PointCloud2, PointField
 from soilsim.msg import BodyState, Ledger, State
 from std_msgs.msg import Float32MultiArray, Header, MultiArrayDimension
 from tf2_msgs.msg import TFMessage
 
 from soilsim_core import Body, Terrain
+from soilsim_ros import wrenches
 from soilsim_ros.health import Report
+from soilsim_ros.patches import Patch
 from soilsim_ros.simulation import Simulation
 from soilsim_ros.stamps import NEVER, SECOND
-from soilsim_ros.surface import Floats
 from soilsim_ros.track import Record
 from soilsim_ros.transform import Transform
+
+Reals = NDArray[np.floating[Any]]
 
 
 def header(frame: str, stamp: int) -> Header:
     return Header(frame_id=frame, stamp=time(stamp))
+
+
+def site_header(simulation: Simulation) -> Header:
+    return header(simulation.settings.frame_id, simulation.stamp)
 
 
 def time(stamp: int) -> Time:
@@ -30,16 +40,16 @@ def time(stamp: int) -> Time:
     return Time(sec=seconds, nanosec=nanoseconds)
 
 
-def grid_map(header: Header, terrain: Terrain, layers: dict[str, Floats]) -> GridMap:
-    message = GridMap(header=header, layers=list(layers), basic_layers=["elevation"])
-    message.info.resolution = float(terrain.cell_size)
-    message.info.length_x, message.info.length_y = map(float, terrain.size)
-    message.info.pose.position.x, message.info.pose.position.y = map(float, terrain.center)
+def grid_map(header: Header, cells: Terrain | Patch, layers: Mapping[str, Reals]) -> GridMap:
+    message = GridMap(header=header, layers=list(layers), basic_layers=list(layers.keys() & {"elevation"}))
+    message.info.resolution = float(cells.cell_size)
+    message.info.length_x, message.info.length_y = map(float, cells.size)
+    message.info.pose.position.x, message.info.pose.position.y = map(float, cells.center)
     message.data = [_layer(values) for values in layers.values()]
     return message
 
 
-def point_cloud(header: Header, points: Floats) -> PointCloud2:
+def point_cloud(header: Header, points: Reals) -> PointCloud2:
     fields = [
         PointField(name=name, offset=4 * index, datatype=PointField.FLOAT32, count=1)
         for index, name in enumerate("xyz")
@@ -47,14 +57,15 @@ def point_cloud(header: Header, points: Floats) -> PointCloud2:
     message = PointCloud2(header=header, height=1, width=len(points), fields=fields, is_dense=True)
     message.point_step = 4 * len(fields)
     message.row_step = message.point_step * message.width
-    message.data.frombytes(points.astype("<f4").tobytes())
+    message.data.frombytes(_bytes_of(np.ascontiguousarray(points, "<f4")))
     return message
 
 
-def state(header: Header, simulation: Simulation) -> State:
+def state(simulation: Simulation) -> State:
     ledger = simulation.simulator.ledger
+    cut, fill = simulation.cut_fill.remaining() if simulation.cut_fill else (math.nan, math.nan)
     return State(
-        header=header,
+        header=site_header(simulation),
         bodies=[
             _body_state(body, simulation.records.get(name, Record()))
             for name, body in simulation.simulator.bodies.items()
@@ -66,7 +77,14 @@ def state(header: Header, simulation: Simulation) -> State:
             left=float(ledger.left),
         ),
         dropped_poses=simulation.dropped_poses,
+        remaining_cut=cut,
+        remaining_fill=fill,
     )
+
+
+def wrench(felt: wrenches.Wrench) -> WrenchStamped:
+    vectors = Wrench(force=_vector(felt.force), torque=_vector(felt.torque))
+    return WrenchStamped(header=header(felt.frame, felt.stamp), wrench=vectors)
 
 
 def diagnostics(node: str, stamp: int, reports: Iterable[Report]) -> DiagnosticArray:
@@ -108,10 +126,17 @@ def _body_state(body: Body, record: Record) -> BodyState:
         payload_volume=float(body.payload_volume),
         stamp=time(record.stamp),
         jumps=record.jumps,
+        payload_mass=float(body.payload_mass),
+        work=float(body.work),
     )
 
 
-def _layer(values: Floats) -> Float32MultiArray:
+def _vector(values: Iterable[float]) -> Vector3:
+    x, y, z = map(float, values)
+    return Vector3(x=x, y=y, z=z)
+
+
+def _layer(values: Reals) -> Float32MultiArray:
     """grid_map stores columns first, starting at the +x, +y corner."""
     nx, ny = values.shape
     layer = Float32MultiArray()
@@ -119,5 +144,10 @@ def _layer(values: Floats) -> Float32MultiArray:
         MultiArrayDimension(label="column_index", size=ny, stride=nx * ny),
         MultiArrayDimension(label="row_index", size=nx, stride=nx),
     ]
-    layer.data.frombytes(values[::-1, ::-1].astype(np.float32).tobytes(order="F"))
+    layer.data.frombytes(_bytes_of(np.ascontiguousarray(values[::-1, ::-1].T, np.float32)))
     return layer
+
+
+def _bytes_of(array: Reals) -> memoryview:
+    """With no copy."""
+    return array.reshape(-1).view(np.uint8).data

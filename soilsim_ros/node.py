@@ -6,10 +6,11 @@ from collections.abc import Callable
 from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray
+from grid_map_msgs.srv import GetGridMap
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.timer import Timer
-from soilsim.srv import AddBody, Load, RemoveBody, Save
+from soilsim.srv import AddBody, Load, Pour, RemoveBody, Save
 from std_srvs.srv import Trigger
 from tf2_msgs.msg import TFMessage
 
@@ -18,8 +19,10 @@ from soilsim_ros.commands import Commands
 from soilsim_ros.declaration import declare_settings
 from soilsim_ros.descriptions import DescriptionListener
 from soilsim_ros.health import Health, tf_obstacle
+from soilsim_ros.map_requests import requested_map
 from soilsim_ros.outputs import Outputs
 from soilsim_ros.parameter_types import REFUSALS, one_line
+from soilsim_ros.parameters import check_body_name
 from soilsim_ros.process import parameter_files, run_node
 from soilsim_ros.simulation import Simulation
 from soilsim_ros.site_listener import SiteListener
@@ -29,8 +32,6 @@ _WARNING_SECONDS = 3.0
 _WARNINGS_AT_ONCE = 10
 _DIAGNOSTICS_SECONDS = 1.0
 _SITE_POLL_SECONDS = 0.25
-# After a large map, TF gets this many times as long as the map took.
-_REST_AFTER_MAP = 3
 
 
 class SoilsimNode(Node):
@@ -53,20 +54,20 @@ class SoilsimNode(Node):
             self._site_listener = SiteListener(self, self._simulation, settings.survey)
             self._every(_SITE_POLL_SECONDS, self._site_listener.poll)
 
-        commands = Commands(self._simulation, self._now)
+        self._commands = commands = Commands(self._simulation, self._now)
         self._serve(Trigger, "~/reset", commands.reset)
-        self._serve(AddBody, "~/add_body", commands.add_body)
+        self._serve(AddBody, "~/add_body", self._add_body)
         self._serve(RemoveBody, "~/remove_body", commands.remove_body)
+        self._serve(Pour, "~/pour", commands.pour)
         self._serve(Save, "~/save", commands.save)
         self._serve(Load, "~/load", commands.load)
+        self.create_service(GetGridMap, "~/get_map", self._get_map)
 
         self._every(1 / settings.step_rate, self._step)
-        self._every(1 / settings.body_soil_rate, self._outputs.publish_body_soil)
-        self._map_timer = self._every(1 / settings.map_rate, self._publish_map)
+        self._every(1 / settings.map_rate, self._outputs.publish_scene)
         self._every(_WARNING_SECONDS, self._report_obstacles)
         self._every(_WARNING_SECONDS, self._recent_warnings.clear)
         self._every(_DIAGNOSTICS_SECONDS, self._publish_diagnostics)
-        self._outputs.publish_all()
         self._report_start()
 
     def _every(self, seconds: float, callback: Callable[[], None]) -> Timer:
@@ -81,10 +82,24 @@ class SoilsimNode(Node):
                 response.message = one_line(error)
                 self._warn(f"refused {name}: {response.message}")
             self._listen_for_descriptions()
-            self._outputs.publish_all()
+            self._outputs.after_command()
             return response
 
         self.create_service(service_type, name, answer)
+
+    def _add_body(self, request: AddBody.Request) -> str:
+        check_body_name(request.name)
+        self._outputs.advertise(request.name)
+        return self._commands.add_body(request)
+
+    def _get_map(self, request: GetGridMap.Request, response: GetGridMap.Response) -> GetGridMap.Response:
+        """The type has no field for a refusal, so that is a map with no layers."""
+        try:
+            patch, layers = requested_map(self._simulation, request)
+            response.map = messages.grid_map(messages.site_header(self._simulation), patch, layers)
+        except ValueError as error:
+            self._warn_throttled(f"refused ~/get_map: {error}")
+        return response
 
     def _listen_for_descriptions(self) -> None:
         bodies = self._simulation.bodies
@@ -107,19 +122,12 @@ class SoilsimNode(Node):
         start = time.monotonic()
         if stepped := self._simulation.advance(self._now()):
             self._health.count_step(time.monotonic() - start)
-        self._outputs.publish_state(stepped=stepped)
+        self._outputs.after_step(stepped=stepped)
 
     def _publish_diagnostics(self) -> None:
         now = self._now()
         reports = self._health.reports(now, time.monotonic(), self._obstacles())
         self._diagnostics.publish(messages.diagnostics(self.get_fully_qualified_name(), now, reports))
-
-    def _publish_map(self) -> None:
-        start = time.monotonic()
-        if self._outputs.publish_map():
-            rest = max(1 / self._settings.map_rate, _REST_AFTER_MAP * (time.monotonic() - start))
-            self._map_timer.timer_period_ns = round(rest * 1e9)
-            self._map_timer.reset()
 
     def _report_start(self) -> None:
         settings = self._settings

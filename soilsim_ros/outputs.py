@@ -1,95 +1,97 @@
-"""The node's topics. Each is published when what it shows has changed."""
+"""The node's topics. Each is published for a new subscriber, and when what it shows has changed."""
+
+import time
 
 import numpy as np
-from grid_map_msgs.msg import GridMap
 from rclpy.node import Node
-from rclpy.publisher import Publisher
 from sensor_msgs.msg import PointCloud2
 from soilsim.msg import State
-from std_msgs.msg import Header
-from tf2_msgs.msg import TFMessage
 
-from soilsim_core import Terrain
-from soilsim_ros import messages, qos
+from soilsim_ros import messages
+from soilsim_ros.body_topics import BodyTopics
+from soilsim_ros.local_frame import LocalFrame
+from soilsim_ros.map_topics import MapTopic, site_maps
+from soilsim_ros.pacing import Pace, Rota
 from soilsim_ros.scene import Scene
 from soilsim_ros.simulation import Simulation
-from soilsim_ros.transform import Transform
-
-# Up to this many metres from the origin, float32 steps by half a millimetre or less.
-_NEAR = 8192.0
-_NO_SHIFT = Transform()
+from soilsim_ros.topic import Topic
 
 
 class Outputs:
     def __init__(self, node: Node, simulation: Simulation) -> None:
-        self._node = node
-        self._simulation = simulation
-        self._terrain = node.create_publisher(GridMap, "~/terrain", qos.LATCHED)
+        self._node, self._simulation = node, simulation
+        self._frame = LocalFrame(node, simulation)
+        self._state = Topic(node, State, "~/state")
+        self._body_soil = Topic(node, PointCloud2, "~/body_soil")
+        self._site_maps = site_maps(node, simulation, self._frame)
+        self._bodies: dict[str, BodyTopics] = {}
+        self._body_soil_pace = Pace(simulation.settings.body_soil_rate)
+        self._rota = Rota(simulation.settings.step_rate)
+        self._steps = 0
         self._scene = Scene(node, simulation)
-        self._body_soil = node.create_publisher(PointCloud2, "~/body_soil", qos.LATCHED)
-        self._state = node.create_publisher(State, "~/state", qos.LATCHED)
-        self._tf_static: Publisher | None = None
+        self._scene_shows: tuple[int, int] | None = None
+        self._follow_bodies()
 
-        self._local_frame = f"{node.get_fully_qualified_name().lstrip('/')}/site"
-        self._local_origin = _NO_SHIFT
-        self._state_shows: tuple[int, int] | None = None
-        self._map_shows: tuple[int, int] | None = None
-        self._body_soil_is_stale = False
+    def advertise(self, body: str) -> None:
+        """Before a body is added, so that a name that makes no topic is refused."""
+        if body not in self._bodies:
+            self._bodies[body] = BodyTopics(self._node, self._simulation, body, self._frame)
 
-    def publish_all(self) -> None:
-        self.publish_state()
-        self.publish_map()
-        self.publish_body_soil()
+    def after_step(self, *, stepped: bool) -> None:
+        """Just after a step is when slow work holds up the next one least."""
+        self._steps += stepped
+        if self._simulation.has_site:
+            self._publish_quick_ones()
+            if self._body_soil.poll() and (
+                self._body_soil_pace.take_turn(time.monotonic()) or self._body_soil.owes_message
+            ):
+                self._publish_body_soil()
+            self._rota.work(self._wanted_maps())
 
-    def publish_state(self, *, stepped: bool = False) -> None:
+    def after_command(self) -> None:
+        """At once, so that a caller who has the answer finds nothing older latched."""
+        self._follow_bodies()
+        if self._simulation.has_site:
+            self._publish_quick_ones()
+            if self._body_soil.poll():
+                self._publish_body_soil()
+            for each in self._wanted_maps():
+                each.do()
+
+    def publish_scene(self) -> None:
         simulation = self._simulation
-        shows = (simulation.edits, simulation.dropped_poses)
-        if simulation.has_site and (stepped or shows != self._state_shows):
-            self._state_shows = shows
-            self._body_soil_is_stale = True
-            self._state.publish(messages.state(self._header(), simulation))
+        if simulation.has_site and (simulation.edits, simulation.simulator.revision) != self._scene_shows:
+            self._scene_shows = simulation.edits, simulation.simulator.revision
+            self._frame.follow_site()
+            self._scene.publish_ground(self._frame.origin)
 
-    def publish_body_soil(self) -> None:
-        if not self._body_soil_is_stale:
-            return
-        self._body_soil_is_stale = False
-        origin = self._announce_origin()
-        loads = (body.soil_points() for body in self._simulation.simulator.bodies.values())
-        points = np.vstack([np.empty((0, 3)), *loads]) - origin.position
-        header = self._header(None if origin == _NO_SHIFT else self._local_frame)
-        self._body_soil.publish(messages.point_cloud(header, points))
+    @property
+    def _moment(self) -> tuple[int, int]:
+        return self._steps, self._simulation.edits
 
-    def publish_map(self) -> bool:
-        """Tells whether there was anything new."""
+    def _follow_bodies(self) -> None:
+        names = self._simulation.bodies.keys()
+        for name in self._bodies.keys() - names:
+            self._bodies.pop(name).close()
+        for name in names:
+            self.advertise(name)
+
+    def _publish_quick_ones(self) -> None:
         simulation = self._simulation
-        if not simulation.has_site:
-            return False
-        simulator = simulation.simulator
-        shows = (simulation.edits, simulator.revision)
-        if shows == self._map_shows:
-            return False
-        self._map_shows = shows
-        heights = simulator.heights()
-        self._terrain.publish(messages.grid_map(self._header(), simulator.terrain, {"elevation": heights}))
-        self._scene.publish_ground(self._announce_origin())
-        return True
+        self._frame.follow_site()
+        if self._state.poll():
+            self._state.show((self._moment, simulation.dropped_poses), lambda: messages.state(simulation))
+        for body in self._bodies.values():
+            body.publish_wrench()
 
-    def _announce_origin(self) -> Transform:
-        """What float32 coordinates count from. One that is not frame_id's own gets a frame on /tf_static."""
-        origin = _local_origin(self._simulation.simulator.terrain)
-        if origin != self._local_origin:
-            self._local_origin = origin
-            link = (self._simulation.settings.frame_id, self._local_frame, origin)
-            self._tf_static = self._tf_static or self._node.create_publisher(
-                TFMessage, "/tf_static", qos.LATCHED
-            )
-            self._tf_static.publish(messages.tf([link], 0))
-        return origin
+    def _publish_body_soil(self) -> None:
+        def cloud() -> PointCloud2:
+            loads = (body.soil_points() for body in self._simulation.simulator.bodies.values())
+            points = np.vstack([np.empty((0, 3)), *loads]) - self._frame.origin.position
+            return messages.point_cloud(self._frame.header(), points)
 
-    def _header(self, frame: str | None = None) -> Header:
-        return messages.header(frame or self._simulation.settings.frame_id, self._simulation.stamp)
+        self._body_soil.show(self._moment, cloud)
 
-
-def _local_origin(terrain: Terrain) -> Transform:
-    x, y = terrain.center
-    return _NO_SHIFT if max(abs(x), abs(y)) < _NEAR else Transform(float(round(x)), float(round(y)))
+    def _wanted_maps(self) -> list[MapTopic]:
+        of_bodies = (each for body in self._bodies.values() for each in body.maps)
+        return [each for each in (*self._site_maps, *of_bodies) if each.topic.poll()]

@@ -132,6 +132,19 @@ class Choice(Parameter):
         return value if value in self.choices else None
 
 
+@dataclass(frozen=True, kw_only=True)
+class Choices(Parameter):
+    choices: tuple[str, ...]
+
+    @property
+    def expected(self) -> str:
+        return f"a list of any of {', '.join(self.choices)}"
+
+    def _convert(self, value: object) -> list[str] | None:
+        chosen = [] if value is None else value  # ROS reads [] as no value
+        return chosen if isinstance(chosen, list) and all(each in self.choices for each in chosen) else None
+
+
 class Integers(Parameter):
     expected = "a list of integers"
 

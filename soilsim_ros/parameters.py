@@ -10,7 +10,9 @@ from soilsim_core.limits import MAX_GRAVITY, MIN_GRAVITY
 from soilsim_core.soil import EARTH_GRAVITY
 from soilsim_ros import saves
 from soilsim_ros.body_parameters import BodySettings, body_parameters, possible_names, read_body
+from soilsim_ros.design import Design
 from soilsim_ros.jumps import MotionLimits
+from soilsim_ros.map_parameters import MAP_NAMES, MapSettings, map_parameters, read_design, read_maps
 from soilsim_ros.parameter_types import Frame, Integer, Names, Parameter, ParameterError, Real, Text, blaming
 from soilsim_ros.paths import resolve
 from soilsim_ros.site_parameters import SITE_NAMES, Survey, read_site, site_parameters
@@ -32,11 +34,11 @@ GENERAL = (
     Real("max_gap", "A body jumps across a longer silence on TF.", 1.0, low=0.001, high=1e6, unit="s"),
     Real("rates.step", "How often to step and publish ~/state.", 100.0, low=1.0, high=1000.0, unit="Hz"),
     Real("rates.body_soil", "The highest rate of ~/body_soil.", 30.0, low=0.01, high=1000.0, unit="Hz"),
-    Real("rates.map", "The highest rate of ~/terrain and ~/markers.", 5.0, low=0.01, high=100.0, unit="Hz"),
+    Real("rates.map", "The highest rate of each map and of ~/markers.", 5.0, low=0.01, high=100.0, unit="Hz"),
     Text("save_folder", "The one folder that ~/save and ~/load reach.", saves.default_folder()),
     BODIES,
 )
-SECTIONS = {"terrain", "soil", *(parameter.name.partition(".")[0] for parameter in GENERAL)}
+SECTIONS = {"terrain", "soil", "maps", "design", *(parameter.name.partition(".")[0] for parameter in GENERAL)}
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,8 @@ class Settings:
     frame_id: str
     terrain: Terrain | None  # None if it comes on a topic
     survey: Survey | None  # None for level ground
+    design: Design | None
+    maps: MapSettings
     soil: Soil
     gravity: float
     seed: int
@@ -58,7 +62,7 @@ class Settings:
 def parameters_for(given: dict[str, Any]) -> list[Parameter]:
     """Every parameter that exists, with the site and the bodies that `given` chooses."""
     of_bodies = (each for body in _body_names(given) for each in body_parameters(body, given))
-    return [*GENERAL, *soil_parameters(given), *site_parameters(given), *of_bodies]
+    return [*GENERAL, *soil_parameters(given), *site_parameters(given), *map_parameters(given), *of_bodies]
 
 
 def read_settings(given: dict[str, Any]) -> Settings:
@@ -67,6 +71,7 @@ def read_settings(given: dict[str, Any]) -> Settings:
     _refuse_unknown(given)
     values = {parameter.name: parameter.read(given) for parameter in parameters_for(given)}
     bodies = {name: read_body(name, given) for name in values["bodies"]}
+    maps = read_maps(given)
     terrain, survey = read_site(given)
     for name, body in bodies.items():
         if body.shape and terrain:
@@ -78,6 +83,8 @@ def read_settings(given: dict[str, Any]) -> Settings:
         frame_id=values["frame_id"],
         terrain=terrain,
         survey=survey,
+        design=read_design(given, terrain),
+        maps=maps,
         soil=read_soil(given),
         gravity=values["gravity"],
         seed=values["seed"],
@@ -109,7 +116,7 @@ def _body_names(given: dict[str, Any]) -> list[str]:
 def _refuse_unknown(given: dict[str, Any]) -> None:
     bodies = _body_names(given)
     known = SITE_NAMES.union(
-        SOIL_NAMES, (parameter.name for parameter in GENERAL), *map(possible_names, bodies)
+        SOIL_NAMES, MAP_NAMES, (parameter.name for parameter in GENERAL), *map(possible_names, bodies)
     )
     # A misspelt `bodies` comes first: it makes every body's section unknown too.
     for name in sorted(given.keys() - known, key=lambda name: ("." in name, name)):

@@ -69,7 +69,7 @@ def stop_signals() -> Iterator[Callable[[], bool]]:
             signal.signal(number, signal.SIG_IGN)
 
 
-def ros_cause(error: RuntimeError) -> str:
+def ros_cause(error: Exception) -> str:
     """The message of an error from rcl, on one line and less the places in ROS's source."""
     return re.sub(r", at \S+:\d+|\n", "", str(error))
 

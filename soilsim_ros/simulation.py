@@ -9,15 +9,16 @@ import numpy as np
 from soilsim_core import Body, Mesh, Pose, Simulator, Terrain, check_fits
 from soilsim_ros import advice
 from soilsim_ros.body_parameters import BodySettings
-from soilsim_ros.parameter_types import blaming
+from soilsim_ros.design import CutFill
+from soilsim_ros.parameter_types import REFUSALS, blaming, one_line
 from soilsim_ros.parameters import Settings
-from soilsim_ros.site_parameters import check_cell_count
 from soilsim_ros.stamps import NEVER
 from soilsim_ros.timeline import Moment, Timeline
 from soilsim_ros.track import Record, Waypoint
 from soilsim_ros.transform_tree import TransformTree
 
 _SAME_STEEL = 1e-6  # metres
+_MAX_POUR_CELLS = 1_000_000  # cubic cells: nothing is stepped while a heap settles
 
 
 class Simulation:
@@ -36,6 +37,8 @@ class Simulation:
         self.dropped_poses = 0
         self.edits = 0  # counts the changes that are not steps
         self.observers: list[Callable[[dict[str, Waypoint]], object]] = []  # told of each step taken
+        self.starts = 0  # counts the simulators: a reset or a load brings a new one
+        self.cut_fill: CutFill | None = None
         self._site = settings.terrain
         self._simulator: Simulator | None = None
         self._arriving: set[str] = set()  # with no path from where they are to their next pose
@@ -62,7 +65,6 @@ class Simulation:
 
     def set_site(self, terrain: Terrain, now: int) -> None:
         """The ground to start from and to reset to. It does not replace a simulation that was loaded."""
-        check_cell_count(terrain.bounds, terrain.cell_size)
         self._site = terrain
         if not self.has_site:
             self._begin(self._untouched(terrain), now)
@@ -77,7 +79,6 @@ class Simulation:
 
     def resume(self, saved: Simulator, now: int) -> list[str]:
         """Go on from a save. Gives the bodies that are emptied, for having another shape there."""
-        check_cell_count(saved.terrain.bounds, saved.terrain.cell_size)
         shapes = {name: body.shape for name, body in self.bodies.items() if body.shape}
         for name, shape in shapes.items():
             with blaming(name):
@@ -120,6 +121,13 @@ class Simulation:
         self.edits += 1
         return load
 
+    def pour(self, x: float, y: float, volume: float) -> None:
+        most = _MAX_POUR_CELLS * self.simulator.terrain.cell_size**3
+        if not 0 < volume <= most:
+            raise ValueError(f"volume must be over 0 and at most {most:.4g} m3 at a time, not {volume}")
+        self.simulator.pour((x, y), volume)
+        self.edits += 1
+
     def receive(self, transforms: Iterable[Any], now: int, *, static: bool) -> None:
         """Take the transforms of one /tf or /tf_static message, which came at `now` by the node's clock."""
         self.timeline.set_clock(now)
@@ -149,13 +157,23 @@ class Simulation:
         return Simulator(site, self.settings.soil, seed=self.settings.seed, gravity=self.settings.gravity)
 
     def _begin(self, simulator: Simulator, now: int) -> None:
-        self._simulator = simulator
+        self._simulator, self.cut_fill = simulator, self._against_design(simulator)
+        self.starts += 1
         self.timeline = Timeline(self.tree, self.settings.frame_id, self.settings.limits)
         self.records.clear()
         self.timeline.close_past(now)
         self.edits += 1
         for name, body in self.bodies.items():
             self._enrol(name, body)
+
+    def _against_design(self, simulator: Simulator) -> CutFill | None:
+        if not (design := self.settings.design):
+            return None
+        try:
+            return CutFill(simulator, design.on(simulator.terrain))
+        except REFUSALS as error:
+            self._advise(f"this site has no design, and so no cut and fill: {one_line(error)}")
+            return None
 
     def _check_fits(self, shape: Mesh | None) -> None:
         if shape and self.has_site:

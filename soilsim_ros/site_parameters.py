@@ -21,7 +21,7 @@ from soilsim_ros.parameter_types import (
 )
 from soilsim_ros.paths import resolve
 
-# The whole map goes into each ~/terrain message, at four bytes a cell.
+# Of a site from a topic, which is gridded while the node runs. Any other has the core's own limit.
 MAX_CELLS = 4096 * 4096
 
 _FILE = Text("terrain.file", "A surveyed site: GeoTIFF, ESRI ASCII, PNG, .npy, LAS, LAZ or x, y, z text.")
@@ -52,7 +52,8 @@ _ANY_SURVEY = (
     ),
     Flag("terrain.fill_holes", "Stretch ground over missing data.", False),
 )
-_OF_A_FILE = (
+FILE_OPTIONS = (
+    _MAX_GAP,
     Text("terrain.crs", "WKT or EPSG:n, in place of the file's own."),
     Text("terrain.unit", "Of the file's x, y and z."),
     Text("terrain.height_unit", "Of the file's z alone."),
@@ -69,7 +70,7 @@ _OF_A_FILE = (
     Text("terrain.decimal", "The decimal mark of text."),
 )
 _SOURCES: dict[str, tuple[Parameter, ...]] = {
-    _FILE.name: (_FILE, *_ANY_SURVEY, _MAX_GAP, *_OF_A_FILE),
+    _FILE.name: (_FILE, *_ANY_SURVEY, *FILE_OPTIONS),
     _GRID_MAP.name: (_GRID_MAP, *_ANY_SURVEY, Text("terrain.layer", "The layer of heights.", "elevation")),
     _POINT_CLOUD.name: (_POINT_CLOUD, *_ANY_SURVEY, _MAX_GAP),
 }
@@ -111,23 +112,22 @@ def read_site(given: dict[str, Any]) -> tuple[Terrain | None, Survey | None]:
     )
     survey = Survey(file, grid_map, cloud, layer, values)
     with blaming("terrain"):
-        check_cell_count(values.get("bounds"), values.get("cell_size"))
         if grid_map or cloud:
+            check_cell_count(values.get("bounds"), values.get("cell_size"))
             return None, survey
         terrain = Terrain.load(resolve(file), **values) if file else Terrain.flat(**values)
-        check_cell_count(terrain.bounds, terrain.cell_size)
     return terrain, survey if file else None
 
 
 def check_cell_count(bounds: Sequence[float] | None, cell_size: float | None) -> None:
-    """Passes if either is not known yet."""
+    """For a site from a topic. Passes if either is not known yet."""
     if not (bounds and cell_size):
         return
     length, width = bounds[2] - bounds[0], bounds[3] - bounds[1]
     if (count := round(length / cell_size) * round(width / cell_size)) > MAX_CELLS:
         raise ValueError(
             f"{length:g} by {width:g} m at a cell_size of {cell_size:g} is {count:,} cells, "
-            f"and the node takes at most {MAX_CELLS:,}: use larger cells, or a smaller size or bounds"
+            f"and the node takes at most {MAX_CELLS:,} from a topic: use larger cells, or smaller bounds"
         )
 
 

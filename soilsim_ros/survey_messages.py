@@ -42,6 +42,7 @@ def terrain_from_grid_map(message: Any, placement: Transform, survey: Survey) ->
         options |= {"cell_size": cell_size, "max_gap": _NEIGHBOURS * ground.cell_size}
         return _ground_through(points, placement, options)
     center = pose.position.x + placement.x, pose.position.y + placement.y
+    check_cell_count(options.get("bounds"), ground.cell_size)
     terrain = Terrain.from_heights(ground.heights + placement.z, ground.cell_size, center, **options)
     check_cell_count(terrain.bounds, cell_size)
     return terrain if cell_size == ground.cell_size else terrain.resampled(cell_size)

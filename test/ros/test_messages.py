@@ -20,6 +20,7 @@ HEIGHTS = np.array([[0.0, 1.0], [10.0, 11.0], [20.0, 21.0]])
     [
         ("tf2_msgs/msg/TFMessage", "e369d0f05a23ae52508854b66f6aa0437f3449d652e8cbf22d5abe85d020f087"),
         ("grid_map_msgs/msg/GridMap", "343b0e72887541beda6b035cc053f2d6fffaad9d6dcb2773c15a808dfca31fde"),
+        ("grid_map_msgs/srv/GetGridMap", "3ff0927db3d7a2ccf9d619e2332e7a5e0114c336219cd991230beb09bd661273"),
     ],
 )
 def test_interfaces_are_the_released_ones_on_the_wire(name, released):

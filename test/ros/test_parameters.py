@@ -37,7 +37,7 @@ def test_a_body_can_be_a_blade_and_its_frame_defaults_to_its_name():
         ("terrain.cell_size", True, "not True"),
         ("terrain.size", 16.0, "terrain.size must be a list of 2 finite numbers, [x, y] (m), not 16.0"),
         ("terrain.size", [16.0, -12.0], "terrain: size must be"),
-        ("terrain.size", [400, 400], "is 64,000,000 cells, and the node takes at most"),
+        ("terrain.size", [900, 900], "needs 18,000 by 18,000 cells; the limits are"),
         ("terrain.center", [0.0, math.nan], "terrain.center must be"),
         ("soil.repose_angle", math.inf, "soil.repose_angle must be"),
         ("seed", 1.5, "seed must be an integer"),

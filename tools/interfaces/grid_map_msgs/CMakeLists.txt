@@ -6,5 +6,6 @@ find_package(geometry_msgs REQUIRED)
 find_package(std_msgs REQUIRED)
 find_package(rosidl_default_generators REQUIRED)
 
-rosidl_generate_interfaces(grid_map_msgs msg/GridMap.msg msg/GridMapInfo.msg DEPENDENCIES geometry_msgs std_msgs)
+rosidl_generate_interfaces(grid_map_msgs msg/GridMap.msg msg/GridMapInfo.msg srv/GetGridMap.srv
+  DEPENDENCIES geometry_msgs std_msgs)
 ament_package()

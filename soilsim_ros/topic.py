@@ -1,0 +1,60 @@
+"""A latched topic that costs nothing while nobody listens."""
+
+from collections.abc import Callable
+from typing import Any
+
+from rclpy.event_handler import PublisherEventCallbacks
+from rclpy.exceptions import NameValidationException
+from rclpy.node import Node
+from rclpy.publisher import Publisher
+
+from soilsim_ros import qos
+from soilsim_ros.parameter_types import ParameterError
+from soilsim_ros.process import ros_cause
+
+_NOTHING = object()
+
+
+class Topic:
+    def __init__(self, node: Node, message_type: type, name: str) -> None:
+        """Raises ParameterError if ROS refuses the name: it may be too long, or have another type."""
+        self._node, self._message_type, self._name = node, message_type, name
+        try:
+            self._publisher = self._advertise()
+        except (RuntimeError, NameValidationException) as error:
+            raise ParameterError(f"cannot publish {name}: {ros_cause(error)}") from error
+        self._listeners = 0
+        self._is_latched = False
+        self._shown: object = _NOTHING
+
+    @property
+    def owes_message(self) -> bool:
+        """Whether a subscriber has come since the last message, as `poll` found."""
+        return self._listeners > 0 and self._shown is _NOTHING
+
+    def poll(self) -> bool:
+        """Tells whether anybody listens. Call it often, so that it sees each subscriber come."""
+        before, self._listeners = self._listeners, self._publisher.get_subscription_count()
+        if self._listeners > before:
+            self._shown = _NOTHING  # a volatile subscriber does not get the latched message
+        if self._is_latched and not self._listeners:
+            # The next subscriber would take the latched message for the present. It goes with its publisher.
+            self.close()
+            self._publisher, self._is_latched = self._advertise(), False
+        return self._listeners > 0
+
+    def show(self, content: object, message: Callable[[], Any]) -> None:
+        """Publish `message()`, unless all the subscribers have one with equal `content`."""
+        if self._listeners and content != self._shown:
+            self._publisher.publish(message())
+            self._shown, self._is_latched = content, True
+
+    def close(self) -> None:
+        self._node.destroy_publisher(self._publisher)
+
+    def _advertise(self) -> Publisher:
+        # Each event handler would slow every turn of the executor.
+        no_events = PublisherEventCallbacks(use_default_callbacks=False)
+        return self._node.create_publisher(
+            self._message_type, self._name, qos.LATCHED, event_callbacks=no_events
+        )
