@@ -60,8 +60,17 @@ def random_terrain(random):
     return Terrain.from_heights(heights, flat.cell_size)
 
 
+def random_soil(random):
+    """Half have no cohesion or swell. Of the rest, most are weak enough for their faces to fail."""
+    repose, friction, tool_friction = random.uniform((0.2, 0, 0), (1.2, 1.0, 1.0))
+    cohesion, swell = (10 ** random.uniform(1, 4), random.uniform(0, 1)) * random.integers(2, size=2)
+    if random.random() < 0.3:
+        return Soil(repose)
+    return Soil(repose, random.uniform(1000, 2500), friction, cohesion, tool_friction, swell)
+
+
 def random_site(random):
-    sim = Simulator(random_terrain(random), Soil(random.uniform(0.2, 1.2)), int(random.integers(2**32)))
+    sim = Simulator(random_terrain(random), random_soil(random), int(random.integers(2**32)))
     for name in "abc"[: random.integers(1, 4)]:
         sim.add_body(name, random_shape(random), random_pose(random))
     return sim
@@ -100,5 +109,7 @@ def random_work(seed, actions=25):
 
 
 def fingerprint(sim):
-    parts = [sim.heights(), astuple(sim.ledger), *(body.soil_points() for body in sim.bodies.values())]
+    parts = [sim.heights(), sim.loose_depths(), astuple(sim.ledger)]
+    for body in sim.bodies.values():
+        parts += [body.soil_points(), body.force, body.torque, body.work]
     return hashlib.sha256(b"".join(np.asarray(part).tobytes() for part in parts)).hexdigest()[:16]

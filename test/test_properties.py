@@ -11,11 +11,16 @@ def test_soil_is_conserved_and_every_invariant_holds(seed):
     for sim in random_work(seed):
         sim.check()
         assert np.array_equal(np.isnan(sim.heights()), np.isnan(sim.terrain.heights()))
-        ground = np.nansum(sim.heights() - sim.terrain.heights()) * sim.terrain.cell_size**2
-        carried = sum(body.payload_volume for body in sim.bodies.values())
-        ledger = sim.ledger
-        assert (ledger.ground, ledger.carried) == pytest.approx((ground, carried), abs=1e-11)
-        assert ground + carried + ledger.left == pytest.approx(ledger.poured, abs=1e-11)
+        ledger, soil, cell_size = sim.ledger, sim.soil, sim.terrain.cell_size
+        air = sim.loose_depths() * soil.swell / (1 + soil.swell)
+        ground = np.nansum(sim.heights() - air - sim.terrain.heights()) * cell_size**2
+        carried = sum(body.payload_mass for body in sim.bodies.values()) / soil.density
+        unswollen = cell_size**3 / 1024 if soil.swell else 0  # swelling comes in whole quanta
+        assert ledger.ground == pytest.approx(ground, abs=1e-11 + unswollen)
+        assert ledger.carried == pytest.approx(carried, abs=1e-11)
+        assert ledger.ground + carried + ledger.left == pytest.approx(ledger.poured, abs=1e-11)
+        assert np.nanmin(sim.loose_depths()) >= 0
+        assert all(np.isfinite([*body.force, *body.torque, body.work]).all() for body in sim.bodies.values())
 
 
 @pytest.mark.parametrize("seed", range(60, 70))
