@@ -20,6 +20,8 @@ from .scoop cimport scoop
 from .stow cimport must_unstow, plan_stowing
 from .world cimport Parcel, give
 
+cdef double ZIGZAG = 0.6  # the cosine of a little over 45°
+
 
 cdef bint move_on_site(World* world) noexcept nogil:
     """Take `scratch.team` through each stage together, and disband it. Return whether it pushed any soil."""
@@ -153,10 +155,22 @@ cdef void shift_to(Body* body, const Frame* frame) noexcept nogil:
 cdef Frame undoing(World* world, Body* body) noexcept nogil:
     """The motion back from its new place, which tells the stages which way the steel is going."""
     cdef Frame undo = motion_between(&body.move.frame, &body.footprint.frame)
+    if body.move.change == SHIFTED and level_length(undo.origin) > 0.5:
+        return translation(straightened(body, undo.origin))
     if body.move.change == TURNED or level_length(undo.origin) > 0.5:
         return undo
     # Sinking between two steps forward, a blade still pushes soil ahead.
     return translation(times(minus(body.path.start.position, body.path.goal.position), 1 / world.cell_size))
+
+
+cdef Vec straightened(Body* body, Vec back) noexcept nogil:
+    """Whole cells zigzag about the true heading, and soil that was pushed along them would leave sideways."""
+    cdef Vec centre = body.box.centre
+    cdef Vec way = minus(transform(&body.last_frame, centre), transform(&body.frame, centre))
+    cdef double size = level_length(back), true_size = level_length(way)
+    if back.x * way.x + back.y * way.y <= ZIGZAG * size * true_size:
+        return back
+    return Vec(way.x * size / true_size, way.y * size / true_size, back.z)
 
 
 cdef void drop_strays(World* world, Body* body) noexcept nogil:
