@@ -21,7 +21,9 @@ cdef double NEAREST = 0.6
 cdef double FURTHEST = 12
 cdef double GROWTH = 1.35
 
-cdef double WAVER = 0.2  # of the force
+# A heap is pushed a cell at a time, and so wavers. Changes this small come in over some travel.
+cdef double WAVER = 0.15  # of the force
+cdef double SETTLING = 0.15  # metres
 
 cdef Angle LEAST_RAKE = Angle(0.9659258, 0.2588190)  # 15°: a flat sheet still has an edge
 # 155°. The equation is singular as rake and both frictions near 180°, where real soil sticks to the tool.
@@ -68,13 +70,13 @@ cdef void measure_wedge(World* world, Body* body, Strip* strip) noexcept nogil:
     strip.lift = lift / level if level else 0
     aim(strip)
     strip.cut.point = centre_of_pressure(body, strip, chord)
-    limit = steadied(limit * strip.width, strip.cut.limit)
+    limit = steadied(world, limit * strip.width, strip.cut.limit)
     set_limits(&world.material, &strip.cut, limit, strip.cut.at_rest)
 
 
-cdef inline double steadied(double limit, double last) noexcept nogil:
-    """A heap is pushed a cell at a time, and so wavers. Small changes are met halfway."""
-    return limit + min(max(last - limit, -WAVER * limit), WAVER * limit) / 2 if last else limit
+cdef inline double steadied(World* world, double limit, double last) noexcept nogil:
+    cdef double waver = min(max(last - limit, -WAVER * limit), WAVER * limit) if last else 0
+    return limit + waver * SETTLING / (SETTLING + world.cell_size)
 
 
 cdef inline double mean_weight(const Material* material, const Sounding* soil) noexcept nogil:
