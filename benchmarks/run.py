@@ -5,6 +5,7 @@ import time
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 
 import numpy as np
+from force_cost import forces_in_loam
 from measuring import FORKSERVER, RATE, SPEED, in_new_process, peak_megabytes, steps_through, time_steps
 from numpy.typing import NDArray
 from real_inputs import large_survey, real_bucket
@@ -95,6 +96,7 @@ def main() -> None:
     print(side_by_side(runs), flush=True)
     print(in_new_process(long_shift), flush=True)
     print(large_survey(runs), flush=True)
+    print(forces_in_loam(runs), flush=True)
     print(real_bucket(runs))
 
 

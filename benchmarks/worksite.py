@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from soilsim_core import Blade, Body, Bucket, Mesh, Pose, Simulator, Soil, Terrain
 
 Waypoint = tuple[float, float, float, float, float, float]
+PLAIN_SOIL = Soil(repose_angle=0.6)
 
 
 def at(x: float, y: float, z: float, pitch: float = 0.0, yaw: float = 0.0, roll: float = 0.0) -> Waypoint:
@@ -117,6 +118,12 @@ def dozer_blade(width: float = 3.0) -> Blade:
     return Blade(joint=(-0.3, 0, 0.4), base=(-0.25, 0, 1.2), teeth=(0, 0, 0), width=width)
 
 
+def plate(width: float = 1.0, rake: float = math.pi / 2, length: float = 2.0) -> Blade:
+    """Its origin is the middle of its cutting edge. `rake` is from the ground behind that."""
+    top = (-length * math.cos(rake), 0, length * math.sin(rake))
+    return Blade(joint=np.divide(top, 2), base=top, teeth=(0, 0, 0), width=width)
+
+
 def dump_bed(length: float = 3.2, width: float = 2.0, height: float = 0.7) -> Mesh:
     """Its origin is the hinge, under its tail. A ramp there closes it, and negative pitch tips it."""
     side = [(-0.4, height), (1.0, 0), (length, 0), (length, height)]
@@ -138,10 +145,10 @@ class Worksite:
         start: Waypoint,
         cell_size: float = 0.05,
         size: float = 12.0,
-        repose_angle: float = 0.6,
+        soil: Soil = PLAIN_SOIL,
         seed: int = 0,
     ) -> None:
-        self.sim = Simulator(Terrain.flat((size, size), cell_size), Soil(repose_angle), seed)
+        self.sim = Simulator(Terrain.flat((size, size), cell_size), soil, seed)
         self.tool: Body = self.sim.add_body("tool", shape, pose_of(start))
 
     def move(self, waypoints: Sequence[Waypoint], spacing: float = 0.02) -> float:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from worksite import Scoop, Worksite, at, path_through, pose_of, turned
 
-from soilsim_core import Mesh
+from soilsim_core import Mesh, Soil
 
 SCOOP = Scoop()
 
@@ -67,7 +67,7 @@ class TestTinyMotionsAddUp:
 
 def test_columns_merge_and_part_again():
     """A plate, sloping less than the soil can, takes up fewer columns than when it is level."""
-    site = Worksite(tray(4.0), at(0, 0, 3), repose_angle=1.3)
+    site = Worksite(tray(4.0), at(0, 0, 3), soil=Soil(1.3))
     for x in np.arange(-0.475, 0.5, 0.05):
         site.sim.pour((x, 0.025), 2e-5)
     load, level = site.tool.payload_volume, np.ptp(site.tool.soil_points()[:, 0])

@@ -112,6 +112,19 @@ def test_a_file_in_format_1_opens_whole_and_goes_on():
     assert sim.bodies["bucket"].payload_volume > 0.8 * SCOOP.struck
 
 
+def test_a_file_in_format_2_opens_whole_and_goes_on():
+    sim = Simulator.load(Path(__file__).with_name("saved") / "format-2.soilsim")
+    layers = np.nan_to_num([sim.heights(), sim.loose_depths()], nan=-99)
+    assert hashlib.sha256(layers.tobytes()).hexdigest()[:16] == "9194bccafd2ae170"
+    assert (sim.soil, sim.gravity) == (Soil(0.65, 1700, 0.5, 900, 0.25, 0.2), 3.71)
+    bed, bucket = sim.bodies.values()
+    assert (bed.payload_volume, bucket.payload_volume) == pytest.approx((0.3, 0.746173828))
+    assert (*bucket.force, bucket.work) == pytest.approx((-1849.9118, 0, -4118.8668, 26627.938))
+    sim.follow({"bucket": path_through(SCOOP.dig()[2:], 0.02)})
+    sim.check()
+    assert bucket.payload_volume > 0.8 * SCOOP.struck
+
+
 def test_any_wrong_byte_is_refused_or_harmless(saved):
     content, expected = saved.read_bytes(), fingerprint(Simulator.load(saved))
     refusals = []

@@ -209,3 +209,24 @@ def test_a_teleport_under_the_ground_displaces_only_what_is_in_the_way():
     assert not heights[abs(site.sim.terrain.x) < 1.5].any()
     assert heights[site.sim.terrain.window((3.2, -0.3, 4, 0.3))] == pytest.approx(-0.3, abs=0.001)
     assert site.move([at(3, 0, 0.5), at(4.5, 0, 0.5)]) > 0.5 * SCOOP.struck
+
+
+@pytest.mark.parametrize("soil", [Soil(), Soil.preset("loam")], ids=["plain", "loam"])
+def test_a_jump_deep_into_the_ground_and_back_digs_no_pit(soil):
+    above = at(0, 0, 3, SCOOP.level)
+    site = Worksite(SCOOP.shape, above, soil=soil)
+    site.sim.pour((0.5, 0), 0.3)
+    for waypoint in (at(3, 0, -3, SCOOP.level), above):
+        site.sim.teleport({"tool": pose_of(waypoint)})
+        site.sim.check()
+    assert site.tool.payload_volume == pytest.approx(0.3, rel=0.02)
+    assert site.sim.heights().min() > -0.3
+
+
+def test_a_removed_body_does_not_answer_for_another_of_its_name():
+    sim = flat_site()
+    removed = sim.add_body("tray", TRAY, Pose((0, 0, 1)))
+    sim.remove_body("tray")
+    sim.add_body("tray", TRAY, Pose((0, 0, 2)))
+    with pytest.raises(KeyError, match="removed"):
+        _ = removed.pose
