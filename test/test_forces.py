@@ -101,8 +101,9 @@ def test_a_load_weighs_where_it_lies():
     site = Worksite(dump_bed(), at(0, 0, 1), soil=LOAM)
     site.sim.pour((2.0, 0.3), 0.05)
     site.move([at(0, 0, 1), at(1, 1, 2, 0, math.pi / 2)])
-    arm = (-0.3, 2.0, 0)
-    assert site.tool.torque == pytest.approx(np.cross(arm, site.tool.force), abs=-0.04 * site.tool.force[2])
+    arm = site.tool.soil_points().mean(axis=0) - site.tool.pose.position
+    assert arm[:2] == pytest.approx((-0.3, 2.0), abs=0.05)
+    assert site.tool.torque == pytest.approx(np.cross(arm, site.tool.force), abs=-0.01 * site.tool.force[2])
 
 
 def test_the_torque_is_that_of_a_force_on_the_buried_face():
