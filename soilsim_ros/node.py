@@ -24,6 +24,7 @@ from soilsim_ros.outputs import Outputs
 from soilsim_ros.parameter_types import REFUSALS, one_line
 from soilsim_ros.parameters import check_body_name
 from soilsim_ros.process import parameter_files, run_node
+from soilsim_ros.scene import Scene
 from soilsim_ros.simulation import Simulation
 from soilsim_ros.site_listener import SiteListener
 from soilsim_ros.site_parameters import summary
@@ -41,6 +42,7 @@ class SoilsimNode(Node):
         self._recent_warnings: set[str] = set()
         self._simulation = Simulation(settings, warn=self._warn_throttled, advise=self._warn)
         self._outputs = Outputs(self, self._simulation)
+        self._scene = Scene(self, self._simulation, self._every)
         self._health = Health(self._simulation, time.monotonic())
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", qos.DIAGNOSTICS)
         self._descriptions: dict[str, DescriptionListener] = {}
@@ -64,7 +66,6 @@ class SoilsimNode(Node):
         self.create_service(GetGridMap, "~/get_map", self._get_map)
 
         self._every(1 / settings.step_rate, self._step)
-        self._every(1 / settings.map_rate, self._outputs.publish_scene)
         self._every(_WARNING_SECONDS, self._report_obstacles)
         self._every(_WARNING_SECONDS, self._recent_warnings.clear)
         self._every(_DIAGNOSTICS_SECONDS, self._publish_diagnostics)

@@ -12,7 +12,6 @@ from soilsim_ros.body_topics import BodyTopics
 from soilsim_ros.local_frame import LocalFrame
 from soilsim_ros.map_topics import MapTopic, site_maps
 from soilsim_ros.pacing import Pace, Rota
-from soilsim_ros.scene import Scene
 from soilsim_ros.simulation import Simulation
 from soilsim_ros.topic import Topic
 
@@ -28,8 +27,6 @@ class Outputs:
         self._body_soil_pace = Pace(simulation.settings.body_soil_rate)
         self._rota = Rota(simulation.settings.step_rate)
         self._steps = 0
-        self._scene = Scene(node, simulation)
-        self._scene_shows: tuple[int, int] | None = None
         self._follow_bodies()
 
     def advertise(self, body: str) -> None:
@@ -57,13 +54,6 @@ class Outputs:
                 self._publish_body_soil()
             for each in self._wanted_maps():
                 each.do()
-
-    def publish_scene(self) -> None:
-        simulation = self._simulation
-        if simulation.has_site and (simulation.edits, simulation.simulator.revision) != self._scene_shows:
-            self._scene_shows = simulation.edits, simulation.simulator.revision
-            self._frame.follow_site()
-            self._scene.publish_ground(self._frame.origin)
 
     @property
     def _moment(self) -> tuple[int, int]:
