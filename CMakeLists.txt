@@ -35,6 +35,8 @@ endfunction()
 install_program(soilsim_node soilsim_ros.node)
 install_program(demo_excavator soilsim_ros.demo.excavator)
 install_program(demo soilsim_ros.demo.show)
+install_program(soilsim soilsim_ros.replay.command)
+install(PROGRAMS "${CMAKE_CURRENT_BINARY_DIR}/programs/soilsim" DESTINATION bin)
 
 install(DIRECTORY config launch DESTINATION share/soilsim PATTERN __pycache__ EXCLUDE)
 

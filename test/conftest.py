@@ -11,3 +11,8 @@ def shared():
     if not folder.is_dir():
         pytest.skip("no shared material: set SOILSIM_SHARED to its folder")
     return folder
+
+
+@pytest.fixture
+def in_tmp_path(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import Distribution
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -27,3 +28,12 @@ def test_a_wheel_built_from_the_sdist_works_outside_the_checkout(tmp_path):
     output = subprocess.check_output([sys.executable, "-c", POUR], cwd=tmp_path, env=environment, text=True)
     assert output.splitlines() == [str(installed / "soilsim_core/__init__.py"), "0.5"]
     assert (installed / "soilsim_core/py.typed").exists()
+
+    [metadata] = installed.glob("*.dist-info")
+    [command] = Distribution.at(metadata).entry_points.select(group="console_scripts", name="soilsim")
+    script = f"import {command.module} as module; print(module.__file__); module.{command.attr}()"
+    output = subprocess.check_output(
+        [sys.executable, "-c", script, "replay", "--help"], cwd=tmp_path, env=environment, text=True
+    )
+    assert output.startswith(str(installed))
+    assert "usage: soilsim replay" in output

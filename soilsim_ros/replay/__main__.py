@@ -1,0 +1,3 @@
+from soilsim_ros.replay.command import main
+
+main()

@@ -1,0 +1,126 @@
+"""Reads a rosbag2 recording. Whatever is wrong with one is a ValueError that names the cause."""
+
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rosbags.rosbag2 import Reader, ReaderError
+from rosbags.serde import SerdeError
+
+from soilsim_ros.replay.message_types import typestore
+
+_STORAGE = (".mcap", ".db3")
+# How rosbags and SQLite describe a file that ends too soon.
+_CUT_SHORT = (
+    "magic is invalid",
+    "not a database",
+    "Truncated",
+    "seems to be empty",
+    "malformed",
+    "missing tables",
+)
+_RECOVERY = "`mcap recover` or sqlite3's `.recover` can save what is left of a file"
+
+
+class Entry(NamedTuple):
+    """A message that is not decoded until it is wanted."""
+
+    topic: str
+    type: str
+    time: int  # when it was recorded
+    data: bytes
+
+    def decoded(self) -> Any:
+        try:
+            return typestore().deserialize_cdr(self.data, self.type)
+        except SerdeError as error:
+            raise ValueError(
+                f"a message on {self.topic} is not a valid {self.type}: the bag is damaged, "
+                "or its messages are compressed, and it must be given as a folder with its metadata.yaml"
+            ) from error
+
+
+class Bag:
+    def __init__(self, path: Path, reader: Reader) -> None:
+        self.path, self._reader = path, reader
+        self._connections = [each for each in reader.connections if each.msgcount]
+
+    def topics(self, message_type: str) -> list[str]:
+        """Those that have messages."""
+        return sorted({each.topic for each in self._connections if each.msgtype == message_type})
+
+    def count(self, wanted: Collection[tuple[str, str]]) -> int:
+        """Of the messages with these topics and types, by the bag's own account."""
+        return sum(each.msgcount for each in self._connections if (each.topic, each.msgtype) in wanted)
+
+    def entries(self, wanted: Collection[tuple[str, str]]) -> Iterator[Entry]:
+        """With these topics and types, in the order of recording."""
+        chosen = [each for each in self._connections if (each.topic, each.msgtype) in wanted]
+        with _explaining(self.path):
+            for connection, time, data in self._reader.messages(chosen):
+                yield Entry(connection.topic, connection.msgtype, time, data)
+
+
+@contextmanager
+def open_bag(path: Path) -> Iterator[Bag]:
+    _check_files(path)
+    with _explaining(path):
+        reader = Reader(path)
+        reader.open()
+    with closing(reader):
+        yield Bag(path, reader)
+
+
+def _check_files(path: Path) -> None:
+    if not path.exists():
+        raise FileNotFoundError(f"there is no bag {path}")
+    if path.is_file() and path.suffix == ".zstd":
+        raise ValueError(f"{path} is compressed: give the bag's folder, or unpack it with `zstd -d`")
+    if path.is_file() and path.suffix == ".bag":
+        raise ValueError(f"{path} is a ROS 1 bag: convert it with `rosbags-convert`")
+    if path.is_file() and path.suffix not in _STORAGE:
+        raise ValueError(f"{path} is not a bag: give a recording's folder, or one .mcap or .db3 file")
+    if path.is_dir() and not (path / "metadata.yaml").exists():
+        if not _storage_files(path):
+            raise ValueError(f"{path} is not a bag: it has no metadata.yaml, and no .mcap or .db3 file")
+        raise ValueError(
+            f"{path} has no metadata.yaml, as when a recorder is killed: "
+            "run `ros2 bag reindex` on it, or give one of its files"
+        )
+    for file in _storage_files(path):
+        journal = file.with_name(f"{file.name}-wal")
+        if journal.exists() and journal.stat().st_size:  # rosbags would pass over what is in it
+            raise ValueError(
+                f"{file} was not closed, and has messages in {journal.name}: "
+                "once its recorder has ended, run `PRAGMA wal_checkpoint` on it in sqlite3"
+            )
+
+
+def _storage_files(path: Path) -> list[Path]:
+    return sorted(file for file in path.iterdir() if file.suffix in _STORAGE) if path.is_dir() else [path]
+
+
+@contextmanager
+def _explaining(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # each decompressor and parser has its own kinds
+        if not _is_damage(error):
+            raise ValueError(f"cannot read {path}: {error}") from error
+        files = ", ".join(str(file) for file in _storage_files(path) if not _opens(file)) or path
+        raise ValueError(f"{files} is truncated or damaged ({error}): {_RECOVERY}") from error
+
+
+def _is_damage(error: Exception) -> bool:
+    if isinstance(error, ReaderError):
+        return any(sign in str(error) for sign in _CUT_SHORT)
+    return not isinstance(error, OSError)
+
+
+def _opens(file: Path) -> bool:
+    try:
+        with Reader(file):
+            return True
+    except Exception:
+        return False

@@ -1,0 +1,49 @@
+"""What the node's clock would have shown, and when its timer would have fired."""
+
+from typing import Any
+
+from soilsim_ros.stamps import NEVER, SECOND, nanoseconds
+from soilsim_ros.timeline import PATIENCE
+
+# Enough for the timeline to believe a silence. More would change nothing, and a gap can last years.
+_TICKS_PER_GAP = 8
+
+
+class RecorderClock:
+    """The time of recording, put forward if the robot's clock was ahead, so that no pose waits for ever."""
+
+    def __init__(self) -> None:
+        self._lead = 0
+
+    def at(self, time: int) -> int:
+        return time + self._lead
+
+    def notice(self, transforms: list[Any], time: int) -> None:
+        newest = max([nanoseconds(each.header.stamp) for each in transforms], default=NEVER)
+        if newest > self.at(time) + PATIENCE:
+            self._lead = newest - time
+
+
+class SimulatedClock:
+    """The last message on /clock."""
+
+    def __init__(self) -> None:
+        self._now = 0
+
+    def at(self, time: int) -> int:
+        return self._now
+
+    def set(self, message: Any) -> None:
+        self._now = nanoseconds(message.clock)
+
+
+class Timer:
+    def __init__(self, rate: float) -> None:
+        self._period = round(SECOND / rate)
+        self._next: int | None = None
+
+    def ticks_until(self, time: int) -> range:
+        """Those not given before, in the time of recording."""
+        ticks = range(time if self._next is None else self._next, time + 1, self._period)
+        self._next = ticks.start + len(ticks) * self._period
+        return ticks[-_TICKS_PER_GAP:]

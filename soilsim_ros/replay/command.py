@@ -1,0 +1,101 @@
+"""The command line. Until its arguments are read, it needs no extra."""
+
+import argparse
+import math
+import signal
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from soilsim_core._extras import needing
+from soilsim_ros.parameter_types import REFUSALS, one_line
+from soilsim_ros.replay.names import Names
+
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_INCOMPLETE = 3  # argparse has 2
+_SLOWEST_RATE = 0.001
+
+
+def main() -> None:
+    for number in _STOP_SIGNALS:
+        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, _stop)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)  # see program.py.in
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    """Gives the exit status."""
+    options = _parser().parse_args(arguments)
+    try:
+        with needing("replay"):
+            import rasterio  # noqa: F401  The core would miss it only once the bag has been played.
+
+            from soilsim_ros.replay.job import replay
+        is_complete = replay(
+            options.bag,
+            options.params_file,
+            Names(options.remap),
+            options.output or Path(f"{_name_of(options.bag)}_replay"),
+            overwrite=options.overwrite,
+            table_rate=options.table_rate,
+        )
+    except REFUSALS as error:
+        print(f"soilsim replay: {one_line(error)}", file=sys.stderr)
+        return 1
+    return 0 if is_complete else _INCOMPLETE
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="soilsim", description="An earthmoving simulator for robotics.")
+    summary = "Dig as the node would have, from a rosbag2 recording."
+    commands = parser.add_subparsers(dest="command", required=True)
+    add = commands.add_parser("replay", help=summary, description=summary).add_argument
+    add("bag", type=_bag, metavar="BAG", help="a recording's folder, or one .mcap or .db3 file")
+    add(
+        "--params-file",
+        type=Path,
+        action="append",
+        required=True,
+        metavar="FILE",
+        help="the node's parameters; of several files, the later wins",
+    )
+    add("-o", "--output", type=Path, metavar="FOLDER", help="for the results (default: NAME_replay, here)")
+    add("--overwrite", action="store_true", help="replace the results of an earlier replay")
+    add(
+        "-r",
+        "--remap",
+        action="append",
+        default=[],
+        metavar="FROM:=TO",
+        help="as for the node: /tf:=/robot/tf, __ns:=/robot or __node:=name",
+    )
+    add(
+        "--table-rate",
+        type=_rate,
+        default=math.inf,
+        metavar="HZ",
+        help="the most rows a second (default: a row for every step)",
+    )
+    return parser
+
+
+def _bag(text: str) -> Path:
+    path = Path(text)
+    return path.parent if path.name == "metadata.yaml" else path
+
+
+def _name_of(bag: Path) -> str:
+    return bag.resolve().name if bag.is_dir() else bag.stem
+
+
+def _rate(text: str) -> float:
+    with suppress(ValueError):
+        if float(text) >= _SLOWEST_RATE:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"it must be a number from {_SLOWEST_RATE:g}, not {text!r}")
+
+
+def _stop(number: int, _frame: object) -> None:
+    """By an exception, so that drafts are removed."""
+    sys.exit(128 + number)

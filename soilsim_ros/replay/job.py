@@ -1,0 +1,76 @@
+"""One replay, from the parameter files to the results."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from soilsim_ros.parameter_file import values_for
+from soilsim_ros.parameter_types import Flag, ParameterError
+from soilsim_ros.parameters import Settings, read_settings
+from soilsim_ros.replay import results
+from soilsim_ros.replay.bag import open_bag
+from soilsim_ros.replay.console import Console
+from soilsim_ros.replay.logbook import Logbook
+from soilsim_ros.replay.names import Names
+from soilsim_ros.replay.picture import draw
+from soilsim_ros.replay.player import Player
+from soilsim_ros.replay.table import Table
+from soilsim_ros.simulation import Simulation
+from soilsim_ros.site_parameters import summary
+
+_USE_SIM_TIME = Flag("use_sim_time", "Follow /clock.", False)
+_OF_EVERY_NODE = (_USE_SIM_TIME.name, "start_type_description_service")
+
+
+def replay(
+    path: Path, parameter_files: list[Path], names: Names, output: Path, *, overwrite: bool, table_rate: float
+) -> bool:
+    """Tells whether the results are complete. If no body could be moved, it raises, and writes none."""
+    with results.drafting(output, overwrite=overwrite) as drafts, closing(Console()) as console:
+        settings, use_sim_time = _read_parameters(parameter_files, names.node)
+        simulation = Simulation(settings, warn=console.warn, advise=console.say)
+        with open_bag(path) as bag, (drafts / results.TABLE).open("w", newline="", encoding="utf-8") as file:
+            player = Player(bag, simulation, names, console, use_sim_time=use_sim_time)
+            if settings.terrain:
+                console.say(summary(settings.terrain, settings.frame_id))
+            table = Table(file, settings.bodies, table_rate)
+            logbook = Logbook(simulation, table)
+            player.play()
+            table.flush()
+            shortfalls = player.shortfalls()
+        if shortfalls and not logbook.seconds:
+            raise ValueError("; ".join(shortfalls))
+
+        simulation.simulator.survey().save(drafts / results.TERRAIN)
+        simulation.simulator.save(drafts / results.STATE)
+        draw(simulation, logbook, path.resolve().name, drafts / results.PICTURE)
+
+    print(
+        *_summary(simulation, logbook), f"wrote {', '.join(results.FILES)} in {output}", sep="\n", flush=True
+    )
+    for remark in player.early_ends():
+        console.say(remark)
+    for shortfall in shortfalls:
+        console.say(f"incomplete: {shortfall}")
+    return not shortfalls
+
+
+def _read_parameters(files: list[Path], node: str) -> tuple[Settings, bool]:
+    given = {name: value for file in files for name, value in values_for(node, file).items()}
+    settings = read_settings({name: value for name, value in given.items() if name not in _OF_EVERY_NODE})
+    if not settings.bodies:
+        raise ParameterError("the parameter 'bodies' is empty, so nothing would dig")
+    return settings, _USE_SIM_TIME.read(given)
+
+
+def _summary(simulation: Simulation, logbook: Logbook) -> Iterator[str]:
+    ledger = simulation.simulator.ledger
+    yield (
+        f"{logbook.seconds:,.1f} s of work: ground {ledger.ground:+.3f} m3, carried {ledger.carried:.3f} m3, "
+        f"off the site {ledger.left:.3f} m3, dropped poses {simulation.dropped_poses:,}"
+    )
+    for name, body in simulation.simulator.bodies.items():
+        yield (
+            f"{name}: payload {body.payload_volume:.3f} m3 (peak {logbook.payloads[name].peak:.3f}), "
+            f"peak force {logbook.forces[name].peak / 1e3:,.1f} kN, jumps {simulation.records[name].jumps:,}"
+        )

@@ -1,0 +1,147 @@
+"""The picture of a replay: the worked ground from above, beside payload and force over time."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import CenteredNorm, LinearSegmentedColormap, to_rgba
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.patches import Polygon
+from matplotlib.patheffects import withStroke
+from scipy.ndimage import gaussian_filter
+from scipy.spatial import ConvexHull
+
+from soilsim_core import Body, Simulator, Window
+from soilsim_ros.replay.curve import Curve
+from soilsim_ros.replay.logbook import Logbook
+from soilsim_ros.simulation import Simulation
+from soilsim_ros.surface import Floats
+from soilsim_ros.transform import Transform
+
+_CUT_AND_FILL = LinearSegmentedColormap.from_list(
+    "cut and fill", ["#1f4e79", "#6fa3c7", "#e6dac0", "#d69150", "#8a3f14"]
+)
+_BODY_COLOURS = ("#d99a00", "#2a7f62", "#7b4fa3", "#c2403a", "#3a6fc2", "#555555")
+_INK = "#333333"
+_MARGIN = 2.0  # metres of untouched ground around the work
+_MOST_CELLS = 1200  # along a side
+_MAP_ASPECT = 1.15  # width to height
+_SPIKE = 15  # times the typical value
+
+
+def draw(simulation: Simulation, logbook: Logbook, title: str, path: Path) -> None:
+    simulator = simulation.simulator
+    colours = {name: _BODY_COLOURS[n % len(_BODY_COLOURS)] for n, name in enumerate(simulation.bodies)}
+    figure = Figure(figsize=(14, 6.6), layout=ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.08))
+    figure.suptitle(title, x=0.01, ha="left", size=15, weight="bold", color=_INK, parse_math=False)
+    grid = figure.add_gridspec(2, 2, width_ratios=(1.1, 1), wspace=0.05)
+
+    site = figure.add_subplot(grid[:, 0])
+    _draw_ground(site, simulator, simulation.settings.frame_id)
+    for name, body in simulator.bodies.items():
+        _draw_body(site, body, colours[name])
+
+    payloads = figure.add_subplot(grid[0, 1])
+    forces = figure.add_subplot(grid[1, 1], sharex=payloads)
+    _draw_curves(payloads, "Payload (m³)", logbook.payloads, 1.0, colours)
+    _draw_curves(forces, "Force of the soil (kN)", logbook.forces, 1e-3, colours)
+    _tame_spikes(forces)
+    forces.set_xlabel("time (s)")
+    # With a space, since Matplotlib would leave out a name that starts with _.
+    payloads.legend(
+        payloads.lines,
+        [f" {name}" for name in logbook.payloads],
+        frameon=False,
+        ncols=4,
+        loc="lower right",
+        bbox_to_anchor=(1, 1),
+        borderaxespad=0,
+    )
+    figure.savefig(path, dpi=120)
+
+
+def _draw_ground(axes: Axes, simulator: Simulator, frame_id: str) -> None:
+    terrain, window = simulator.terrain, _worked_part(simulator)
+    heights = simulator.heights(window)
+    change = heights - terrain.heights(window)
+    cut, fill = (terrain.cell_size**2 * np.nansum(np.maximum(sign * change, 0)) for sign in (-1, 1))
+    scale = CenteredNorm(halfrange=np.nanmax(np.abs(change), initial=terrain.cell_size))
+
+    stride = math.ceil(max(heights.shape) / _MOST_CELLS)
+    heights, change = heights[::stride, ::stride].T, change[::stride, ::stride].T
+    image = _CUT_AND_FILL(scale(np.ma.masked_invalid(change)))
+    image[..., :3] = np.clip(image[..., :3] * _light_on(heights, stride * terrain.cell_size)[..., None], 0, 1)
+    x, y, half = terrain.x[window[0]], terrain.y[window[1]], terrain.cell_size / 2
+    extent = x[0] - half, x[-1] + half, y[0] - half, y[-1] + half
+    axes.imshow(image, origin="lower", extent=extent, interpolation="bilinear")
+    axes.autoscale(False)
+    axes.ticklabel_format(useOffset=False, style="plain")
+    axes.set_title(f"{cut:,.2f} m³ cut, {fill:,.2f} m³ filled", loc="left", color=_INK)
+    axes.set_xlabel(f"x in {frame_id} (m)", parse_math=False)
+    axes.set_ylabel("y (m)")
+    bar = axes.inset_axes((1.03, 0, 0.03, 1))
+    axes.figure.colorbar(ScalarMappable(scale, _CUT_AND_FILL), cax=bar, label="change in height (m)")
+
+
+def _worked_part(simulator: Simulator) -> Window:
+    """With a margin, and widened to fill its place in the picture. Of an untouched site, the whole."""
+    terrain = simulator.terrain
+    x, y, corners = terrain.x, terrain.y, []
+    for window in simulator.changes(0):
+        i, j = np.nonzero(np.abs(simulator.heights(window) - terrain.heights(window)) > 0)
+        if len(i):
+            points = np.column_stack([x[window[0]][i], y[window[1]][j]])
+            corners += [points.min(axis=0), points.max(axis=0)]
+    if not corners:
+        return terrain.window(terrain.bounds)
+    low, high = np.min(corners, axis=0), np.max(corners, axis=0)
+    reach = max(((high - low) / 2 + _MARGIN) / (_MAP_ASPECT, 1)) * np.array((_MAP_ASPECT, 1))
+    return terrain.window((*((low + high) / 2 - reach), *((low + high) / 2 + reach)))
+
+
+def _light_on(heights: Floats, spacing: float) -> Floats:
+    """From the upper left. It is 1 on level ground and beside holes."""
+    if min(heights.shape) < 2:
+        return np.ones_like(heights)
+    along_y, along_x = np.gradient(gaussian_filter(heights, 0.8, radius=2), spacing)
+    lit = (1 + 0.7 * (along_x - along_y)) / np.sqrt(1 + along_x**2 + along_y**2)
+    return np.asarray(0.6 + 0.4 * np.nan_to_num(lit, nan=1.0))
+
+
+def _draw_body(axes: Axes, body: Body, colour: str) -> None:
+    """Its outline from above, where it ended."""
+    x, y, _ = Transform.of(body.pose).apply(*body.shape.vertices.T)
+    corners = np.tile(np.column_stack([x, y]), (2, 1))  # Qhull wants four, and a mesh may have three
+    outline = corners[ConvexHull(corners, qhull_options="QJ").vertices]
+    axes.add_patch(Polygon(outline, facecolor=to_rgba(colour, 0.25), edgecolor=colour, linewidth=1.8))
+    halo = [withStroke(linewidth=2.5, foreground="white")]
+    middle = (outline.min(axis=0) + outline.max(axis=0)) / 2
+    axes.annotate(body.name, middle, ha="center", va="center", color=_INK, path_effects=halo)
+
+
+def _draw_curves(
+    axes: Axes, title: str, curves: dict[str, Curve], factor: float, colours: dict[str, str]
+) -> None:
+    for name, curve in curves.items():
+        times, values = curve.points()
+        axes.plot(times, np.multiply(values, factor), color=colours[name], linewidth=1.4)
+        axes.fill_between(times, np.multiply(values, factor), color=colours[name], alpha=0.12, linewidth=0)
+    axes.set_title(title, loc="left", color=_INK)
+    axes.set_ylim(bottom=0)
+    axes.margins(x=0)
+    axes.grid(color="#e4e4e4")
+    axes.set_axisbelow(True)
+    axes.spines[["top", "right"]].set_visible(False)
+
+
+def _tame_spikes(axes: Axes) -> None:
+    """A bucket that is pressed flat on the ground would otherwise dwarf all its digging."""
+    values = np.concatenate([line.get_ydata() for line in axes.lines])
+    if values.any() and values.max() > _SPIKE * (typical := np.median(values[values > 0])):
+        axes.set_yscale("symlog", linthresh=10 ** math.floor(math.log10(typical)), linscale=0.5)
+        axes.set_ylim(0, 1.5 * values.max())
+        axes.yaxis.set_major_formatter("{x:,g}")
+        axes.set_ylabel("log scale")

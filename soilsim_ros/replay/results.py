@@ -1,0 +1,43 @@
+"""The folder of results. They are drafted beside it, and appear only once they are all whole."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+TERRAIN, TABLE, PICTURE, STATE = FILES = ("terrain.tif", "bodies.csv", "picture.png", "final.soilsim")
+
+
+@contextmanager
+def drafting(folder: Path, *, overwrite: bool) -> Iterator[Path]:
+    """Yield a folder to write FILES in. After an error, `folder` is as it was."""
+    _check_free(folder, overwrite)
+    home = folder if folder.is_dir() else folder.parent
+    try:
+        scratch = TemporaryDirectory(prefix=".soilsim-", dir=home)
+    except OSError as error:  # which would name the folder of drafts
+        raise OSError(f"cannot write in {home}: {error.strerror}") from error
+    with scratch:
+        drafts = Path(scratch.name, "results")  # the scratch folder itself is private to its owner
+        drafts.mkdir()
+        yield drafts
+        for name in FILES:
+            with (drafts / name).open("rb") as written:
+                os.fsync(written.fileno())
+        _check_free(folder, overwrite)
+        if folder.is_dir():
+            for name in FILES:
+                (drafts / name).replace(folder / name)
+        else:
+            drafts.rename(folder)
+
+
+def _check_free(folder: Path, overwrite: bool) -> None:
+    if os.path.lexists(folder) and not folder.is_dir():
+        raise FileExistsError(f"{folder} is not a folder: choose another --output")
+    for path in (folder / name for name in FILES):
+        if path.is_dir():
+            raise FileExistsError(f"{path} is a folder: choose another --output")
+        if os.path.lexists(path) and not overwrite:
+            raise FileExistsError(f"{path} exists: choose another --output, or add --overwrite")
