@@ -3,6 +3,7 @@
 import argparse
 import time
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from importlib.util import find_spec
 
 import numpy as np
 from force_cost import forces_in_loam
@@ -80,10 +81,27 @@ def long_shift(cycles: int = 1000) -> str:
     return f"Memory gained from work cycle 100 to {cycles:,}: {peaks[-1] - peaks[99]:.1f} MB."
 
 
+def measure_node(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> None:
+    if not find_spec("rclpy"):
+        parser.error("--node needs ROS 2")
+    if not 1 <= arguments.seconds <= 86_400:
+        parser.error("--seconds must be from 1 to 86400")
+    from node_load import report  # the rest runs without ROS
+
+    print(report(arguments.seconds, layers=arguments.layers))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
     parser.add_argument("--runs", type=int, default=5, help="the fastest run of each is reported")
-    runs = max(1, parser.parse_args().runs)
+    parser.add_argument("--node", action="store_true", help="measure the ROS node under load instead")
+    parser.add_argument("--seconds", type=float, default=60.0, help="with --node: for how long")
+    parser.add_argument("--layers", action="store_true", help="with --node: add a design and all map layers")
+    arguments = parser.parse_args()
+    if arguments.node:
+        measure_node(parser, arguments)
+        return
+    runs = max(1, arguments.runs)
 
     print("| job | cell | site | mean step | p99 step | real-time factor | memory |")
     print("| --- | --- | --- | --- | --- | --- | --- |")

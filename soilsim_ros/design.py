@@ -32,9 +32,9 @@ class Design:
         origin = east, north, _ = tuple(self._options.get("origin", site.origin))
         left, bottom, right, top = site.bounds
         bounds = left + east, bottom + north, right + east, top + north
-        options = dict(self._options, cell_size=site.cell_size, bounds=bounds, origin=origin)
-        if self._last is None or self._last[0] != options:
-            self._last = options, Terrain.load(self._path, **options)
+        place: dict[str, Any] = {"cell_size": site.cell_size, "bounds": bounds, "origin": origin}
+        if self._last is None or self._last[0] != place:
+            self._last = place, Terrain.load(self._path, **self._options | place)
         return self._last[1]
 
 

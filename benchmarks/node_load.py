@@ -1,0 +1,192 @@
+"""The installed node under load, measured from outside. See docs/performance.md."""
+
+import os
+import subprocess
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import fleet
+import numpy as np
+import rclpy
+import yaml
+from ament_index_python import get_package_prefix
+from measuring import FORKSERVER
+from numpy.typing import NDArray
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.qos import QoSProfile
+from rclpy.serialization import deserialize_message
+from soilsim.msg import State
+from tf2_msgs.msg import TFMessage
+
+from soilsim_core import Terrain
+from soilsim_ros import messages, qos
+from soilsim_ros.isolation import isolate
+from soilsim_ros.stamps import nanoseconds
+
+_CELLS, _CELL_SIZE = 4000, 0.05
+_TF_RATE = 200
+_WARM_UP_SECONDS = 5.0
+_PATIENCE_SECONDS = 60.0
+_MEMORY_SAMPLES = 10
+
+Stamps = NDArray[np.int64]
+
+
+class Listener:
+    """Subscribes to all that the node publishes, and notes when each state comes."""
+
+    def __init__(self) -> None:
+        self._node = rclpy.create_node("listener")
+        self._executor = SingleThreadedExecutor()
+        self._executor.add_node(self._node)
+        self._topics: set[str] = set()
+        self.counts: Counter[str] = Counter()
+        self.states: list[tuple[int, int]] = []  # each one's stamp, and when it came
+        self.last_state = State()
+
+    def subscribe(self) -> None:
+        if "soilsim" not in self._node.get_node_names():
+            return
+        for topic, (type_name,) in self._node.get_publisher_names_and_types_by_node("soilsim", "/"):
+            if topic not in self._topics:
+                self._topics.add(topic)
+                module, _, name = type_name.replace("/", ".").rpartition(".")
+                kind, receive = getattr(import_module(module), name), partial(self._receive, topic)
+                self._node.create_subscription(kind, topic, receive, QoSProfile(depth=10), raw=True)
+
+    def listen_until(self, deadline: float) -> None:
+        while time.monotonic() < deadline:
+            self._executor.spin_once(0.01)
+
+    def _receive(self, topic: str, serialized: Any) -> None:
+        now = time.time_ns()
+        self.counts[topic] += 1
+        if topic == "/soilsim/state":
+            self.last_state = deserialize_message(serialized, State)
+            self.states.append((nanoseconds(self.last_state.header.stamp), now))
+
+
+def report(seconds: float, *, layers: bool) -> str:
+    isolate()
+    rclpy.init(args=[])
+    listener = Listener()
+    with _running_node(layers=layers) as pid, ProcessPoolExecutor(1, FORKSERVER) as pool:
+        first_map = _wait_for_a_map(listener)
+        sending = pool.submit(_send_tf, 2 * _WARM_UP_SECONDS + seconds)
+        listener.listen_until(time.monotonic() + _WARM_UP_SECONDS)
+        listener.subscribe()
+        listener.counts.clear()
+
+        first, start, cpu = time.time_ns(), time.monotonic(), _cpu_seconds(pid)
+        memory = [_megabytes(pid, "VmRSS")]
+        for part in range(1, _MEMORY_SAMPLES + 1):
+            listener.listen_until(start + seconds * part / _MEMORY_SAMPLES)
+            memory.append(_megabytes(pid, "VmRSS"))
+        last, took, cpu = time.time_ns(), time.monotonic() - start, _cpu_seconds(pid) - cpu
+        rates = {topic: count / took for topic, count in sorted(listener.counts.items())}
+        peak = _megabytes(pid, "VmHWM")
+
+        while not sending.done():
+            listener.listen_until(time.monotonic() + 0.1)
+        sent = sending.result()
+    sent = sent[(first <= sent) & (sent < last)]
+    median, p99, longest = np.percentile(_delays(sent, listener.states) / 1e6, (50, 99, 100), method="higher")
+    bodies = listener.last_state.bodies
+    rows = {
+        "from launch to the first map": f"{first_map:.1f} s",
+        "`/tf` sent": f"{len(sent) / took:.1f} Hz for {took:.0f} s",
+        "timer rate": f"{rates.get('/soilsim/state', 0):.1f} Hz",
+        "share of a core": f"{cpu / took:.0%}",
+        "pose to `~/state`": f"median {median:.1f} ms, p99 {p99:.1f} ms, longest {longest:.1f} ms",
+        f"memory, every {seconds / _MEMORY_SAMPLES:g} s": f"{', '.join(f'{each:.1f}' for each in memory)} MB",
+        "peak memory": f"{peak:.1f} MB",
+        "work done": ", ".join(f"{body.name} {body.work / 1e3:.0f} kJ" for body in bodies),
+        "jumps, dropped poses": f"{sum(body.jumps for body in bodies)}, {listener.last_state.dropped_poses}",
+        "received (Hz)": ", ".join(f"{topic.removeprefix('/soilsim/')} {rate:.1f}" for topic, rate in rates.items()),
+    }
+    return "\n".join(["| | |", "| --- | --- |", *(f"| {name} | {value} |" for name, value in rows.items())])
+
+
+def _delays(sent: Stamps, states: list[tuple[int, int]]) -> NDArray[np.float64]:
+    """From each pose to the first state that includes it. Infinite if none did."""
+    stamps, arrivals = np.transpose(states)
+    return np.asarray(np.append(arrivals - sent[0], np.inf)[np.searchsorted(stamps, sent)] - (sent - sent[0]))
+
+
+def _wait_for_a_map(listener: Listener) -> float:
+    start = time.monotonic()
+    while not listener.counts["/soilsim/terrain"]:
+        if time.monotonic() > start + _PATIENCE_SECONDS:
+            raise TimeoutError("the node has published no map")
+        listener.subscribe()
+        listener.listen_until(time.monotonic() + 0.05)
+    return time.monotonic() - start
+
+
+def _send_tf(seconds: float) -> Stamps:
+    """Gives the stamps, each of which is the time of sending."""
+    rclpy.init(args=[])
+    publisher = rclpy.create_node("fleet").create_publisher(TFMessage, "/tf", qos.TF)
+    message = messages.tf(fleet.links(0.0), 0)
+    start, stamps = time.monotonic(), []
+    for tick in range(round(seconds * _TF_RATE)):
+        for each, (*_, link) in zip(message.transforms, fleet.links(tick / _TF_RATE), strict=True):
+            p, q = each.transform.translation, each.transform.rotation
+            p.x, p.y, p.z, q.x, q.y, q.z, q.w = map(float, link)
+        time.sleep(max(start + tick / _TF_RATE - time.monotonic(), 0))
+        stamps.append(time.time_ns())
+        stamp = messages.time(stamps[-1])
+        for each in message.transforms:
+            each.header.stamp = stamp
+        publisher.publish(message)
+    return np.array(stamps)
+
+
+@contextmanager
+def _running_node(*, layers: bool) -> Iterator[int]:
+    """Gives its process id."""
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "site.yaml")
+        file.write_text(yaml.safe_dump({"/**": {"ros__parameters": _parameters(Path(folder), layers=layers)}}))
+        program = Path(get_package_prefix("soilsim"), "lib", "soilsim", "soilsim_node")
+        with subprocess.Popen([program, "--ros-args", "--params-file", file, "--log-level", "warn"]) as node:
+            try:
+                yield node.pid
+            finally:
+                node.terminate()
+
+
+def _parameters(folder: Path, *, layers: bool) -> dict[str, Any]:
+    """It writes the files that they name."""
+    swell = np.sin(np.arange(_CELLS, dtype=np.float32) * _CELL_SIZE / 2)
+    Terrain.from_heights(0.05 * np.outer(swell, swell), _CELL_SIZE).save(folder / "site.tif")
+    parameters: dict[str, Any] = {"terrain.file": str(folder / "site.tif"), "bodies": list(fleet.SHAPES)}
+    for name, shape in fleet.SHAPES.items():
+        lines = [f"v {x} {y} {z}" for x, y, z in shape.vertices]
+        lines += [f"f {a} {b} {c}" for a, b, c in shape.faces + 1]
+        (folder / f"{name}.obj").write_text("\n".join(lines))
+        parameters[name] = {"shape": "mesh", "file": str(folder / f"{name}.obj")}
+    if layers:
+        Terrain.flat((180.0, 180.0), 1.0).save(folder / "design.tif")
+        parameters["design.file"] = str(folder / "design.tif")
+        parameters["maps.layers"] = ["loose_depth", "change", "design", "cut_fill"]
+    return parameters
+
+
+def _cpu_seconds(pid: int) -> float:
+    """Of all its threads, in the program and in the kernel."""
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def _megabytes(pid: int, key: str) -> float:
+    status = dict(line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines())
+    return int(status[key].split()[0]) / 1024
