@@ -100,6 +100,12 @@ def test_no_pose_is_lost_when_the_recorder_has_another_clock(robot, recorder):
     assert Player().play(recording).is_like(replayed(bag_of(on_tf(stamped, shift=recorder))))
 
 
+def test_a_stray_pose_from_the_future_digs_nothing():
+    recording = merged(DRAG, tool(still(3.0, 3.0, -0.5), 900, 900, delay=-898))
+    assert Player().play(recording).is_like(replayed(bag_of(on_tf(recording))))
+    assert table()["time_s"][-1] < 5
+
+
 def test_the_bags_clock_shows_a_short_step_back_in_time(capsys):
     """It is too short for TF alone to tell from samples that are late."""
     recording = then(tool(drag(), 0, 2), tool(drag(3.0), 1.9, 4))
@@ -228,3 +234,11 @@ def test_a_jump_is_reported_and_a_flood_of_warnings_is_counted(capsys):
 def test_a_link_that_stops_early_is_named(capsys):
     replayed(bag_of(on_tf(merged(link("map", "odom", still(), 0, 1), link("odom", "bucket_link", drag())))))
     assert "scoop stands for the last 3.0 s, since map -> odom stops" in capsys.readouterr().err
+
+
+def test_what_is_left_of_a_design_is_reported(dragged, capsys):
+    dragged.simulator.terrain.save("level.tif")
+    replayed(bag_of(on_tf(DRAG)), VALUES | {"design.file": "level.tif"})
+    volumes = dragged.simulator.heights() * 0.05**2
+    cut, fill = volumes[volumes > 0].sum(), -volumes[volumes < 0].sum()
+    assert f"design: cut {cut:.3f} m3, fill {fill:.3f} m3" in capsys.readouterr().out

@@ -82,6 +82,10 @@ def test_what_is_not_a_whole_bag_is_explained(refusal):
     assert "messages are compressed" in refusal(bag_of(DRAG, "b", compression="message") / "b.mcap")
     (bag_of(DRAG, "c") / "metadata.yaml").unlink()
     assert "ros2 bag reindex" in refusal("c")
+    Path("c/metadata.yaml").touch()
+    assert "c/metadata.yaml is missing or empty" in refusal("c")
+    Path("c/metadata.yaml").write_text("# Baugrube Süd", encoding="latin-1")
+    assert "metadata.yaml, that is not utf-8" in refusal("c")
     (bag_of(DRAG, "d") / "d.mcap").unlink()
     assert "missing: ['d/d.mcap']" in refusal("d")
 

@@ -81,20 +81,24 @@ def _check_files(path: Path) -> None:
         raise ValueError(f"{path} is a ROS 1 bag: convert it with `rosbags-convert`")
     if path.is_file() and path.suffix not in _STORAGE:
         raise ValueError(f"{path} is not a bag: give a recording's folder, or one .mcap or .db3 file")
-    if path.is_dir() and not (path / "metadata.yaml").exists():
+    if path.is_dir() and not _has_bytes(path / "metadata.yaml"):
         if not _storage_files(path):
             raise ValueError(f"{path} is not a bag: it has no metadata.yaml, and no .mcap or .db3 file")
         raise ValueError(
-            f"{path} has no metadata.yaml, as when a recorder is killed: "
-            "run `ros2 bag reindex` on it, or give one of its files"
+            f"{path}/metadata.yaml is missing or empty, as when a recorder is killed: "
+            "run `ros2 bag reindex` on the folder, or give one of its files"
         )
     for file in _storage_files(path):
         journal = file.with_name(f"{file.name}-wal")
-        if journal.exists() and journal.stat().st_size:  # rosbags would pass over what is in it
+        if _has_bytes(journal):  # rosbags would pass over what is in it
             raise ValueError(
                 f"{file} was not closed, and has messages in {journal.name}: "
                 "once its recorder has ended, run `PRAGMA wal_checkpoint` on it in sqlite3"
             )
+
+
+def _has_bytes(file: Path) -> bool:
+    return file.exists() and file.stat().st_size > 0
 
 
 def _storage_files(path: Path) -> list[Path]:
@@ -105,6 +109,8 @@ def _storage_files(path: Path) -> list[Path]:
 def _explaining(path: Path) -> Iterator[None]:
     try:
         yield
+    except UnicodeDecodeError as error:
+        raise ValueError(f"{path} has text, as in metadata.yaml, that is not {error.encoding}") from error
     except Exception as error:  # each decompressor and parser has its own kinds
         if not _is_damage(error):
             raise ValueError(f"cannot read {path}: {error}") from error

@@ -7,6 +7,8 @@ from soilsim_ros.timeline import PATIENCE
 
 # Enough for the timeline to believe a silence. More would change nothing, and a gap can last years.
 _TICKS_PER_GAP = 8
+# Fewer messages from the future are strays, which a live node would not step either.
+_MESSAGES_TO_BELIEVE_A_LEAD = 10
 
 
 class RecorderClock:
@@ -14,6 +16,7 @@ class RecorderClock:
 
     def __init__(self) -> None:
         self._lead = 0
+        self._messages_ahead = 0
 
     def at(self, time: int) -> int:
         return time + self._lead
@@ -21,7 +24,9 @@ class RecorderClock:
     def notice(self, transforms: list[Any], time: int) -> None:
         newest = max([nanoseconds(each.header.stamp) for each in transforms], default=NEVER)
         if newest > self.at(time) + PATIENCE:
-            self._lead = newest - time
+            self._messages_ahead += 1
+        if self._messages_ahead == _MESSAGES_TO_BELIEVE_A_LEAD:
+            self._lead, self._messages_ahead = newest - time, 0
 
 
 class SimulatedClock:

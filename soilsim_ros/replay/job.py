@@ -69,6 +69,9 @@ def _summary(simulation: Simulation, logbook: Logbook) -> Iterator[str]:
         f"{logbook.seconds:,.1f} s of work: ground {ledger.ground:+.3f} m3, carried {ledger.carried:.3f} m3, "
         f"off the site {ledger.left:.3f} m3, dropped poses {simulation.dropped_poses:,}"
     )
+    if simulation.cut_fill:
+        cut, fill = simulation.cut_fill.remaining()
+        yield f"left to reach the design: cut {cut:.3f} m3, fill {fill:.3f} m3"
     for name, body in simulation.simulator.bodies.items():
         yield (
             f"{name}: payload {body.payload_volume:.3f} m3 (peak {logbook.payloads[name].peak:.3f}), "
