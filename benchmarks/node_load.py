@@ -110,7 +110,9 @@ def report(seconds: float, *, layers: bool) -> str:
         "peak memory": f"{peak:.1f} MB",
         "work done": ", ".join(f"{body.name} {body.work / 1e3:.0f} kJ" for body in bodies),
         "jumps, dropped poses": f"{sum(body.jumps for body in bodies)}, {listener.last_state.dropped_poses}",
-        "received (Hz)": ", ".join(f"{topic.removeprefix('/soilsim/')} {rate:.1f}" for topic, rate in rates.items()),
+        "received (Hz)": ", ".join(
+            f"{topic.removeprefix('/soilsim/')} {rate:.1f}" for topic, rate in rates.items()
+        ),
     }
     return "\n".join(["| | |", "| --- | --- |", *(f"| {name} | {value} |" for name, value in rows.items())])
 
@@ -155,7 +157,9 @@ def _running_node(*, layers: bool) -> Iterator[int]:
     """Gives its process id."""
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "site.yaml")
-        file.write_text(yaml.safe_dump({"/**": {"ros__parameters": _parameters(Path(folder), layers=layers)}}))
+        file.write_text(
+            yaml.safe_dump({"/**": {"ros__parameters": _parameters(Path(folder), layers=layers)}})
+        )
         program = Path(get_package_prefix("soilsim"), "lib", "soilsim", "soilsim_node")
         with subprocess.Popen([program, "--ros-args", "--params-file", file, "--log-level", "warn"]) as node:
             try:
