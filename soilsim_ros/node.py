@@ -33,6 +33,7 @@ _WARNING_SECONDS = 3.0
 _WARNINGS_AT_ONCE = 10
 _DIAGNOSTICS_SECONDS = 1.0
 _SITE_POLL_SECONDS = 0.25
+_LONGEST_READ_SECONDS = 0.05
 
 
 class SoilsimNode(Node):
@@ -48,7 +49,7 @@ class SoilsimNode(Node):
         self._descriptions: dict[str, DescriptionListener] = {}
         self._reported_obstacles: dict[str, str | None] = {}
 
-        self.create_subscription(TFMessage, "/tf", self._receive_tf, qos.TF)
+        self._tf = self.create_subscription(TFMessage, "/tf", self._receive_tf, qos.TF)
         self.create_subscription(TFMessage, "/tf_static", self._receive_tf_static, qos.TF_STATIC)
         self._listen_for_descriptions()
         self._site_listener = None
@@ -119,7 +120,15 @@ class SoilsimNode(Node):
     def _receive_tf_static(self, message: TFMessage) -> None:
         self._simulation.receive(message.transforms, self._now(), static=True)
 
+    def _read_waiting_tf(self) -> None:
+        """The executor gives just one message between steps that are late, too few to catch up."""
+        deadline = time.monotonic() + _LONGEST_READ_SECONDS
+        with self._tf.handle:
+            while time.monotonic() < deadline and (taken := self._tf.handle.take_message(TFMessage, False)):
+                self._receive_tf(taken[0])
+
     def _step(self) -> None:
+        self._read_waiting_tf()
         start = time.monotonic()
         if stepped := self._simulation.advance(self._now()):
             self._health.count_step(time.monotonic() - start)

@@ -43,7 +43,7 @@ class Rota:
         if start < self._rest_until:
             return
         for chore in sorted(chores, key=lambda chore: chore.pace.due):
-            if chore.pace.take_turn(start) or chore.is_urgent:
+            if chore.pace.take_turn(self._clock()) or chore.is_urgent:
                 chore.do()
                 if self._clock() - start > self._spell:
                     break

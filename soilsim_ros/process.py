@@ -1,6 +1,7 @@
 """The life of a program with one node: arguments, a one-line refusal to start, and a clean Ctrl-C."""
 
 import argparse
+import gc
 import re
 import signal
 import sys
@@ -39,6 +40,7 @@ def run_node(create: Callable[[], Node], description: str) -> None:
             node = create()
         except (ParameterError, ParameterException) as error:
             sys.exit(f"{parser.prog}: {error}")
+        gc.freeze()  # or a full collection would go through all that was imported, and hold up the timers
         spin(node, until=stopped)
 
 
