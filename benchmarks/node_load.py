@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import partial
@@ -52,7 +52,7 @@ class Listener:
         self.states: list[tuple[int, int]] = []  # each one's stamp, and when it came
         self.last_state = State()
 
-    def subscribe(self) -> None:
+    def _subscribe(self) -> None:
         if "soilsim" not in self._node.get_node_names():
             return
         for topic, (type_name,) in self._node.get_publisher_names_and_types_by_node("soilsim", "/"):
@@ -61,6 +61,16 @@ class Listener:
                 module, _, name = type_name.replace("/", ".").rpartition(".")
                 kind, receive = getattr(import_module(module), name), partial(self._receive, topic)
                 self._node.create_subscription(kind, topic, receive, QoSProfile(depth=10), raw=True)
+
+    def wait_for(self, what: str, has_come: Callable[[], object]) -> float:
+        """Gives the seconds that it took."""
+        start = time.monotonic()
+        while not has_come():
+            if time.monotonic() > start + _PATIENCE_SECONDS:
+                raise TimeoutError(f"the node has published no {what}")
+            self._subscribe()
+            self.listen_until(time.monotonic() + 0.05)
+        return time.monotonic() - start
 
     def listen_until(self, deadline: float) -> None:
         while time.monotonic() < deadline:
@@ -79,10 +89,10 @@ def report(seconds: float, *, layers: bool) -> str:
     rclpy.init(args=[])
     listener = Listener()
     with _running_node(layers=layers) as pid, ProcessPoolExecutor(1, FORKSERVER) as pool:
-        first_map = _wait_for_a_map(listener)
+        first_map = listener.wait_for("map", lambda: listener.counts["/soilsim/terrain"])
         sending = pool.submit(_send_tf, 2 * _WARM_UP_SECONDS + seconds)
+        listener.wait_for("pose", lambda: listener.last_state.bodies)
         listener.listen_until(time.monotonic() + _WARM_UP_SECONDS)
-        listener.subscribe()
         listener.counts.clear()
 
         first, start, cpu = time.time_ns(), time.monotonic(), _cpu_seconds(pid)
@@ -123,21 +133,14 @@ def _delays(sent: Stamps, states: list[tuple[int, int]]) -> NDArray[np.float64]:
     return np.asarray(np.append(arrivals - sent[0], np.inf)[np.searchsorted(stamps, sent)] - (sent - sent[0]))
 
 
-def _wait_for_a_map(listener: Listener) -> float:
-    start = time.monotonic()
-    while not listener.counts["/soilsim/terrain"]:
-        if time.monotonic() > start + _PATIENCE_SECONDS:
-            raise TimeoutError("the node has published no map")
-        listener.subscribe()
-        listener.listen_until(time.monotonic() + 0.05)
-    return time.monotonic() - start
-
-
 def _send_tf(seconds: float) -> Stamps:
     """Gives the stamps, each of which is the time of sending."""
     rclpy.init(args=[])
     publisher = rclpy.create_node("fleet").create_publisher(TFMessage, "/tf", qos.TF)
     message = messages.tf(fleet.links(0.0), 0)
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while not publisher.get_subscription_count() and time.monotonic() < deadline:
+        time.sleep(0.01)
     start, stamps = time.monotonic(), []
     for tick in range(round(seconds * _TF_RATE)):
         for each, (*_, link) in zip(message.transforms, fleet.links(tick / _TF_RATE), strict=True):

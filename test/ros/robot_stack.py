@@ -9,6 +9,7 @@ from pathlib import Path
 import rclpy
 from ament_index_python import get_package_prefix
 from diagnostic_msgs.msg import DiagnosticArray
+from geometry_msgs.msg import WrenchStamped
 from grid_map_msgs.msg import GridMap
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.serialization import deserialize_message
@@ -26,7 +27,15 @@ from soilsim_ros.transform import Transform
 # Only ends a test that would otherwise hang.
 TIMEOUT = 60
 
-TOPICS = {"state": State, "terrain": GridMap, "body_soil": PointCloud2, "markers": MarkerArray}
+# By the last part of their names.
+TOPICS = {
+    "state": State,
+    "terrain": GridMap,
+    "terrain_cloud": PointCloud2,
+    "body_soil": PointCloud2,
+    "markers": MarkerArray,
+    "wrench": WrenchStamped,
+}
 
 _numbers = itertools.count()
 
@@ -87,10 +96,11 @@ class RobotStack:
 
     def latest(self, topic, condition=lambda message: True):
         """The newest message, once it meets the condition. The first call for a topic subscribes to it."""
+        kind = TOPICS[topic.rpartition("/")[2]]
         if topic not in self._received:
             self._received[topic] = None
             self.node.create_subscription(
-                TOPICS[topic],
+                kind,
                 f"soilsim/{topic}",
                 lambda m: self._received.update({topic: m}),
                 qos.LATCHED,
@@ -98,10 +108,19 @@ class RobotStack:
             )
 
         def met():
-            message = self._received[topic] and deserialize_message(self._received[topic], TOPICS[topic])
+            message = self._received[topic] and deserialize_message(self._received[topic], kind)
             return message if message and condition(message) else None
 
         return self.wait_until(met)
+
+    def first(self, topic, profile=qos.LATCHED):
+        """What a subscriber gets that comes now, and leaves after one message."""
+        name, received = f"soilsim/{topic}", []
+        kind = TOPICS[topic.rpartition("/")[2]]
+        subscription = self.node.create_subscription(kind, name, received.append, profile)
+        self.wait_until(lambda: received)
+        self.node.destroy_subscription(subscription)
+        return received[0]
 
     def call(self, service_type, name, /, **fields):
         if name not in self._clients:

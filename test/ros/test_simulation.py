@@ -29,7 +29,7 @@ def test_one_bodys_bad_pose_does_not_hold_back_another():
 
 
 def test_the_simulation_and_its_parameters_import_nothing_of_ros(tmp_path):
-    code = "from soilsim_ros import commands, health, parameter_file, survey_messages"
+    code = "from soilsim_ros import commands, health, map_requests, wrenches, parameter_file, survey_messages"
     code += "; import sys; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).split()
     assert "soilsim_ros.timeline" in modules
