@@ -6,6 +6,7 @@
     # Or a survey: terrain: {file: site.tif, cell_size: 0.05, origin: center}
     soil: {repose_angle: 0.6}
     # Or sand, gravel, loam, clay or lunar_regolith: soil: {preset: loam}
+    # More in the maps: maps: {layers: [loose_depth, change, cut_fill]}, with design: {file: pad.tif}
     # For a link of /robot_description, its name here is enough, with no section below.
     bodies: [scoop]
     scoop:

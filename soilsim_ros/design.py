@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from soilsim_core import Simulator, Terrain
 from soilsim_core.terrain import Window
@@ -52,9 +51,12 @@ class CutFill:
             if designed.size:
                 self._sum_up((row, slice(designed[0], designed[-1] + 1)))
 
-    def excess(self, window: Window) -> NDArray[np.float64]:
-        """How far the ground is above the design. NaN where either has a hole."""
-        return self._simulator.heights(window) - self.design.heights(window)
+    def switch_to(self, simulator: Simulator) -> None:
+        """Another on the same terrain. This costs only as much as the two have changed."""
+        worked = self._simulator.changes(0)
+        self._simulator, self._revision = simulator, 0
+        for window in worked:
+            self._sum_up(window)
 
     def remaining(self) -> Volumes:
         for window in self._simulator.changes(self._revision):
@@ -64,7 +66,8 @@ class CutFill:
 
     def _sum_up(self, window: Window) -> None:
         i, j = map(_blocks, window)
-        excess = self.excess((_cells(i), _cells(j)))
+        cells = _cells(i), _cells(j)
+        excess = self._simulator.heights(cells) - self.design.heights(cells)
         depths = np.fmax([excess, -excess], 0.0)  # fmax passes over NaN
         for axis in (2, 1):
             depths = np.add.reduceat(depths, range(0, depths.shape[axis], _BLOCK), axis)

@@ -26,7 +26,7 @@ class Outputs:
         self._bodies: dict[str, BodyTopics] = {}
         self._body_soil_pace = Pace(simulation.settings.body_soil_rate)
         self._rota = Rota(simulation.settings.step_rate)
-        self._steps = 0
+        self._steps, self._starts = 0, simulation.starts
         self._follow_bodies()
 
     def advertise(self, body: str) -> None:
@@ -46,10 +46,12 @@ class Outputs:
             self._rota.work(self._wanted_maps())
 
     def after_command(self) -> None:
-        """At once, so that a caller who has the answer finds nothing older latched."""
+        """At once, so that a caller who has the answer to a reset or a load finds nothing older latched."""
         self._follow_bodies()
         if self._simulation.has_site:
             self._publish_quick_ones()
+        if self._simulation.starts != self._starts:
+            self._starts = self._simulation.starts
             if self._body_soil.poll():
                 self._publish_body_soil()
             for each in self._wanted_maps():

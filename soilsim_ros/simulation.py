@@ -169,6 +169,9 @@ class Simulation:
     def _against_design(self, simulator: Simulator) -> CutFill | None:
         if not (design := self.settings.design):
             return None
+        if self.cut_fill and simulator.terrain is self.simulator.terrain:
+            self.cut_fill.switch_to(simulator)
+            return self.cut_fill
         try:
             return CutFill(simulator, design.on(simulator.terrain))
         except REFUSALS as error:
