@@ -23,12 +23,11 @@
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>python3-collada</exec_depend>
+  <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-rasterio</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
-  <!-- From Python 3.11, rosdep fails on a pip key unless this variable is set. -->
-  <exec_depend condition="$PIP_BREAK_SYSTEM_PACKAGES == 1">python3-trimesh-pip</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
   <exec_depend>rcl_interfaces</exec_depend>
   <exec_depend>rclpy</exec_depend>
@@ -40,10 +39,14 @@
   <exec_depend>tf2_msgs</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
 
+  <!-- From Python 3.11, rosdep fails on a pip key unless this variable is set. laspy has no key. -->
+  <exec_depend condition="$PIP_BREAK_SYSTEM_PACKAGES == 1">python3-mapbox-earcut-pip</exec_depend>
+  <exec_depend condition="$PIP_BREAK_SYSTEM_PACKAGES == 1">python3-rosbags-pip</exec_depend>
+  <exec_depend condition="$PIP_BREAK_SYSTEM_PACKAGES == 1">python3-trimesh-pip</exec_depend>
+
   <test_depend>ament_cmake_pytest</test_depend>
   <test_depend>python3-build</test_depend>
   <test_depend>python3-pytest</test_depend>
-  <test_depend condition="$PIP_BREAK_SYSTEM_PACKAGES == 1">python3-rosbags-pip</test_depend>
   <test_depend>python3-wheel</test_depend>
   <test_depend>rosgraph_msgs</test_depend>
 
