@@ -44,7 +44,7 @@ BAGS = [
 
 
 def shift() -> Iterator[list[Waypoint]]:
-    """Work cycles, round and round a ring. Each digs up an earlier one's spoil."""
+    """Work cycles, round and round a ring."""
     cycle = [at(x, y - 6, z, pitch, yaw) for x, y, z, pitch, yaw, _ in SCOOP.cycle()]
     for number in itertools.count():
         here, following = (turned(cycle, each * math.tau / 12.3) for each in (number, number + 1))
