@@ -2,11 +2,10 @@
 /**:
   ros__parameters:
     frame_id: map
-    terrain: {size: [16.0, 12.0], center: [0.0, 0.0], cell_size: 0.05}
+    terrain: {size: [20.0, 14.0], center: [0.0, 0.0], cell_size: 0.05}
     # Or a survey: terrain: {file: site.tif, cell_size: 0.05, origin: center}
-    soil: {repose_angle: 0.6}
-    # Or sand, gravel, loam, clay or lunar_regolith: soil: {preset: loam}
     # More in the maps: maps: {layers: [loose_depth, change, cut_fill]}, with design: {file: pad.tif}
+    soil: {preset: loam}  # or sand, gravel, clay or lunar_regolith
     # For a link of /robot_description, its name here is enough, with no section below.
     bodies: [scoop]
     scoop:

@@ -1,87 +1,97 @@
-"""Triangle markers for RViz, serialised without a Python object for each corner."""
+"""Markers for RViz as bytes, with no Python object for each corner. A publisher takes bytes as a message.
+
+Each marker is serialised once, by itself, and an array is any of them joined.
+"""
 
 import struct
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
 from geometry_msgs.msg import Point, Vector3
 from rclpy.serialization import serialize_message
-from std_msgs.msg import ColorRGBA
+from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
-from soilsim_core import Terrain
 from soilsim_ros import messages
-from soilsim_ros.simulation import Simulation
-from soilsim_ros.surface import Floats, surface_triangles
+from soilsim_ros.shading import Colour
+from soilsim_ros.surface import Floats
 from soilsim_ros.transform import Transform
 
-Colour = tuple[float, float, float]
-
-_SOIL = (0.76, 0.62, 0.44)
-_STEEL = (0.27, 0.29, 0.33)
-
-_IDENTITY = Transform()
+_COUNT = struct.Struct("=I")
+_STAMP = struct.Struct("=iI")
+_ENCAPSULATION = serialize_message(MarkerArray())[:4]
+# Stands in for the points, and for the count of colours after them. Whole points and colours are
+# multiples of 8 bytes, so whatever follows stays aligned.
 _PLACEHOLDER = Point(x=1.25e300, y=-2.5e300, z=3.75e300)
-_PLACEHOLDER_BYTES = struct.pack("=I3d", 1, _PLACEHOLDER.x, _PLACEHOLDER.y, _PLACEHOLDER.z)
+_PLACEHOLDER_BYTES = struct.pack("=I3dI", 1, _PLACEHOLDER.x, _PLACEHOLDER.y, _PLACEHOLDER.z, 0)
+_WHITE = (1.0, 1.0, 1.0)
 
 
-class Solid(NamedTuple):
-    """Triangles fixed in a TF frame."""
+class Key(NamedTuple):
+    """A marker replaces the last one that had its key."""
 
-    name: str
+    namespace: str
+    number: int = 0
+
+
+class Place(NamedTuple):
+    """What a marker's points count from."""
+
     frame: str
-    colour: Colour
-    triangles: Floats  # (n, 3, 3)
-    moves: bool = True  # RViz follows the frame with no new message, but rebuilds the triangles each time
-    pose: Transform = _IDENTITY  # of the triangles in the frame
+    pose: Transform = Transform()
+    moves: bool = True  # RViz follows the frame with no new message, but rebuilds the marker each time
 
 
-def ground_solid(frame: str, terrain: Terrain, heights: Floats, origin: Transform) -> Solid:
-    """Its corners count from `origin`, since viewers draw them as float32."""
-    triangles = surface_triangles(terrain.x, terrain.y, heights) - origin.position
-    return Solid("terrain", frame, _SOIL, triangles, moves=False, pose=origin)
+def triangles(key: Key, place: Place, corners: Floats, colours: Floats) -> bytes:
+    """Both arrays are (n, 3, 3), and n is at least 1."""
+    opaque = np.ones((corners.size // 3, 4), np.float32)
+    opaque[:, :3] = colours.reshape(-1, 3)
+    before, after = _outline(key, place, Marker.TRIANGLE_LIST, (1.0, 1.0, 1.0), _WHITE)
+    count = _COUNT.pack(len(opaque))
+    return b"".join([before, count, corners.tobytes(), count, opaque.tobytes(), after])
 
 
-def body_solids(simulation: Simulation) -> list[Solid]:
-    solids = [
-        Solid(f"bodies/{name}", body.frame, _STEEL, body.shape.vertices[body.shape.faces])
-        for name, body in simulation.bodies.items()
-        if body.shape
-    ]
-    for parked in simulation.parked:
-        frame, triangles = simulation.settings.frame_id, parked.shape.vertices[parked.shape.faces]
-        solids.append(
-            Solid(f"bodies/{parked.name}", frame, _STEEL, triangles, False, Transform.of(parked.pose))
-        )
-    return solids
+def arrow(key: Key, place: Place, ends: Floats, thickness: float, colour: Colour) -> bytes:
+    """`ends` is (2, 3): the tail, then the tip."""
+    before, after = _outline(key, place, Marker.ARROW, (thickness, 2.5 * thickness, 3 * thickness), colour)
+    return before + _COUNT.pack(2) + ends.tobytes() + _COUNT.pack(0) + after
 
 
-def serialized_markers(solids: Sequence[Solid], stamp: int, deleted: Iterable[str] = ()) -> bytes:
-    """A MarkerArray, as the bytes that a publisher takes in place of a message.
-
-    ROS serialises each marker with one placeholder point, and the real points are spliced in.
-    A point is 24 bytes, so whatever follows them stays aligned.
-    """
-    solids = [solid for solid in solids if len(solid.triangles)]
-    markers = [_marker(solid, stamp) for solid in solids]
-    markers += [Marker(ns=name, action=Marker.DELETE) for name in deleted]
-    outline = serialize_message(MarkerArray(markers=markers))
-    first, *rest = outline.split(_PLACEHOLDER_BYTES)
-    parts = [first]
-    for solid, following in zip(solids, rest, strict=True):
-        parts += [struct.pack("=I", 3 * len(solid.triangles)), solid.triangles.tobytes(), following]
-    return b"".join(parts)
+def deletion(key: Key) -> bytes:
+    return _serialized(Marker(ns=key.namespace, id=key.number, action=Marker.DELETE))
 
 
-def _marker(solid: Solid, stamp: int) -> Marker:
-    red, green, blue = solid.colour
-    return Marker(
-        header=messages.header(solid.frame, stamp),
-        ns=solid.name,
-        type=Marker.TRIANGLE_LIST,
-        pose=messages.pose(solid.pose),
-        scale=Vector3(x=1.0, y=1.0, z=1.0),
-        color=ColorRGBA(r=red, g=green, b=blue, a=1.0),
-        frame_locked=solid.moves,
+def array(markers: Sequence[bytes], stamp: int) -> bytes:
+    """A MarkerArray, in which every marker has this stamp."""
+    time = messages.time(stamp)
+    stamp_bytes = _STAMP.pack(time.sec, time.nanosec)
+    stamped = (part for marker in markers for part in (stamp_bytes, marker))
+    return b"".join([_ENCAPSULATION, _COUNT.pack(len(markers)), *stamped])
+
+
+@lru_cache(maxsize=1024)
+def _outline(
+    key: Key, place: Place, kind: int, scale: tuple[float, float, float], colour: Colour
+) -> list[bytes]:
+    """What comes before a marker's points, and what comes after its colours."""
+    marker = Marker(
+        header=Header(frame_id=place.frame),
+        ns=key.namespace,
+        id=key.number,
+        type=kind,
+        pose=messages.pose(place.pose),
+        scale=Vector3(x=scale[0], y=scale[1], z=scale[2]),
+        color=ColorRGBA(r=colour[0], g=colour[1], b=colour[2], a=1.0),
+        frame_locked=place.moves,
         points=[_PLACEHOLDER],
     )
+    return _serialized(marker).split(_PLACEHOLDER_BYTES)
+
+
+def _serialized(marker: Marker) -> bytes:
+    """Less its stamp, and padded so that the next marker starts as the first does, 4 bytes past an 8."""
+    whole: bytes = serialize_message(MarkerArray(markers=[marker]))
+    fields = whole[len(_ENCAPSULATION) + _COUNT.size + _STAMP.size :]
+    return fields + bytes(-len(fields) % 8)

@@ -1,41 +1,66 @@
 """The topic `~/markers`: the site and the bodies, for RViz."""
 
+import time
 from collections.abc import Callable
+from itertools import cycle
 
+from rclpy.event_handler import PublisherEventCallbacks, QoSPublisherMatchedInfo
 from rclpy.node import Node
 from rclpy.timer import Timer
 from visualization_msgs.msg import MarkerArray
 
 from soilsim_ros import markers, qos
+from soilsim_ros.body_markers import BodyMarkers
+from soilsim_ros.bulletin import Bulletin
+from soilsim_ros.ground_markers import GroundMarkers
+from soilsim_ros.pacing import Pace
 from soilsim_ros.simulation import Simulation
-from soilsim_ros.transform import Transform
+
+# RViz takes one message for each frame that it draws, and by default draws 30 a second.
+_MESSAGES_PER_SECOND = 15
+_DRAWING_SECONDS = 0.002  # at a time, after which the steps get their turn
 
 
 class Scene:
+    """Draws the ground and publishes by turns, while anyone subscribes."""
+
     def __init__(
         self, node: Node, simulation: Simulation, every: Callable[[float, Callable[[], None]], Timer]
     ) -> None:
         self._simulation = simulation
-        self._publisher = node.create_publisher(MarkerArray, "~/markers", qos.LATCHED)
-        self._ever_shown: set[str] = set()
-        self._shows: tuple[int, int] | None = None
-        every(1 / simulation.settings.map_rate, self._publish)
+        self._ground: GroundMarkers | None = None
+        self._bodies = BodyMarkers(simulation)
+        self._bulletin = Bulletin()
+        self._looks = Pace(simulation.settings.map_rate)
+        self._turns = cycle([self._draw_ground, self._publish])
+        self._timer = every(1 / (2 * _MESSAGES_PER_SECOND), self._take_turn)
+        self._timer.cancel()
+        events = PublisherEventCallbacks(matched=self._count_viewers, use_default_callbacks=False)
+        self._publisher = node.create_publisher(MarkerArray, "~/markers", qos.LATCHED, event_callbacks=events)
+
+    def _count_viewers(self, viewers: QoSPublisherMatchedInfo) -> None:
+        if not viewers.current_count:
+            self._timer.cancel()
+        elif viewers.total_count_change:
+            self._bulletin.start_over(time.monotonic())
+            self._timer.reset()
+
+    def _take_turn(self) -> None:
+        if self._simulation.has_site:
+            next(self._turns)()
+
+    def _draw_ground(self) -> None:
+        start, settings, simulator = time.monotonic(), self._simulation.settings, self._simulation.simulator
+        ground = self._ground = self._ground or GroundMarkers(settings.frame_id, simulator)
+        if self._looks.take_turn(start):
+            ground.look(simulator)
+        while not ground.is_up_to_date:
+            ground.draw_next()
+            if time.monotonic() > start + _DRAWING_SECONDS:
+                break
 
     def _publish(self) -> None:
-        simulation = self._simulation
-        if not (simulation.has_site and self._publisher.get_subscription_count()):
-            return
-        simulator = simulation.simulator
-        shows = (simulation.edits, simulator.revision)
-        if shows == self._shows:
-            return
-        self._shows = shows
-        origin = Transform(*map(round, simulator.terrain.center))
-        frame = simulation.settings.frame_id
-        ground = markers.ground_solid(frame, simulator.terrain, simulator.heights(), origin)
-        solids = [ground, *markers.body_solids(simulation)]
-        # Deletions are repeated, since a subscriber may miss any one message.
-        shown = {solid.name for solid in solids}
-        self._ever_shown |= shown
-        deleted = sorted(self._ever_shown - shown)
-        self._publisher.publish(markers.serialized_markers(solids, simulation.stamp, deleted))
+        now = time.monotonic()
+        self._bulletin.show((self._ground.picture if self._ground else {}) | self._bodies.picture(), now)
+        if message := self._bulletin.take_message(now):
+            self._publisher.publish(markers.array(message, self._simulation.stamp))

@@ -8,8 +8,9 @@ from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
-from soilsim_ros import markers, messages, qos
+from soilsim_ros import markers, messages, qos, shading
 from soilsim_ros.demo import job, machine
+from soilsim_ros.markers import Key, Place
 from soilsim_ros.process import run_node
 
 _TICK = 1_000_000_000 // job.POSES_PER_SECOND
@@ -29,7 +30,7 @@ class Excavator(Node):
         self._activity_topic.publish(String(data=self._activity))
         place = messages.tf([("map", "base_link", machine.PLACE_ON_SITE)], 0)
         self.create_publisher(TFMessage, "/tf_static", qos.LATCHED).publish(place)
-        body = markers.serialized_markers(machine.solids(), 0)
+        body = markers.array([_marker(part) for part in machine.parts()], 0)
         self.create_publisher(MarkerArray, "~/markers", qos.LATCHED).publish(body)
         self.create_subscription(State, "soilsim/state", self._start_when_followed, qos.LATCHED)
         self.create_timer(_TICK / 1e9, self._tick)
@@ -55,6 +56,11 @@ class Excavator(Node):
     def _publish(self, stamp: int) -> None:
         self._stamp = stamp
         self._tf.publish(messages.tf(machine.joint_transforms(self._posture), stamp))
+
+
+def _marker(part: machine.Part) -> bytes:
+    colours = shading.lit_faces(part.triangles, part.colour)
+    return markers.triangles(Key(part.name), Place(part.link), part.triangles, colours)
 
 
 def main() -> None:

@@ -1,7 +1,8 @@
 """What the demo excavator does: a few passes along a trench, each dumped on one pile."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from soilsim_ros.demo.machine import TEETH, Posture
@@ -9,44 +10,68 @@ from soilsim_ros.demo.machine import TEETH, Posture
 POSES_PER_SECOND = 50
 DONE = "done"
 
-# Where the teeth enter and leave, and how deep they run.
-_PASSES = ((8.1, 5.5, 0.35), (6.6, 4.1, 0.4), (7.8, 5.1, 0.7), (6.7, 4.3, 0.8), (7.4, 5.0, 1.05))
+_TRENCH_REACH = 6.2  # of its middle
 _CURLED = math.atan2(TEETH[1], TEETH[0])  # the bucket's opening is level
+_CLEARANCE = 0.12  # radians between the bucket's floor and the cut
 _PILE_REACH = 6.5
 _PILE_SWING = 0.7
 
+
+class Pass(NamedTuple):
+    """The teeth follow a parabola, under the last one by about a bucketful."""
+
+    length: float  # at ground level
+    depth: float
+
+    def posture(self, share: float) -> Posture:
+        """From just above the ground at the far end, to well clear of it at the near one."""
+        far, near = (self.length / 2 * math.sqrt(1 + height / self.depth) for height in (0.15, 0.5))
+        along = far - share * (far + near)
+        return Posture(_TRENCH_REACH + along, self._height(along), max(self._pitch(along), _CURLED))
+
+    def _height(self, along: float) -> float:
+        return self.depth * ((2 * along / self.length) ** 2 - 1)
+
+    def _pitch(self, along: float) -> float:
+        """The heel trails just above the teeth's track. Pressed into the bank, it would take meganewtons."""
+        pitch = 0.0
+        for _ in range(8):
+            behind = TEETH[0] * math.cos(pitch)
+            pitch = math.atan2(self._height(along + behind) - self._height(along), behind)
+        return pitch + _CLEARANCE
+
+
+PASSES = (Pass(2.6, 0.33), Pass(3.1, 0.56), Pass(3.4, 0.77), Pass(3.6, 0.97), Pass(3.8, 1.15))
 START = Posture(7.8, 1.0, 0.9)
-
-
-class Move(NamedTuple):
-    activity: str
-    seconds: float
-    end: Posture
 
 
 def postures() -> Iterator[tuple[str, Posture]]:
     """The activity and the posture at each tick of the job."""
-    start = START
-    for move in _moves():
-        ticks = round(move.seconds * POSES_PER_SECOND)
-        for tick in range(1, ticks + 1):
-            eased = (1 - math.cos(math.pi * tick / ticks)) / 2
-            yield move.activity, Posture(*(a + eased * (b - a) for a, b in zip(start, move.end, strict=True)))
-        start = move.end
+    posture = START
+    for number, cut in enumerate(PASSES, start=1):
+        for name, seconds, goal in _moves(cut, is_last=number == len(PASSES)):
+            path = partial(_between, posture, goal) if isinstance(goal, Posture) else goal
+            ticks = round(seconds * POSES_PER_SECOND)
+            for tick in range(1, ticks + 1):
+                posture = path((1 - math.cos(math.pi * tick / ticks)) / 2)
+                yield activity(number, name), posture
 
 
-def _moves() -> Iterator[Move]:
-    for number, (far, near, depth) in enumerate(_PASSES, start=1):
-        moves = [
-            Move("reach", 1.2, Posture(far, 0.3, 0.9)),
-            Move("dig", 0.7, Posture(far - 0.7, -depth, 0.35)),
-            Move("dig", 1.4, Posture(near + 0.3, -depth, 0.1)),
-            Move("curl", 0.8, Posture(near - 0.2, 0.75 - depth, _CURLED)),
-            Move("lift", 0.7, Posture(near, 2.2, _CURLED)),
-            Move("swing", 1.2, Posture(_PILE_REACH - 0.9, 2.9, _CURLED, _PILE_SWING)),
-            Move("dump", 1.2, Posture(_PILE_REACH + 0.3, 1.6, 1.5, _PILE_SWING)),
-        ]
-        if number == len(_PASSES):
-            del moves[-2:]  # the last load stays in the bucket, to be seen
-        for move in moves:
-            yield move._replace(activity=f"pass {number} of {len(_PASSES)}: {move.activity}")
+def activity(number: int, name: str) -> str:
+    return f"pass {number} of {len(PASSES)}: {name}"
+
+
+def _moves(cut: Pass, *, is_last: bool) -> list[tuple[str, float, Posture | Callable[[float], Posture]]]:
+    """The name and the seconds of each, and either its end or its whole path."""
+    moves: list[tuple[str, float, Posture | Callable[[float], Posture]]] = [
+        ("reach", 1.4, cut.posture(0.0)),
+        ("dig", 2.8, cut.posture),
+        ("lift", 0.9, Posture(cut.posture(1.0).reach + 0.4, 2.2, _CURLED)),
+        ("swing", 1.2, Posture(_PILE_REACH - 0.9, 2.9, _CURLED, _PILE_SWING)),
+        ("dump", 1.2, Posture(_PILE_REACH + 0.3, 1.9, 1.5, _PILE_SWING)),
+    ]
+    return moves[:-2] if is_last else moves  # the last load stays in the bucket, to be seen
+
+
+def _between(start: Posture, end: Posture, share: float) -> Posture:
+    return Posture(*(a + share * (b - a) for a, b in zip(start, end, strict=True)))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from soilsim_ros.markers import Solid
+from soilsim_ros.shading import Colour
 from soilsim_ros.surface import Floats
 from soilsim_ros.transform import Transform
 
@@ -30,6 +30,13 @@ class Posture(NamedTuple):
     swing: float = 0.0
 
 
+class Part(NamedTuple):
+    name: str
+    link: str
+    colour: Colour
+    triangles: Floats  # (n, 3, 3)
+
+
 def joint_transforms(posture: Posture) -> list[tuple[str, str, Transform]]:
     """Parent, child and transform of each moving link."""
     cos, sin = math.cos(posture.pitch), math.sin(posture.pitch)
@@ -47,7 +54,7 @@ def joint_transforms(posture: Posture) -> list[tuple[str, str, Transform]]:
     ]
 
 
-def solids() -> list[Solid]:
+def parts() -> list[Part]:
     """All but the bucket, which the node draws."""
     track = [
         (-1.9, 0.0),
@@ -66,7 +73,7 @@ def solids() -> list[Solid]:
     roof = [(-0.6, 2.9), (1.0, 2.9), (0.95, 3.0), (-0.6, 3.0)]
     boom = [(2.4, 0.65), (0.0, -0.2), (-0.15, 0.15), (2.2, 1.35), (2.8, 1.35), (5.85, 0.15), (5.7, -0.15)]
     arm = [(-0.8, 0.25), (0.0, -0.2), (2.95, -0.1), (2.95, 0.12), (0.1, 0.45)]
-    parts = [
+    prisms = [
         ("left track", "base_link", _DARK, track, (0.8, 1.4)),
         ("right track", "base_link", _DARK, track, (-1.4, -0.8)),
         ("frame", "base_link", _DARK, frame, (-0.8, 0.8)),
@@ -78,7 +85,7 @@ def solids() -> list[Solid]:
         ("arm", "arm_link", _YELLOW, arm, (-0.18, 0.18)),
     ]
     return [
-        Solid(name, link, colour, _prism(outline, *sides)) for name, link, colour, outline, sides in parts
+        Part(name, link, colour, _prism(outline, *sides)) for name, link, colour, outline, sides in prisms
     ]
 
 
@@ -90,9 +97,7 @@ def _prism(outline: list[tuple[float, float]], right: float, left: float) -> Flo
         triangles += [(near[0], near[a], near[b]), (far[0], far[b], far[a])]
     for a, b in pairwise(range(-1, len(outline))):
         triangles += [(near[a], far[a], far[b]), (near[a], far[b], near[b])]
-    corners = np.array(triangles)
-    # RViz lights the side from which the corners run anticlockwise: that must be the outside.
-    return corners if np.linalg.det(corners).sum() > 0 else corners[:, ::-1]
+    return np.array(triangles)
 
 
 def _angle_between(a: float, b: float, *, opposite: float) -> float:

@@ -1,54 +1,83 @@
-"""The demo's picture: terrain, load and machine."""
+"""The demo's pictures: terrain, machine, load and force."""
 
-from collections.abc import Sequence
-from itertools import product
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
+from soilsim_ros import shading
+from soilsim_ros.body_looks import load_surface
 from soilsim_ros.demo.renderer import View, render
-from soilsim_ros.markers import Colour
 from soilsim_ros.reading import Elevation
-from soilsim_ros.surface import Floats, surface_triangles
+from soilsim_ros.shading import Colour
+from soilsim_ros.surface import Floats, grid_corners, grid_faces
 
-_SIZE = (1200, 640)
 _OVERSAMPLING = 2
-_EYE = (1.05, 0.5)  # azimuth and elevation
-_SUN = (2.4, 0.85)
-_MARGIN = 0.6  # metres around what is worth seeing
+_EYE = (1.0, 0.56)  # azimuth and elevation
+_SUN = (2.0, 0.95)
+_MARGIN = 0.35  # metres around what is worth seeing
+_ARROW_RADIUS = 0.05
 
 _BACKGROUND = np.array([0.93, 0.94, 0.95])
-_DUG_SOIL = (0.62, 0.43, 0.27)
-# Ground that has been cut or filled looks damp.
-_COLOUR_BY_HEIGHT = {
-    -1.0: (0.46, 0.32, 0.21),
-    -0.02: (0.70, 0.54, 0.36),
-    0.0: (0.80, 0.72, 0.57),
-    0.02: (0.72, 0.55, 0.36),
-    0.3: _DUG_SOIL,
-}
-_OCTAHEDRON = np.array([np.diag(signs) for signs in product((-1.0, 1.0), repeat=3)])
+_INK = (40, 42, 48)
 
 
-def draw(ground: Elevation, load: Floats, solids: Sequence[tuple[Floats, Colour]]) -> Image.Image:
-    """`load` is points, and each solid is triangles with their colour, all in the site's frame."""
-    surface = surface_triangles(ground.x, ground.y, ground.heights)
-    height = surface[:, :, 2].mean(axis=1)
-    channels = zip(*_COLOUR_BY_HEIGHT.values(), strict=True)
-    ground_colours = np.column_stack([np.interp(height, list(_COLOUR_BY_HEIGHT), c) for c in channels])
+class Sight(NamedTuple):
+    """One moment, in the site's frame. The site started level, at height 0."""
 
-    objects = [(_clods(load, 1.4 * ground.cell_size), _DUG_SOIL), *solids]
-    triangles = np.concatenate([surface, *(corners for corners, _ in objects)])
-    colours = np.concatenate([ground_colours, *(np.tile(c, (len(corners), 1)) for corners, c in objects)])
+    ground: Elevation
+    loose_depths: Floats
+    load: Floats  # points
+    solids: list[tuple[Floats, Colour]]  # triangles
+    arrow: Floats | None  # its tail and its tip
+    caption: str
 
-    subject = np.concatenate([surface[height != 0], triangles[len(surface) :]])[:, 0]
+
+def draw(sights: Sequence[Sight], size: tuple[int, int]) -> Iterator[Image.Image]:
+    """A picture of each, all from one place that has the whole of the work in view."""
+    subject = np.concatenate([_extremes(_triangles(sight)[0]) for sight in sights])
     framed = subject[:, None] + _MARGIN * np.vstack([np.eye(3), -np.eye(3)])
-    eye = View(*_EYE, framed, (_SIZE[0] * _OVERSAMPLING, _SIZE[1] * _OVERSAMPLING))
-    pixels = render(triangles, colours, eye, _SUN, _BACKGROUND)
-    return Image.fromarray(np.rint(255 * pixels).astype(np.uint8)).reduce(_OVERSAMPLING)
+    eye = View(*_EYE, framed, (size[0] * _OVERSAMPLING, size[1] * _OVERSAMPLING))
+    light = View(*_SUN, framed, (eye.size[0] * 2 // 3,) * 2)
+    font = ImageFont.load_default(size[1] // 24)
+    for sight in sights:
+        triangles, colours = _triangles(sight)
+        pixels = render(triangles, colours, eye, light, _BACKGROUND)
+        picture = Image.fromarray(np.rint(255 * pixels).astype(np.uint8)).reduce(_OVERSAMPLING)
+        ImageDraw.Draw(picture).text((size[1] // 30,) * 2, sight.caption, _INK, font)
+        yield picture
 
 
-def _clods(points: Floats, radius: float) -> Floats:
-    """An octahedron at each point, turned at random so that they form no stripes."""
-    turns, _ = np.linalg.qr(np.random.default_rng(0).normal(size=(len(points), 1, 3, 3)))
-    return np.reshape(points[:, None, None] + radius * _OCTAHEDRON @ turns, (-1, 3, 3))
+def _triangles(sight: Sight) -> tuple[Floats, Floats]:
+    """With a colour for each."""
+    ground, loose = sight.ground, sight.loose_depths
+    soil = shading.soil_colours((loose - ground.heights) / ground.cell_size, loose / ground.cell_size)
+    faces = grid_faces(ground.heights, soil[..., 0])
+    surface = grid_corners(ground.x, ground.y, ground.heights).reshape(-1, 3)[faces]
+    solids = list(sight.solids)
+    if len(sight.load):
+        solids.append((load_surface(sight.load, ground.cell_size)[0], shading.LOOSE))
+    if sight.arrow is not None:
+        solids.append((_arrow(*sight.arrow), shading.FORCE))
+    colours = [soil.reshape(-1, 3)[faces].mean(axis=1), *(np.tile(c, (len(each), 1)) for each, c in solids)]
+    return np.concatenate([surface, *(each for each, _ in solids)]), np.concatenate(colours)
+
+
+def _extremes(triangles: Floats) -> Floats:
+    """Of all but the untouched ground, the corners that lie furthest out in some direction."""
+    corners = triangles[triangles[:, :, 2].any(axis=1)].reshape(-1, 3)
+    directions = np.random.default_rng(0).normal(size=(3, 100))
+    return np.asarray(corners[(corners @ directions).argmax(axis=0)])
+
+
+def _arrow(tail: Floats, tip: Floats) -> Floats:
+    span = tip - tail
+    length = float(np.linalg.norm(span))
+    _, _, (_, *across) = np.linalg.svd(span[None])
+    angles = np.linspace(0, 2 * np.pi, 9)
+    circle = _ARROW_RADIUS * np.column_stack([np.cos(angles), np.sin(angles)]) @ across
+    neck = max(1 - 6 * _ARROW_RADIUS / length, 0.0)
+    outline = [(0.0, 0.0), (0.0, 1.0), (neck, 1.0), (neck, 2.5), (1.0, 0.0)]
+    rings = np.array([tail + share * span + radius * circle for share, radius in outline])
+    return np.asarray(rings.reshape(-1, 3)[grid_faces(rings[..., 2])])

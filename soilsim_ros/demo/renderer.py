@@ -9,7 +9,6 @@ from soilsim_ros.surface import Floats
 
 _SUNLIGHT = np.array([0.62, 0.58, 0.50])
 _SKYLIGHT = np.array([0.60, 0.61, 0.65])
-_SHADOW_PIXELS = 1600
 _SHADOW_BIAS = 0.05  # metres: keeps a surface out of its own shadow
 _PIXELS_AT_ONCE = 1 << 20
 
@@ -39,18 +38,16 @@ class View:
         return np.asarray((projected - self._offset) @ np.linalg.inv(self._matrix))
 
 
-def render(
-    triangles: Floats, colours: Floats, eye: View, sun: tuple[float, float], background: Floats
-) -> Floats:
-    """(height, width, 3) in 0 to 1. `colours` has one for each triangle; `sun` is azimuth and elevation."""
+def render(triangles: Floats, colours: Floats, eye: View, light: View, background: Floats) -> Floats:
+    """(height, width, 3) in 0 to 1. `colours` has one for each triangle; `light` is the sun's view."""
     nearest, nearness = _rasterise(triangles, eye)
     rows, columns = np.nonzero(nearest >= 0)
     seen = nearest[rows, columns]
     points = eye.unproject(np.column_stack([columns, rows, nearness[rows, columns]]))
 
     normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
-    normals /= np.copysign(np.linalg.norm(normals, axis=1), normals @ eye.towards_eye)[:, None]
-    light = View(*sun, triangles, (_SHADOW_PIXELS, _SHADOW_PIXELS))
+    lengths = np.maximum(np.linalg.norm(normals, axis=1), np.finfo(float).tiny)
+    normals /= np.copysign(lengths, normals @ eye.towards_eye)[:, None]
     sunlit = np.maximum(normals @ light.towards_eye, 0.0)[seen] * _unshadowed(points, triangles, light)
     skylit = (0.7 + 0.3 * normals[:, 2])[seen]
 
@@ -63,7 +60,8 @@ def _unshadowed(points: Floats, triangles: Floats, light: View) -> Floats:
     """How much of the sun each point sees, from 0 to 1."""
     _, blocker = _rasterise(triangles, light)
     projected = light.project(points)
-    column, row = np.clip(np.rint(projected[:, :2]), 1, _SHADOW_PIXELS - 2).astype(np.intp).T
+    blocker = np.pad(blocker, 3, constant_values=-np.inf)  # beyond the sun's view, nothing casts a shadow
+    column, row = np.clip(np.rint(projected[:, :2]) + 3, 1, np.add(light.size, 4)).astype(np.intp).T
     around = [(-1, -1), (-1, 1), (0, 0), (1, -1), (1, 1)]
     clear = [blocker[row + down, column + right] < projected[:, 2] + _SHADOW_BIAS for down, right in around]
     return np.asarray(np.mean(clear, axis=0))

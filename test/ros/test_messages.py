@@ -3,12 +3,9 @@ import json
 import numpy as np
 import pytest
 from ament_index_python import get_package_share_path
-from rclpy.serialization import deserialize_message
-from visualization_msgs.msg import MarkerArray
 
 from soilsim_core import Terrain
 from soilsim_ros import messages, reading
-from soilsim_ros.markers import Solid, serialized_markers
 
 HEADER = messages.header("map", 1_500_000_000)
 TERRAIN = Terrain.flat(size=(1.5, 1.0), cell_size=0.5, center=(10.0, 20.0))
@@ -55,16 +52,3 @@ def test_a_point_cloud_is_packed_float32():
     assert [(field.name, field.offset) for field in cloud.fields] == [("x", 0), ("y", 4), ("z", 8)]
     assert (cloud.width, cloud.height, cloud.point_step, cloud.row_step) == (2, 1, 12, 24)
     assert np.frombuffer(cloud.data, "<f4").tolist() == [0, 1, 2, 3, 4, 5]
-
-
-@pytest.mark.parametrize("name_length", range(1, 9))
-def test_spliced_markers_decode_whatever_the_alignment(name_length):
-    random = np.random.default_rng(name_length)
-    solids = [
-        Solid("n" * name_length, "f" * n, (1.0, 0.5, 0.0), random.random((n, 3, 3))) for n in (1, 0, 2, 7)
-    ]
-    markers = deserialize_message(serialized_markers(solids, 0), MarkerArray).markers
-    del solids[1]  # RViz takes a marker with no points for an error
-    for marker, solid in zip(markers, solids, strict=True):
-        assert (marker.ns, marker.header.frame_id, marker.color.g) == (solid.name, solid.frame, 0.5)
-        assert np.array_equal(reading.triangles(marker), solid.triangles)

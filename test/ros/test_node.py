@@ -15,6 +15,7 @@ from rclpy.parameter import Parameter
 from robot_stack import TIMEOUT, program
 from samples import DIG, DUMP, PARAMETER_FILE, SECOND, VALUES, pitched, yawed
 from std_srvs.srv import Trigger
+from viewer import Viewer
 
 from soilsim_core import Bucket, Pose, Simulator, Soil, Terrain
 from soilsim_ros import reading
@@ -64,10 +65,11 @@ def test_late_subscribers_get_what_the_core_gives_for_the_same_poses(stack):
     assert np.array_equal(load, expected.bodies["scoop"].soil_points().astype(np.float32))
 
     deepest = expected.heights().min()
-    array = stack.latest("markers", lambda m: min(point.z for point in m.markers[0].points) == deepest)
-    terrain, tool = array.markers
+    viewer = Viewer.of(stack)
+    stack.wait_until(lambda: viewer.lowest() == np.float32(deepest) and viewer.named("bodies/scoop"))
+    (tool,) = viewer.named("bodies/scoop")
     shape = expected.bodies["scoop"].shape
-    assert (terrain.ns, terrain.header.frame_id) == ("terrain", "map")
+    assert {marker.header.frame_id for marker in viewer.named("terrain")} == {"map"}
     assert (tool.ns, tool.header.frame_id, tool.frame_locked) == ("bodies/scoop", "bucket_link", True)
     assert np.array_equal(reading.triangles(tool), shape.vertices[shape.faces])
 

@@ -1,16 +1,14 @@
 import numpy as np
 import pytest
+from viewer import upward_areas
 
-from soilsim_ros.surface import MAX_TRIANGLES, surface_triangles
+from soilsim_ros.surface import grid_corners, grid_faces
 
 
-def surface(heights):
+def surface(heights, shades=None):
     nx, ny = heights.shape
-    return surface_triangles(np.arange(float(nx)), np.arange(float(ny)), heights)
-
-
-def upward_areas(triangles):
-    return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])[:, 2] / 2
+    corners = grid_corners(np.arange(float(nx)), np.arange(float(ny)), heights)
+    return corners.reshape(-1, 3)[grid_faces(heights, np.zeros((nx, ny)) if shades is None else shades)]
 
 
 @pytest.mark.parametrize("shape", [(2, 2), (3, 40), (17, 33), (18, 34), (100, 71)])
@@ -27,23 +25,29 @@ def test_it_covers_the_site_once_and_passes_through_every_raised_cell(shape, see
 
 
 def test_level_ground_takes_few_triangles():
-    assert len(surface(np.zeros((321, 241)))) == 2 * 20 * 15
+    assert len(surface(np.zeros((321, 241)))) == 2 * 40 * 30
 
 
-def test_a_large_rough_site_is_coarsened():
-    triangles = surface(np.random.default_rng(0).random((1000, 700)))
-    assert MAX_TRIANGLES / 4 < len(triangles) <= MAX_TRIANGLES
-    assert upward_areas(triangles).sum() == 999 * 699
+def test_a_stain_on_level_ground_keeps_its_corner():
+    shades = np.zeros((17, 17))
+    shades[3, 5] = 1.0
+    assert [3, 5, 0] in surface(np.zeros((17, 17)), shades).reshape(-1, 3).tolist()
+
+
+@pytest.mark.parametrize("flip", [1, -1])
+def test_a_diagonal_wall_has_no_teeth(flip):
+    triangles = surface(np.triu(np.ones((9, 9)))[::flip])
+    assert np.sum(np.ptp(triangles[..., 2], axis=1) > 0) == 15
 
 
 def test_a_site_one_cell_wide_has_no_surface():
     assert surface(np.zeros((1, 50))).shape == (0, 3, 3)
 
 
-def test_holes_stay_open_and_cost_no_detail():
-    heights = np.full((1000, 1000), np.nan)
+def test_holes_stay_open():
+    heights = np.full((300, 300), np.nan)
     heights[100:200, 100:200] = np.random.default_rng(0).random((100, 100))
     heights[150, 150] = np.nan
     triangles = surface(heights)
     assert np.isfinite(triangles).all()
-    assert upward_areas(triangles).sum() == 99 * 99 - 3
+    assert upward_areas(triangles).sum() == 99 * 99 - 2

@@ -12,7 +12,7 @@ from soilsim.srv import AddBody, Load, RemoveBody, Save
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 from tf2_msgs.msg import TFMessage
-from visualization_msgs.msg import Marker
+from viewer import Viewer
 
 from soilsim_core import Terrain
 from soilsim_ros import messages, qos, reading
@@ -53,10 +53,11 @@ def test_a_truck_is_added_filled_saved_tipped_restored_and_removed(stack):
     restored = stack.latest("state", lambda s: loads(s) == full and s.bodies[0].pose.position.x == away.x)
     assert restored.ledger.ground == -full["bed"]
 
+    viewer = Viewer.of(stack)
+    stack.wait_until(lambda: viewer.names() >= {"bodies/bed", "loads/bed", "forces/bed"})
     assert stack.call(RemoveBody, "remove_body", name="bed").success
     assert stack.latest("state", lambda state: "bed" not in loads(state)).ledger.ground == 0
-    array = stack.latest("markers", lambda array: array.markers[-1].action == Marker.DELETE)
-    assert [marker.ns for marker in array.markers] == ["terrain", "bodies/scoop", "bodies/bed"]
+    stack.wait_until(lambda: viewer.names() == {"terrain", "bodies/scoop"})
 
 
 def test_a_real_bed_empties_at_its_joint_limit_once_clear_of_its_pile(stack, shared):
@@ -84,16 +85,21 @@ def test_naming_the_link_is_enough_though_its_description_is_late_broken_or_chan
     publisher = describe(stack, "/robot_description", "<robot")
     stack.wait_until(lambda: "bed has no shape, since /robot_description will not do" in stack.output)
 
+    viewer = Viewer.of(stack)
+
     def length_is(length):
-        return lambda array: np.ptp(reading.triangles(array.markers[-1])[..., 0]) == pytest.approx(length)
+        return lambda: (
+            viewer.named("bodies/bed")
+            and np.ptp(viewer.triangles("bodies/bed")[..., 0]) == pytest.approx(length)
+        )
 
     publisher.publish(String(data=URDF))
-    stack.latest("markers", length_is(4))
+    stack.wait_until(length_is(4))
     stack.latest("state", lambda state: state.bodies)
     publisher.publish(String(data=URDF.replace('"bed"', '"cab"')))
     stack.wait_until(lambda: "bed keeps its shape" in stack.output)
     describe(stack, "robot_description", URDF.replace('"4 3', '"6 3'))
-    stack.latest("markers", length_is(6))
+    stack.wait_until(length_is(6))
 
 
 def test_a_site_at_utm_coordinates_keeps_its_holes_and_its_precision(stack):
@@ -109,10 +115,9 @@ def test_a_site_at_utm_coordinates_keeps_its_holes_and_its_precision(stack):
     ground = stack.ground()
     assert np.array_equal(np.isnan(ground.heights), np.isnan(heights))
     assert ground.x[0] == pytest.approx(east - 4.975, abs=1e-6)
-    marker = stack.latest("markers").markers[0]
-    corners = reading.triangles(marker).astype(np.float32)
-    assert np.isfinite(corners).all()
-    assert marker.pose.position.y + float(corners[..., 1].max()) == pytest.approx(north + 3.975, abs=1e-5)
+    viewer = Viewer.of(stack)
+    stack.wait_until(lambda: viewer.area() == pytest.approx((199 * 159 - 20 * 20) * 0.05**2, abs=0.01))
+    assert viewer.triangles("terrain")[..., 1].max() == pytest.approx(north + 3.975, abs=1e-5)
 
     cloud = stack.caught_up("body_soil")
     (link,) = stack.wait_until(lambda: static)[0].transforms
