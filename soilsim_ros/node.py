@@ -12,7 +12,6 @@ from rclpy.node import Node
 from rclpy.timer import Timer
 from soilsim.srv import AddBody, Load, Pour, RemoveBody, Save
 from std_srvs.srv import Trigger
-from tf2_msgs.msg import TFMessage
 
 from soilsim_ros import messages, qos
 from soilsim_ros.commands import Commands
@@ -28,12 +27,13 @@ from soilsim_ros.scene import Scene
 from soilsim_ros.simulation import Simulation
 from soilsim_ros.site_listener import SiteListener
 from soilsim_ros.site_parameters import summary
+from soilsim_ros.tf_listener import TfListener
 
 _WARNING_SECONDS = 3.0
 _WARNINGS_AT_ONCE = 10
 _DIAGNOSTICS_SECONDS = 1.0
 _SITE_POLL_SECONDS = 0.25
-_LONGEST_READ_SECONDS = 0.05
+_LEAST_TF_RATE = 50.0  # of reading, so that slow steps do not overflow its queue
 
 
 class SoilsimNode(Node):
@@ -49,8 +49,7 @@ class SoilsimNode(Node):
         self._descriptions: dict[str, DescriptionListener] = {}
         self._reported_obstacles: dict[str, str | None] = {}
 
-        self._tf = self.create_subscription(TFMessage, "/tf", self._receive_tf, qos.TF)
-        self.create_subscription(TFMessage, "/tf_static", self._receive_tf_static, qos.TF_STATIC)
+        self._tf = TfListener(self, self._simulation, self._now)
         self._listen_for_descriptions()
         self._site_listener = None
         if settings.survey and not settings.terrain:
@@ -67,6 +66,8 @@ class SoilsimNode(Node):
         self.create_service(GetGridMap, "~/get_map", self._get_map)
 
         self._every(1 / settings.step_rate, self._step)
+        if settings.step_rate < _LEAST_TF_RATE:
+            self._every(1 / _LEAST_TF_RATE, self._tf.catch_up)
         self._every(_WARNING_SECONDS, self._report_obstacles)
         self._every(_WARNING_SECONDS, self._recent_warnings.clear)
         self._every(_DIAGNOSTICS_SECONDS, self._publish_diagnostics)
@@ -78,6 +79,7 @@ class SoilsimNode(Node):
 
     def _serve(self, service_type: type, name: str, command: Callable[[Any], str]) -> None:
         def answer(request: Any, response: Any) -> Any:
+            self._tf.catch_up()
             try:
                 response.message, response.success = command(request), True
             except REFUSALS as error:
@@ -114,21 +116,8 @@ class SoilsimNode(Node):
     def _now(self) -> int:
         return int(self.get_clock().now().nanoseconds)
 
-    def _receive_tf(self, message: TFMessage) -> None:
-        self._simulation.receive(message.transforms, self._now(), static=False)
-
-    def _receive_tf_static(self, message: TFMessage) -> None:
-        self._simulation.receive(message.transforms, self._now(), static=True)
-
-    def _read_waiting_tf(self) -> None:
-        """The executor gives just one message between steps that are late, too few to catch up."""
-        deadline = time.monotonic() + _LONGEST_READ_SECONDS
-        with self._tf.handle:
-            while time.monotonic() < deadline and (taken := self._tf.handle.take_message(TFMessage, False)):
-                self._receive_tf(taken[0])
-
     def _step(self) -> None:
-        self._read_waiting_tf()
+        self._tf.catch_up()
         start = time.monotonic()
         if stepped := self._simulation.advance(self._now()):
             self._health.count_step(time.monotonic() - start)

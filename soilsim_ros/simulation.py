@@ -15,7 +15,7 @@ from soilsim_ros.parameters import Settings
 from soilsim_ros.stamps import NEVER
 from soilsim_ros.timeline import Moment, Timeline
 from soilsim_ros.track import Record, Waypoint
-from soilsim_ros.transform_tree import TransformTree
+from soilsim_ros.transform_tree import Sample, TransformTree, sample_of
 
 _SAME_STEEL = 1e-6  # metres
 _MAX_POUR_CELLS = 1_000_000  # cubic cells: nothing is stepped while a heap settles
@@ -130,14 +130,21 @@ class Simulation:
 
     def receive(self, transforms: Iterable[Any], now: int, *, static: bool) -> None:
         """Take the transforms of one /tf or /tf_static message, which came at `now` by the node's clock."""
+        self.receive_samples(map(sample_of, transforms), now, static=static)
+
+    def receive_samples(self, samples: Iterable[Sample], now: int, *, static: bool) -> None:
         self.timeline.set_clock(now)
-        for message in transforms:
+        for parent, child, stamp, transform in samples:
             try:
-                if rewind := self.tree.add_message(message, static=static):
+                if rewind := self.tree.add(parent, child, None if static else stamp, transform):
                     self.timeline.rewind(rewind)
             except ValueError as error:
-                self._drop(f"'{message.header.frame_id}' -> '{message.child_frame_id}'", error)
+                self.drop(f"a pose of '{parent}' -> '{child}'", error)
         self.timeline.update()
+
+    def drop(self, what: str, error: ValueError) -> None:
+        self.dropped_poses += 1
+        self._warn(f"dropped {what}: {error}")
 
     def advance(self, now: int) -> bool:
         """Step through every pose that is ready up to `now`, and tell whether there was one."""
@@ -212,7 +219,7 @@ class Simulation:
         except ValueError as error:
             if len(waypoints) == 1:
                 (name,) = waypoints
-                self._drop(name, error)
+                self.drop(f"a pose of {name}", error)
                 self._arriving.add(name)
                 return
             # One body's bad pose must not hold the others back.
@@ -240,10 +247,6 @@ class Simulation:
             if name not in placed and (shape := self.bodies[name].shape):
                 simulator.add_body(name, shape, pose)
         self._arriving -= poses.keys()
-
-    def _drop(self, what: str, error: ValueError) -> None:
-        self.dropped_poses += 1
-        self._warn(f"dropped a pose of {what}: {error}")
 
 
 def _remove_if_unlike(simulator: Simulator, name: str, shape: Mesh) -> bool:

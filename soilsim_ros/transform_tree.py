@@ -15,6 +15,15 @@ MAX_LINKS = 1024
 
 _FRAMES_NAMED = 24
 
+Sample = tuple[str, str, int, Transform]  # with the parent, the child and the stamp
+
+
+def sample_of(message: Any) -> Sample:
+    """Of anything with the fields of geometry_msgs/TransformStamped."""
+    header, p, q = message.header, message.transform.translation, message.transform.rotation
+    pose = Transform(p.x, p.y, p.z, q.x, q.y, q.z, q.w)
+    return header.frame_id, message.child_frame_id, nanoseconds(header.stamp), pose
+
 
 class NoChainError(LookupError):
     """Two frames are not connected."""
@@ -101,13 +110,8 @@ class TransformTree:
         return rewind
 
     def add_message(self, message: Any, *, static: bool) -> Rewind | None:
-        """Record anything with the fields of geometry_msgs/TransformStamped."""
-        header, transform = message.header, message.transform
-        p, q = transform.translation, transform.rotation
-        stamp = None if static else nanoseconds(header.stamp)
-        return self.add(
-            header.frame_id, message.child_frame_id, stamp, Transform(p.x, p.y, p.z, q.x, q.y, q.z, q.w)
-        )
+        parent, child, stamp, transform = sample_of(message)
+        return self.add(parent, child, None if static else stamp, transform)
 
     def expect_rewind(self, before: int, after: int) -> None:
         """The clock has gone back, so the links that keep to it are about to."""

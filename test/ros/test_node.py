@@ -12,10 +12,12 @@ import yaml
 from ament_index_python import get_package_share_path
 from rcl_interfaces.srv import DescribeParameters, GetParameters, ListParameters, SetParameters
 from rclpy.parameter import Parameter
+from rclpy.qos import qos_profile_sensor_data
 from robot_stack import TIMEOUT, program
 from samples import DIG, DUMP, PARAMETER_FILE, SECOND, VALUES, pitched, yawed
 from std_srvs.srv import Trigger
 from viewer import Viewer
+from tf2_msgs.msg import TFMessage
 
 from soilsim_core import Bucket, Pose, Simulator, Soil, Terrain
 from soilsim_ros import reading
@@ -124,6 +126,21 @@ def test_a_missing_frame_is_named_with_those_that_exist_and_may_come_late(stack)
     stack.send_static(("map", "base_link", Transform()))
     stack.wait_until(lambda: "'bucket_link' to 'map' (frames: base_link, map)" in stack.output)
     assert len(stack.move([IN_THE_AIR]).bodies) == 1
+
+
+def test_a_best_effort_tf_publisher_is_reported(stack):
+    stack.start()
+    stack.node.create_publisher(TFMessage, "tf", qos_profile_sensor_data)
+    stack.wait_until(lambda: "offering incompatible QoS" in stack.output)
+
+
+def test_slow_rates_lose_no_pose_and_keep_no_subscriber_waiting_for_a_turn(stack):
+    stack.start("-p", "rates.step:=1", "-p", "rates.map:=0.01", "-p", "rates.body_soil:=0.01")
+    stack.first("terrain")
+    stack.diagnostics(lambda _: True)
+    stack.move(DIG)
+    stack.diagnostics(lambda _: True)
+    assert np.array_equal(stack.ground().heights, stepped_directly(DIG).heights().astype(np.float32))
 
 
 def test_parameters_are_described_typed_and_read_only(stack):

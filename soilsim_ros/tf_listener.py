@@ -1,0 +1,56 @@
+"""Gives a Simulation what comes on /tf and /tf_static."""
+
+import time
+from collections.abc import Callable
+
+from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
+from rclpy.node import Node
+from rclpy.subscription import Subscription
+from tf2_msgs.msg import TFMessage
+
+from soilsim_ros import qos
+from soilsim_ros.simulation import Simulation
+from soilsim_ros.tf_decoding import decode_tf
+
+# So that a flood on /tf leaves time for the rest.
+_LONGEST_READ_SECONDS = 0.05
+
+
+class TfListener:
+    """/tf waits for `catch_up`.
+
+    A turn of the executor costs more than a message does. It would also give just one message between
+    steps that are late, which is too few to catch up.
+    """
+
+    def __init__(self, node: Node, simulation: Simulation, now: Callable[[], int]) -> None:
+        self._simulation, self._now = simulation, now
+        self._tf = node.create_subscription(
+            TFMessage, "/tf", self._receive, qos.TF, callback_group=_Polled(), raw=True
+        )
+        node.create_subscription(TFMessage, "/tf_static", self._receive_static, qos.TF_STATIC)
+
+    def catch_up(self) -> None:
+        deadline, queue = time.monotonic() + _LONGEST_READ_SECONDS, self._tf.handle
+        with queue:
+            while time.monotonic() < deadline and (taken := queue.take_message(TFMessage, self._tf.raw)):
+                self._receive(taken[0])
+
+    def _receive(self, serialized: bytes) -> None:
+        try:
+            samples = decode_tf(serialized)
+        except ValueError as error:
+            self._simulation.drop("a message on /tf", error)
+        else:
+            self._simulation.receive_samples(samples, self._now(), static=False)
+
+    def _receive_static(self, message: TFMessage) -> None:
+        self.catch_up()
+        self._simulation.receive(message.transforms, self._now(), static=True)
+
+
+class _Polled(MutuallyExclusiveCallbackGroup):
+    """The executor leaves its subscriptions alone, but still reports a publisher that does not match."""
+
+    def can_execute(self, entity: object) -> bool:
+        return not isinstance(entity, Subscription) and super().can_execute(entity)
