@@ -7,6 +7,7 @@ from grid_map_msgs.msg import GridMap
 from rclpy.node import Node
 from sensor_msgs.msg import PointCloud2
 
+from soilsim_core import Mesh
 from soilsim_ros import messages
 from soilsim_ros.local_frame import LocalFrame
 from soilsim_ros.map_topics import CloudTopic, GridTopic, MapTopic
@@ -21,6 +22,8 @@ class BodyTopics:
     def __init__(self, node: Node, simulation: Simulation, body: str, frame: LocalFrame) -> None:
         self._simulation, self._body = simulation, body
         self._place: tuple[float, ...] | None = None  # the last that it had: a reset takes it away
+        self._shape: Mesh | None = None
+        self._middle = [0.0, 0.0, 0.0]  # of that shape, which may be far from its frame's origin
         with ExitStack() as opened:
             self._wrench = opened.enter_context(closing(Topic(node, WrenchStamped, f"~/{body}/wrench")))
             grid = opened.enter_context(closing(Topic(node, GridMap, f"~/{body}/terrain")))
@@ -39,7 +42,10 @@ class BodyTopics:
     def _window(self) -> Patch | None:
         simulator = self._simulation.simulator
         if body := simulator.bodies.get(self._body):
-            self._place = Transform.of(body.pose).apply(*body.shape.vertices.mean(axis=0))
+            if body.shape is not self._shape:
+                self._shape, corners = body.shape, body.shape.vertices
+                self._middle = ((corners.min(axis=0) + corners.max(axis=0)) / 2).tolist()
+            self._place = Transform.of(body.pose).apply(*self._middle)
         if self._place is None:
             return None
         x, y, _ = self._place

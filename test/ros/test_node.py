@@ -16,8 +16,8 @@ from rclpy.qos import qos_profile_sensor_data
 from robot_stack import TIMEOUT, program
 from samples import DIG, DUMP, PARAMETER_FILE, SECOND, VALUES, pitched, yawed
 from std_srvs.srv import Trigger
-from viewer import Viewer
 from tf2_msgs.msg import TFMessage
+from viewer import Viewer
 
 from soilsim_core import Bucket, Pose, Simulator, Soil, Terrain
 from soilsim_ros import reading
