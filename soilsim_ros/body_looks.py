@@ -26,7 +26,7 @@ def load_surface(points: Floats, cell_size: float) -> tuple[Floats, Floats]:
     shape = i.max() + 3, j.max() + 3
     bins = i * shape[1] + j
     sums = [np.bincount(bins, weights, math.prod(shape)) for weights in (*points.T, None)]
-    corners = _hemmed(np.stack(sums, axis=-1, dtype=np.float64).reshape(*shape, 4), width, cell_size)
+    corners = _hemmed(np.stack(sums, axis=-1, dtype=np.float64).reshape(*shape, 4), width)
     heights = corners[..., 2]
     x, y = (width * np.arange(count, dtype=float) for count in heights.shape)
     light = shading.light_on_slopes(*slopes(x, y, heights))
@@ -56,7 +56,7 @@ def diameter(vertices: Floats) -> float:
     return 2 * float(np.linalg.norm(vertices - vertices.mean(axis=0), axis=1).max())
 
 
-def _hemmed(sums: Floats, width: float, cell_size: float) -> Floats:
+def _hemmed(sums: Floats, width: float) -> Floats:
     """The mean point of each bin, from its sums of x, y, z and 1, less the outermost bins.
 
     The means stop short of the steel, so each empty bin beside the load gets a corner that reaches to it.
@@ -71,5 +71,5 @@ def _hemmed(sums: Floats, width: float, cell_size: float) -> Floats:
     outward_x = across[:, :-2] + across[:, 1:-1] + across[:, 2:]
     outward_y = strips[:, :-2, 3] - strips[:, 2:, 3]
     reach = width / 4 / np.maximum(around[..., 3], 1)
-    hem += np.stack([outward_x * reach, outward_y * reach, np.full_like(reach, -cell_size / 4)], axis=-1)
+    hem[..., :2] += np.stack([outward_x * reach, outward_y * reach], axis=-1)
     return np.where(inner[..., 3:] > 0, means, hem)

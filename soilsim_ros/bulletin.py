@@ -61,11 +61,15 @@ class Bulletin:
             notice.pause = min(max(_PAUSE_GROWTH * notice.pause, _FIRST_PAUSE), LONGEST_PAUSE)
             notice.due = now + notice.pause
         self._last_was_whole = len(chosen) == len(notices)
-        return [notice.marker for notice in chosen]
+        # A viewer may still hold the markers of a node that ran before this one.
+        return [markers.clean_slate()] * self._last_was_whole + [notice.marker for notice in chosen]
 
     def _post(self, key: Key, notice: _Notice) -> None:
         if (old := self._notices.get(key)) and old.pause == 0:
             notice.due = old.due  # it keeps its place in the queue
+        if self._last_was_whole:  # the pauses start now, or all would have run out in the silence
+            for each in self._notices.values():
+                each.due = notice.due + each.pause
         self._notices[key] = notice
         self._last_was_whole = False
 

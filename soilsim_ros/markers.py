@@ -5,7 +5,7 @@ Each marker is serialised once, by itself, and an array is any of them joined.
 
 import struct
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -48,6 +48,7 @@ def triangles(key: Key, place: Place, corners: Floats, colours: Floats) -> bytes
     """Both arrays are (n, 3, 3), and n is at least 1."""
     opaque = np.ones((corners.size // 3, 4), np.float32)
     opaque[:, :3] = colours.reshape(-1, 3)
+    np.minimum(opaque, 1, out=opaque)  # RViz wraps a brighter channel round to black
     before, after = _outline(key, place, Marker.TRIANGLE_LIST, (1.0, 1.0, 1.0), _WHITE)
     count = _COUNT.pack(len(opaque))
     return b"".join([before, count, corners.tobytes(), count, opaque.tobytes(), after])
@@ -61,6 +62,11 @@ def arrow(key: Key, place: Place, ends: Floats, thickness: float, colour: Colour
 
 def deletion(key: Key) -> bytes:
     return _serialized(Marker(ns=key.namespace, id=key.number, action=Marker.DELETE))
+
+
+@cache
+def clean_slate() -> bytes:
+    return _serialized(Marker(action=Marker.DELETEALL))
 
 
 def array(markers: Sequence[bytes], stamp: int) -> bytes:

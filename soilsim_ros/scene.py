@@ -41,6 +41,8 @@ class Scene:
     def _count_viewers(self, viewers: QoSPublisherMatchedInfo) -> None:
         if not viewers.current_count:
             self._timer.cancel()
+            self._ground = None  # it would be out of date for the next viewer
+            self._bulletin.show({}, time.monotonic())
         elif viewers.total_count_change:
             self._bulletin.start_over(time.monotonic())
             self._timer.reset()

@@ -9,7 +9,6 @@ from soilsim_ros import markers, qos
 
 class Viewer:
     def __init__(self):
-        self.messages = 0
         self._shown = {}
 
     @classmethod
@@ -27,9 +26,10 @@ class Viewer:
         return viewer
 
     def receive(self, serialized):
-        self.messages += 1
         for marker in deserialize_message(serialized, MarkerArray).markers:
-            if marker.action == Marker.DELETE:
+            if marker.action == Marker.DELETEALL:
+                self._shown.clear()
+            elif marker.action == Marker.DELETE:
                 self._shown.pop((marker.ns, marker.id), None)
             else:
                 assert marker.points, "RViz takes a marker with no points for an error"

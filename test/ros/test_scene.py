@@ -1,0 +1,71 @@
+"""`~/markers` of the installed node."""
+
+import numpy as np
+import pytest
+from rclpy.qos import QoSProfile
+from samples import DIG, DUMP, VALUES, file_of, yawed
+from soilsim.srv import Load, Save
+from std_srvs.srv import Trigger
+from viewer import Viewer
+
+from soilsim_ros import reading
+
+EMPTY = {"terrain", "bodies/scoop"}
+LOADED = EMPTY | {"loads/scoop", "forces/scoop"}
+
+
+def test_a_load_and_its_weight_show_in_the_tools_frame_until_it_is_dumped(stack):
+    stack.start()
+    viewer = Viewer.of(stack)
+    stack.move([*DIG, DIG[-1] @ yawed(0.2)])
+    pose, cloud = DIG[-1] @ yawed(0.2), reading.points(stack.caught_up("body_soil"))
+
+    def in_site(name):
+        return np.transpose(pose.apply(*viewer.points(name).T))
+
+    def is_right():
+        if viewer.names() != LOADED:
+            return False
+        (tail, tip), load = in_site("forces/scoop"), in_site("loads/scoop")
+        points_down = np.allclose((tip - tail) / np.linalg.norm(tip - tail), (0, 0, -1), atol=0.01)
+        return points_down and np.allclose(load.mean(axis=0), cloud.mean(axis=0), atol=0.05)
+
+    stack.wait_until(is_right)
+    riders = viewer.named("loads/scoop") + viewer.named("forces/scoop")
+    assert {(marker.header.frame_id, marker.frame_locked) for marker in riders} == {("bucket_link", True)}
+    stack.move(DUMP)
+    stack.wait_until(lambda: viewer.names() == EMPTY)
+
+
+def test_early_and_late_viewers_follow_a_large_site_through_a_reset_and_a_load(stack):
+    stack.start(parameters=file_of(VALUES | {"terrain.size": [200.0, 200.0]}))
+    early = Viewer.of(stack)
+
+    def shows(viewer, names, is_dug):
+        is_whole = viewer.area() == pytest.approx(199.95**2, abs=0.1)
+        return is_whole and viewer.names() == names and (viewer.lowest() < 0) == is_dug
+
+    stack.move(DIG)
+    stack.wait_until(lambda: shows(early, LOADED, is_dug=True))
+    volatile = Viewer.of(stack, QoSProfile(depth=1))
+    stack.wait_until(lambda: shows(volatile, LOADED, is_dug=True))
+    assert stack.call(Save, "save", name="dug").success
+    assert stack.call(Trigger, "reset").success
+    stack.wait_until(lambda: shows(early, EMPTY, is_dug=False))
+
+    for viewer in (early, volatile):
+        stack.node.destroy_subscription(viewer.subscription)
+    assert stack.call(Load, "load", name="dug").success
+    late = Viewer.of(stack)
+    stack.wait_until(lambda: shows(late, LOADED, is_dug=True))
+
+
+def test_a_viewer_that_outlives_the_node_loses_the_old_picture(stack):
+    stack.start()
+    viewer = Viewer.of(stack)
+    stack.move(DIG)
+    stack.wait_until(lambda: viewer.names() == LOADED)
+    stack.process.terminate()
+    stack.process.wait()
+    stack.launch(parameters=file_of(VALUES | {"terrain.size": [2.0, 2.0]}))
+    stack.wait_until(lambda: viewer.names() == EMPTY and viewer.area() == pytest.approx(1.95**2))
