@@ -111,6 +111,7 @@ class TestGeoTiff:
             (ROWS, {"crs": "EPSG:3857"}, "Web Mercator.*EPSG:32631"),
             (ROWS, {"crs": "EPSG:3395"}, "stretches lengths.*EPSG:32631"),
             (ROWS, {"crs": "EPSG:4087"}, "stretches lengths.*EPSG:32631"),
+            (ROWS, {"crs": "EPSG:4978"}, "geocentric"),
             (ROWS, {"crs": "EPSG:4326", "transform": Affine(1e-5, 0, 140, 0, -1e-5, 36)}, "gdalwarp.*32654"),
             (ROWS, {"crs": None, "transform": Affine(0.01, 0, -70, 0, -0.01, -33)}, "gdalwarp -s_srs.*32719"),
             (ROWS, {"crs": None, "transform": None}, "pass cell_size"),

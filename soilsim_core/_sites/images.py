@@ -44,7 +44,12 @@ def open_image(path: Path, options: Options) -> Iterator[tuple[Raster, str | Non
                 rasterio.Env(GDAL_CACHEMAX=_cache_bytes(image)),
             ):
                 yield _raster(image, path, options)
-    except (rasterio.errors.RasterioError, rasterio.errors.CRSError) as error:
+    # Before rasterio 1.4, a RasterioIOError is no RasterioError.
+    except (
+        rasterio.errors.RasterioError,
+        rasterio.errors.RasterioIOError,
+        rasterio.errors.CRSError,
+    ) as error:
         raise ValueError(f"it is damaged, or not a {kind} ({error.__cause__ or error})") from None
 
 

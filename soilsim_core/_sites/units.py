@@ -27,6 +27,7 @@ SPELLINGS = {
     r"(us(survey|s)?|survey)(ft|foot|feet)|(ft|foot|feet)us|sft": METRES["us-ft"],
 }
 LONGEST_SPELLING = 4  # words: U.S. survey feet
+WORLD_PROJECTIONS = r'PROJECTION\["(Mercator|Equirectangular)'
 
 Stated = tuple[float | None, float | None]  # metres to a unit of x and y, and of z, where a file says
 
@@ -154,11 +155,11 @@ def _refuse_unless_planar(crs: Any, path: Path, extent: Bounds, command: str) ->
     x, y = (extent[0] + extent[2]) / 2, (extent[1] + extent[3]) / 2
     if crs.is_geographic:
         raise ValueError(f"it is in degrees, not metres. Reproject it: {reprojection(path, x, y, command)}")
-    terms = crs.to_dict()
-    if terms.get("proj") == "geocent":
+    wkt = crs.to_wkt()  # before rasterio 1.4, to_dict() may give only an EPSG code
+    if "GEOCCS[" in wkt:
         raise ValueError("its coordinates are geocentric, so z is not up: reproject it to its UTM zone")
-    is_web = "Pseudo-Mercator" in crs.to_wkt() or "Web_Mercator" in crs.to_wkt()
-    if is_web or (terms.get("proj") in ("merc", "eqc") and terms.get("datum") == "WGS84"):
+    is_web = "Pseudo-Mercator" in wkt or "Web_Mercator" in wkt
+    if is_web or (re.search(WORLD_PROJECTIONS, wkt) and 'DATUM["WGS_1984"' in wkt):
         (longitude,), (latitude,) = transform("EPSG:3857" if is_web else crs, "EPSG:4326", [x], [y])
         raise ValueError(
             f"it is in {'Web Mercator' if is_web else 'a world map projection'}, which stretches lengths. "
