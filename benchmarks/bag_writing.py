@@ -10,8 +10,7 @@ from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, W
 from soilsim_ros.replay.message_types import TF, typestore
 from soilsim_ros.stamps import SECOND
 from soilsim_ros.transform import Transform
-
-Sample = tuple[str, str, int, Transform]  # parent, child, stamp and pose
+from soilsim_ros.transform_tree import Sample
 
 
 def write_bag(

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from rosbags.rosbag2 import Reader, ReaderError
 from rosbags.serde import SerdeError
 
-from soilsim_ros.replay.message_types import typestore
+from soilsim_ros.replay.message_types import TF, typestore
+from soilsim_ros.tf_decoding import decode_tf
 
 _STORAGE = (".mcap", ".db3")
 # How rosbags and SQLite describe a file that ends too soon.
@@ -32,9 +33,12 @@ class Entry(NamedTuple):
     data: bytes
 
     def decoded(self) -> Any:
+        """TF comes as samples, by the node's decoder, which is much the faster."""
         try:
-            return typestore().deserialize_cdr(self.data, self.type)
-        except SerdeError as error:
+            return (
+                decode_tf(self.data) if self.type == TF else typestore().deserialize_cdr(self.data, self.type)
+            )
+        except (SerdeError, ValueError) as error:
             raise ValueError(
                 f"a message on {self.topic} is not a valid {self.type}: the bag is damaged, "
                 "or its messages are compressed, and it must be given as a folder with its metadata.yaml"

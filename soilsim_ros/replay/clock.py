@@ -4,6 +4,7 @@ from typing import Any
 
 from soilsim_ros.stamps import NEVER, SECOND, nanoseconds
 from soilsim_ros.timeline import PATIENCE
+from soilsim_ros.transform_tree import Sample
 
 # Enough for the timeline to believe a silence. More would change nothing, and a gap can last years.
 _TICKS_PER_GAP = 8
@@ -21,8 +22,8 @@ class RecorderClock:
     def at(self, time: int) -> int:
         return time + self._lead
 
-    def notice(self, transforms: list[Any], time: int) -> None:
-        newest = max([nanoseconds(each.header.stamp) for each in transforms], default=NEVER)
+    def notice(self, samples: list[Sample], time: int) -> None:
+        newest = max([stamp for _, _, stamp, _ in samples], default=NEVER)
         if newest > self.at(time) + PATIENCE:
             self._messages_ahead += 1
         if self._messages_ahead == _MESSAGES_TO_BELIEVE_A_LEAD:
