@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 
 from ._arguments import instance, number
-from .limits import MAX_FRICTION_ANGLE, MAX_REPOSE_ANGLE, MIN_REPOSE_ANGLE
+from .limits import MAX_FRICTION_ANGLE, MAX_GRAVITY, MAX_REPOSE_ANGLE, MIN_GRAVITY, MIN_REPOSE_ANGLE
 
 EARTH_GRAVITY = 9.81
 
@@ -64,6 +64,7 @@ class Soil:
 
     def critical_height(self, gravity: float = EARTH_GRAVITY) -> float:
         """The deepest vertical cut in which the bank stands, in metres."""
+        gravity = number("gravity (m/s²)", gravity, MIN_GRAVITY, MAX_GRAVITY)
         # Closed forms give from 2.67, with tension cracks, to 3.83 without.
         stability = 3.25 * math.tan(math.pi / 4 + self.friction_angle / 2)
         return stability * self.cohesion / (self.density * gravity)

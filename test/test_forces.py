@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from cutting import CLAY, LOAM, SAND, TABLE, case_of, draught, plate_in, trace
 from scipy.spatial.transform import Rotation
-from worksite import Scoop, Worksite, at, dump_bed, plate, pose_of
+from worksite import Scoop, Worksite, at, dozer_blade, dump_bed, plate, pose_of
 
-from soilsim_core import Mesh, Pose
+from soilsim_core import Mesh, Pose, Simulator, Terrain
 
 SCOOP = Scoop()
 SOILS = pytest.mark.parametrize("soil", [SAND, LOAM, CLAY], ids=["sand", "loam", "clay"])
@@ -65,6 +65,51 @@ def test_only_the_weight_remains_in_the_air(soil):
     assert site.tool.force == pytest.approx([0, 0, -9.81 * site.tool.payload_mass])
     site.move(SCOOP.cycle()[4:])
     assert not site.tool.force.any()
+
+
+@SOILS
+@pytest.mark.parametrize("pitch", [-0.8, -0.4, 0, 0.4, 0.8])
+@pytest.mark.parametrize("shape", [SCOOP.shape, dozer_blade()], ids=["bucket", "blade"])
+def test_steel_that_skims_the_ground_feels_nothing(soil, pitch, shape):
+    z = 0.002 - (shape.vertices @ (-math.sin(pitch), 0, math.cos(pitch))).min()
+    way = [at(x, y, z, pitch) for x, y in ((0, 0), (1, 0), (0, 0), (0.3, 0.5))]
+    assert not trace(Worksite(shape, way[0], soil=soil), way, 0.01).forces.any()
+
+
+@SOILS
+def test_sweeping_a_little_loose_soil_backwards_takes_less_than_its_weight(soil):
+    site = Worksite(dozer_blade(), at(1, 0, 0.002), soil=soil)
+    for y in np.linspace(-1, 1, 5):
+        site.sim.pour((0, y), 0.02)
+    forces = trace(site, [at(1, 0, 0.002), at(-1, 0, 0.002)]).forces[:, 0]
+    assert 0.1 < forces.max() / (0.1 * soil.loose_density * 9.81) < 1
+
+
+def force_on(heights_at, shape, start, end, soil):
+    grid = Terrain.flat((8, 5), 0.05)
+    sim = Simulator(Terrain.from_heights(heights_at(*np.meshgrid(grid.x, grid.y, indexing="ij")), 0.05), soil)
+    tool = sim.add_body("tool", shape, pose_of(start))
+    sim.step({"tool": pose_of(end)})
+    return tool.force
+
+
+def test_a_ridge_resists_in_proportion_to_its_width_wherever_it_meets_a_wide_blade():
+    def ridge(middle, width):
+        cut = plate(3.2), at(-2, 0, 0.2), at(0, 0, 0.2), CLAY
+        return -force_on(lambda _, y: 0.5 * (abs(y - middle) < width / 2), *cut)[0] / width
+
+    forces = [ridge(middle, width) for middle in (0, 0.1, 0.2, 1.25) for width in (0.3, 0.6)]
+    assert forces == pytest.approx([ridge(0, 3.2)] * 8, rel=0.35)
+
+
+def test_a_slight_grade_changes_the_force_slightly():
+    def on_grade(grade):
+        start, end = (at(x, 0, grade * x - 0.2) for x in (-2, 2))
+        return force_on(lambda x, _: grade * x, plate(rake=1.0), start, end, LOAM)
+
+    level = on_grade(0)
+    for grade in (-0.02, 0.02):
+        assert on_grade(grade) == pytest.approx(level, abs=0.1 * np.linalg.norm(level))
 
 
 @SOILS

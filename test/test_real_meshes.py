@@ -6,9 +6,10 @@ from itertools import product
 import numpy as np
 import pytest
 import trimesh
+from cutting import LOAM, trace
 from worksite import Scoop, Worksite, at, backhoe_dig, turned
 
-from soilsim_core import Mesh
+from soilsim_core import Mesh, Soil
 from soilsim_core._engine.simplify import simplify
 
 LINKS = {
@@ -138,3 +139,26 @@ def test_a_detailed_speck_is_still_a_body():
     site = Worksite(Mesh(ball.vertices, ball.faces), at(0, 0, 0.1))
     site.move([at(0, 0, 0.1), at(0, 0, -0.02), at(0, 0, -0.02)])
     assert site.sim.heights().min() == pytest.approx(-0.02, abs=0.002)
+
+
+@pytest.mark.parametrize("soil", ["sand", "loam", "clay"])
+def test_the_blade_feels_much_the_same_at_any_cell_size_and_backs_out_easily(machines, soil):
+    z, forces = -0.15 - machines["blade"].vertices[:, 2].min(), []
+    for cell_size, start in product((0.05, 0.025), (-4, -3.987)):
+        site = Worksite(machines["blade"], at(start, 0, z + 0.2), cell_size, soil=Soil.preset(soil))
+        site.move([at(start, 0, z + 0.2), at(-3, 0, z), at(0, 0, z)])
+        forces.append(-site.tool.force[0])
+        site.move([at(0, 0, z), at(-1, 0, z)])
+        assert 0 < site.tool.force[0] < 0.2 * forces[-1]
+    assert max(forces) < 1.1 * min(forces)
+
+
+@pytest.mark.parametrize("heading", [0, 0.3, 0.77])
+def test_the_force_on_a_toothed_bucket_rises_smoothly_as_it_fills(machines, heading):
+    pitch = 2.3
+    z = -0.2 - (machines["zx200"].vertices @ (-math.sin(pitch), 0, math.cos(pitch))).min()
+    way = turned([at(x, 0, z, pitch, math.pi) for x in (-4, -3, 3)], heading)
+    site = Worksite(machines["zx200"], way[0], soil=LOAM)
+    site.move(way[:2])
+    forces = np.hypot(*trace(site, way[1:], 0.05).forces[:, :2].T)
+    assert abs(np.diff(forces)).max() < 0.05 * forces.mean()

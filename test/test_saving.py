@@ -119,7 +119,7 @@ def test_a_file_in_format_2_opens_whole_and_goes_on():
     assert (sim.soil, sim.gravity) == (Soil(0.65, 1700, 0.5, 900, 0.25, 0.2), 3.71)
     bed, bucket = sim.bodies.values()
     assert (bed.payload_volume, bucket.payload_volume) == pytest.approx((0.3, 0.746173828))
-    assert (*bucket.force, bucket.work) == pytest.approx((-1849.9118, 0, -4118.8668, 26627.938))
+    assert (*bucket.force, bucket.work) == pytest.approx((-1848.9873, 0.0000, -4312.9816, 26641.484))
     sim.follow({"bucket": path_through(SCOOP.dig()[2:], 0.02)})
     sim.check()
     assert bucket.payload_volume > 0.8 * SCOOP.struck

@@ -53,6 +53,11 @@ def test_a_value_in_the_wrong_unit_is_refused_by_name(values):
         replace(LOAM, **values)
 
 
+def test_there_is_no_critical_height_without_gravity():
+    with pytest.raises(ValueError, match="gravity"):
+        LOAM.critical_height(0)
+
+
 def trench(soil, depth, heading=0.0, gravity=9.81):
     """A tall box takes the soil out, a layer at a time."""
     sim = Simulator(Terrain.flat((14, 14), 0.1), soil, gravity=gravity)

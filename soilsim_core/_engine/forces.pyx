@@ -14,7 +14,7 @@ from .geometry cimport (
 )
 from .lattice cimport Pocket, depth
 from .relief cimport QUANTA
-from .spring cimport aim, along_wall, force_from, release, strain
+from .spring cimport aim, along_wall, force_from, lesser_advance, release, strain
 from .touch cimport STRIPS, Contact, Strip
 from .wedge cimport measure_wedge
 
@@ -64,7 +64,7 @@ cdef void weigh(World* world, Body* body) noexcept nogil:
             total += depth(pocket)
             centre = Vec(pocket.i, pocket.j, pocket.floor + pocket.surface)
             moment = plus(moment, times(centre, depth(pocket)))
-    body.weight, body.centre_of_load = total * world.material.loose.weight / QUANTA, moment
+    body.weight, body.centre_of_load = total * world.material.loose.weight / QUANTA, Vec(0, 0, 0)
     if total:
         centre = Vec(moment.x / total + 0.5, moment.y / total + 0.5, moment.z / total / (2 * QUANTA))
         body.centre_of_load = unrotate(&load.frame, minus(centre, load.frame.origin))
@@ -79,6 +79,7 @@ cdef void work_against_soil(World* world, Body* body) noexcept nogil:
     cdef double work = body.weight * transform(&motion, body.centre_of_load).z
     cdef Contact* press
     cdef Strip* strip
+    cdef Vec move
     cdef size_t index
     for index in range(body.touch.strips.size()):
         strip = &body.touch.strips[index]
@@ -86,7 +87,8 @@ cdef void work_against_soil(World* world, Body* body) noexcept nogil:
             work += advance_cut(world, body, strip, move_of(world, body, &motion, &strip.cut))
     for index in range(body.touch.pressing.size()):
         press = &body.touch.presses[body.touch.pressing[index]]
-        work += strain(&world.material, press, move_of(world, body, &motion, press))
+        move = move_of(world, body, &motion, press)
+        work += strain(&world.material, press, move, lesser_advance(press, move))
     body.work += work * world.cell_size
 
 
@@ -109,7 +111,9 @@ cdef inline double advance_cut(World* world, Body* body, Strip* strip, Vec move)
     if failure > strip.failure < 1:
         strip.failure = min(failure, 1)
         aim(strip)
-    cdef double work = strain(&world.material, cut, move) if cut.limit or cut.at_rest else 0
+    cdef double work = 0
+    if cut.limit or cut.at_rest:
+        work = strain(&world.material, cut, move, dot(move, cut.normal))
     if cut.squeeze < 0:  # a gap is only where it was made
         cut.squeeze = min(max(cut.squeeze, -WIDEST_GAP) + length(along_wall(cut, move)), 0)
     if move.z > 0:

@@ -7,7 +7,9 @@ from .geometry cimport absolute, dot, minus, plus, rotate, round_down, times, tr
 from .lattice cimport Pocket
 from .relief cimport QUANTA
 
-cdef double SIDE_PLATE = 2.5  # cells at each side of a tool that a side plate's columns may take up
+# What a side plate's columns may take up, at each side of a tool.
+cdef double SIDE_PLATE = 2.5  # cells
+cdef double FLARE = 0.125  # of the width
 
 
 cdef Vec face_chord(Body* body, Vec edge, Vec outwards, double depth) noexcept nogil:
@@ -15,7 +17,8 @@ cdef Vec face_chord(Body* body, Vec edge, Vec outwards, double depth) noexcept n
     cdef Vec chord = follow_face(body, edge, outwards, depth), inner
     cdef Vec across = unturn(&body.frame, Vec(-outwards.y, outwards.x, 0))
     cdef double offset = dot(minus(edge, body.box.centre), across)
-    cdef double overlap = fabs(offset) + SIDE_PLATE - dot(absolute(across), body.box.half)
+    cdef double half = dot(absolute(across), body.box.half)
+    cdef double overlap = fabs(offset) + max(SIDE_PLATE, FLARE * 2 * half) - half
     if overlap <= 0:
         return chord
     edge = plus(edge, times(across, copysign(min(overlap, fabs(offset)), -offset)))

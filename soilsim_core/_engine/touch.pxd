@@ -40,6 +40,8 @@ cdef struct Contact:
     # A spring between steel and soil, which slips at its limit. See spring.pxd.
     Vec point  # in the body's frame; the other vectors are along the site's axes
     Vec normal  # in which the steel pushes
+    Vec spare  # a press has two normals, the steel's and the soil's: this is the one that is squeezed more
+    double lead  # by this much
     Vec wall  # friction acts at right angles to this
     double limit
     double at_rest  # what the soil presses with unprovoked; it makes only friction

@@ -43,6 +43,7 @@ cdef struct Footing:
     # Soil close under a contact that may press it. In cells.
     Contact* press
     Pocket* soil
+    Vec normal  # of the steel
     double area, height, gap
 
 
