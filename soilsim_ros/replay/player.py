@@ -55,13 +55,13 @@ class Player:
 
     def shortfalls(self) -> list[str]:
         """After `play`: why the result is not all that the parameters and the bag promised."""
-        found = self._obstacles()
+        found = []
         if self._unread > 0:
             found.append(
                 f"{self._bag.path} is truncated, or its index is wrong: "
                 f"{self._unread:,} of the {self._bag.count(self._handlers):,} messages needed are missing"
             )
-        return found
+        return found + self._obstacles()
 
     def early_ends(self) -> list[str]:
         """After `play`: the bodies whose TF stopped while that of other links or bodies went on."""
