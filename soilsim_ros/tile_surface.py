@@ -69,7 +69,7 @@ class TileSurface:
         parts = [(corners.reshape(-1, 3).take(faces, axis=0), colours.reshape(-1, 3).take(faces, axis=0))]
         for rim, is_shared in zip(_RIMS, self._rows.has_neighbour + self._columns.has_neighbour, strict=True):
             if is_shared and (corners[rim][:, 2] != corners[rim][0, 2]).any():
-                parts.append(_skirt(corners[rim], colours[rim], depth=4 * (x[1] - x[0])))
+                parts.append(_skirt(corners[rim], colours[rim], depth=x[1] - x[0] + 4 * cell_size))
         return np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
 
     def _read(self, layer: Callable[[Window], Floats]) -> Floats:

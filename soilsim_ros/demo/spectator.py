@@ -4,7 +4,6 @@ import math
 from functools import partial
 from typing import Any
 
-import numpy as np
 from geometry_msgs.msg import WrenchStamped
 from grid_map_msgs.msg import GridMap
 from rclpy.node import Node
@@ -14,21 +13,17 @@ from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import Marker, MarkerArray
 
-from soilsim_ros import qos, reading
-from soilsim_ros.body_looks import force_arrow
+from soilsim_ros import qos
 from soilsim_ros.demo import job
 from soilsim_ros.demo.picture import Sight
-from soilsim_ros.shading import Colour
+from soilsim_ros.demo.snapshot import BUCKET, Snapshot, force_of
 from soilsim_ros.stamps import SECOND, nanoseconds
-from soilsim_ros.surface import Floats
-from soilsim_ros.transform import Transform
 from soilsim_ros.transform_tree import TransformTree
 
 FRAMES_PER_SECOND = 12.5
 _FILMED_PASS = job.activity(len(job.PASSES) - 1, "")
-
+# In the order of a Snapshot's fields.
 _TOPICS = {"terrain": GridMap, "body_soil": PointCloud2, "state": State, "scoop/wrench": WrenchStamped}
-_BUCKET = "bodies/scoop"
 
 
 class Spectator(Node):
@@ -36,16 +31,17 @@ class Spectator(Node):
         super().__init__("demo_spectator")
         self.film: dict[int, Sight] = {}  # of one work cycle, by the number of the frame
         self._films = films
+        self._awaiting_tf: dict[int, Snapshot] = {}  # the node may have had a pose before this one has
         self._tree = TransformTree()
+        self._tf_stamp = 0
         self._activity = ""
         self._done_stamp: int | None = None
         self._greatest_force = 0.0
         self._latest: dict[str, Any] = {}
-        self._solids: dict[str, Marker] = {}
-        for topic, message_type in _TOPICS.items():
-            self.create_subscription(
-                message_type, f"soilsim/{topic}", partial(self._keep, topic), qos.LATCHED
-            )
+        self._bucket: dict[str, Marker] = {}
+        self._machine: dict[str, Marker] = {}
+        for topic, kind in _TOPICS.items():
+            self.create_subscription(kind, f"soilsim/{topic}", partial(self._keep, topic), qos.LATCHED)
         self._scene = self.create_subscription(MarkerArray, "soilsim/markers", self._find_bucket, qos.LATCHED)
         self.create_subscription(MarkerArray, "demo_excavator/markers", self._keep_machine, qos.LATCHED)
         self.create_subscription(TFMessage, "/tf", lambda m: self._receive_tf(m, static=False), qos.TF)
@@ -58,65 +54,42 @@ class Spectator(Node):
         """The job is done, and the messages at hand show its result."""
         if self._done_stamp is None or not self._has_everything():
             return False
-        if min(self._stamp("state"), self._stamp("body_soil")) < self._done_stamp:
-            return False
-        # The ledger counts bank, and the map shows it swollen. The load tells by how much.
-        state = self._latest["state"]
-        ground, loose = self._ground()
-        bank_share = state.ledger.carried / state.bodies[0].payload_volume
-        bank = ground.volume - (1 - bank_share) * loose.volume
-        return math.isclose(bank, state.ledger.ground, abs_tol=1e-3)
+        snapshot = self._snapshot()
+        return (
+            self._done_stamp <= min(snapshot.stamp, nanoseconds(snapshot.state.header.stamp))
+            and snapshot.stamp <= self._tf_stamp
+            and snapshot.map_agrees_with_ledger()
+        )
 
     def summary(self) -> str:
-        ground, loose = self._ground()
-        dug = loose.volume - ground.volume
-        bucket = self._latest["state"].bodies[0]
-        return (
-            f"Dug {dug:.3f} m3, {-ground.heights.min():.2f} m deep, "
-            f"with up to {self._greatest_force / 1e3:.0f} kN. "
-            f"Loosened, {loose.volume:.3f} m3 lies on the ground, up to {ground.heights.max():.2f} m high, "
-            f"and {bucket.payload_volume:.3f} m3 is in the bucket."
-        )
+        return f"{self._snapshot().summary()} The greatest force was {self._greatest_force / 1e3:.0f} kN."
 
-    def sight(self) -> Sight:
-        """The machine is where it was at the stamp of the load, so that the load lies in the bucket."""
-        ground, loose = self._ground()
-        wrench = self._latest["scoop/wrench"]
-        bucket, force = self._pose_of(wrench.header.frame_id), _force(wrench)
-        solids = {name: self._placed(marker) for name, marker in self._solids.items()}
-        vertices = np.unique(solids[_BUCKET][0].reshape(-1, 3), axis=0)
-        mass = self._latest["state"].bodies[0].payload_mass
-        return Sight(
-            ground,
-            loose.heights,
-            reading.points(self._latest["body_soil"]),
-            list(solids.values()),
-            force_arrow(np.subtract(bucket.apply(*force), bucket.position), vertices),
-            f"Force  {math.hypot(*force) / 1e3:.0f} kN\nLoad  {mass:,.0f} kg",
-        )
+    def sight(self, snapshot: Snapshot | None = None) -> Sight:
+        return (snapshot or self._snapshot()).sight(self._tree, self._bucket | self._machine)
 
     def _keep(self, topic: str, message: Any) -> None:
         self._latest[topic] = message
         if topic == "scoop/wrench":
-            self._greatest_force = max(self._greatest_force, math.hypot(*_force(message)))
+            self._greatest_force = max(self._greatest_force, math.hypot(*force_of(message)))
         elif self._films and topic == "body_soil" and self._activity.startswith(_FILMED_PASS):
-            frame = int(self._stamp(topic) / SECOND * FRAMES_PER_SECOND)
+            frame = int(nanoseconds(message.header.stamp) / SECOND * FRAMES_PER_SECOND)
             if frame not in self.film and self._has_everything():
-                self.film[frame] = self.sight()
+                self._awaiting_tf.setdefault(frame, self._snapshot())
 
     def _find_bucket(self, array: MarkerArray) -> None:
-        for marker in array.markers:
-            if marker.ns == _BUCKET:
-                self._solids[marker.ns] = marker
-                self.destroy_subscription(self._scene)  # decoding the ground's triangles would take a core
+        self._bucket = {marker.ns: marker for marker in array.markers if marker.ns == BUCKET}
+        if self._bucket:
+            self.destroy_subscription(self._scene)  # decoding the ground's triangles would take a core
 
     def _keep_machine(self, array: MarkerArray) -> None:
-        self._latest["machine"] = array
-        self._solids |= {marker.ns: marker for marker in array.markers}
+        self._machine = {marker.ns: marker for marker in array.markers}
 
     def _receive_tf(self, message: TFMessage, *, static: bool) -> None:
         for transform in message.transforms:
             self._tree.add_message(transform, static=static)
+            self._tf_stamp = max(self._tf_stamp, nanoseconds(transform.header.stamp))
+        for frame in [frame for frame, each in self._awaiting_tf.items() if each.stamp <= self._tf_stamp]:
+            self.film[frame] = self.sight(self._awaiting_tf.pop(frame))
 
     def _show_activity(self, activity: String) -> None:
         self._activity = activity.data
@@ -127,24 +100,7 @@ class Spectator(Node):
             print(f"{activity.data:<22}{carried:5.2f} m3 in the bucket", flush=True)
 
     def _has_everything(self) -> bool:
-        return self._latest.keys() >= {*_TOPICS, "machine"} and _BUCKET in self._solids
+        return bool(len(self._latest) == len(_TOPICS) and self._bucket and self._machine)
 
-    def _stamp(self, topic: str) -> int:
-        return nanoseconds(self._latest[topic].header.stamp)
-
-    def _ground(self) -> tuple[reading.Elevation, reading.Elevation]:
-        """Its heights, and the depths of loose soil."""
-        terrain = self._latest["terrain"]
-        return reading.elevation(terrain), reading.elevation(terrain, "loose_depth")
-
-    def _pose_of(self, frame: str) -> Transform:
-        return self._tree.chain(self._latest["terrain"].header.frame_id, frame).at(self._stamp("body_soil"))
-
-    def _placed(self, marker: Marker) -> tuple[Floats, Colour]:
-        corners = self._pose_of(marker.header.frame_id).apply(*reading.triangles(marker).T)
-        red, green, blue = max((colour.r, colour.g, colour.b) for colour in marker.colors)
-        return np.transpose(corners), (red, green, blue)
-
-
-def _force(wrench: WrenchStamped) -> tuple[float, float, float]:
-    return wrench.wrench.force.x, wrench.wrench.force.y, wrench.wrench.force.z
+    def _snapshot(self) -> Snapshot:
+        return Snapshot(*(self._latest[topic] for topic in _TOPICS))

@@ -96,6 +96,17 @@ def test_the_demo_digs_piles_and_draws(tmp_path):
         assert len(np.unique(np.reshape(still, (-1, 3)), axis=0)) > 1000
 
 
+def test_the_demo_films_one_work_cycle(tmp_path):
+    small = "from soilsim_ros.demo import show; show._FILM_SIZE = (140, 80); show.main()"
+    command = [sys.executable, "-c", small, "--output", "demo.gif"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=400)
+    assert result.returncode == 0, result.stderr
+    with Image.open(tmp_path / "demo.gif") as film:
+        frames = [np.array(each.convert("RGB"), int) for each in Iterator(film)]
+    assert len(frames) > 5
+    assert max((frame != frames[0]).mean() for frame in frames) > 0.05
+
+
 def test_the_demo_refuses_at_once_a_picture_that_it_could_not_write(tmp_path):
     command = [program("demo"), "--output", tmp_path / "absent" / "demo.png"]
     result = subprocess.run(command, capture_output=True, text=True, timeout=300)

@@ -1,0 +1,81 @@
+"""The node's latest messages at one moment of the demo, and what they show."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+from geometry_msgs.msg import WrenchStamped
+from grid_map_msgs.msg import GridMap
+from sensor_msgs.msg import PointCloud2
+from soilsim.msg import State
+from visualization_msgs.msg import Marker
+
+from soilsim_ros import reading
+from soilsim_ros.body_looks import force_arrow
+from soilsim_ros.demo.picture import Sight
+from soilsim_ros.shading import Colour
+from soilsim_ros.stamps import nanoseconds
+from soilsim_ros.surface import Floats
+from soilsim_ros.transform import Transform
+from soilsim_ros.transform_tree import TransformTree
+
+BUCKET = "bodies/scoop"
+
+
+class Snapshot(NamedTuple):
+    terrain: GridMap
+    body_soil: PointCloud2
+    state: State
+    wrench: WrenchStamped
+
+    @property
+    def stamp(self) -> int:
+        """That of the load, so that a bucket drawn at this stamp holds it."""
+        return nanoseconds(self.body_soil.header.stamp)
+
+    def map_agrees_with_ledger(self) -> bool:
+        """The ledger counts bank, and the map shows it swollen. The load tells by how much."""
+        ground, loose = self._ground()
+        bank_share = self.state.ledger.carried / self.state.bodies[0].payload_volume
+        bank = ground.volume - (1 - bank_share) * loose.volume
+        return math.isclose(bank, self.state.ledger.ground, abs_tol=1e-3)
+
+    def summary(self) -> str:
+        ground, loose = self._ground()
+        return (
+            f"Dug {loose.volume - ground.volume:.3f} m3, {-ground.heights.min():.2f} m deep. "
+            f"Loosened, {loose.volume:.3f} m3 lies on the ground, up to {ground.heights.max():.2f} m high, "
+            f"and {self.state.bodies[0].payload_volume:.3f} m3 is in the bucket."
+        )
+
+    def sight(self, tree: TransformTree, solids: Mapping[str, Marker]) -> Sight:
+        """`tree` must reach to the stamp."""
+        ground, loose = self._ground()
+        placed = {name: self._placed(marker, tree) for name, marker in solids.items()}
+        bucket, force = self._pose_of(self.wrench.header.frame_id, tree), force_of(self.wrench)
+        vertices = np.unique(placed[BUCKET][0].reshape(-1, 3), axis=0)
+        return Sight(
+            ground,
+            loose.heights,
+            reading.points(self.body_soil),
+            list(placed.values()),
+            force_arrow(np.subtract(bucket.apply(*force), bucket.position), vertices),
+            f"Force  {math.hypot(*force) / 1e3:.0f} kN\nLoad  {self.state.bodies[0].payload_mass:,.0f} kg",
+        )
+
+    def _ground(self) -> tuple[reading.Elevation, reading.Elevation]:
+        """Its heights, and the depths of loose soil."""
+        return reading.elevation(self.terrain), reading.elevation(self.terrain, "loose_depth")
+
+    def _pose_of(self, frame: str, tree: TransformTree) -> Transform:
+        return tree.chain(self.terrain.header.frame_id, frame).at(self.stamp)
+
+    def _placed(self, marker: Marker, tree: TransformTree) -> tuple[Floats, Colour]:
+        """In the colour of its best lit face, since the picture has a sun of its own."""
+        corners = self._pose_of(marker.header.frame_id, tree).apply(*reading.triangles(marker).T)
+        return np.transpose(corners), max((colour.r, colour.g, colour.b) for colour in marker.colors)
+
+
+def force_of(wrench: WrenchStamped) -> tuple[float, float, float]:
+    return wrench.wrench.force.x, wrench.wrench.force.y, wrench.wrench.force.z
