@@ -15,6 +15,7 @@ LEAST_FORCE = 1.0  # newtons
 # In diameters of the body.
 _LENGTH_PER_DECADE = 0.14
 _HEADROOM = 0.12
+_ASIDE = 0.2
 ARROW_THICKNESS = 0.04
 
 
@@ -35,17 +36,17 @@ def load_surface(points: Floats, cell_size: float) -> tuple[Floats, Floats]:
     return corners.reshape(-1, 3).take(faces, axis=0), colours.take(faces, axis=0)
 
 
-def force_arrow(force: Floats, vertices: Floats) -> Floats | None:
-    """Its tail and tip, for a body with these vertices. All are along the world's axes.
+def force_arrow(force: Floats, vertices: Floats, y_axis: Floats) -> Floats | None:
+    """Its tail and tip, for a body with these vertices and this y axis. All are along the world's axes.
 
     It grows by the same length for each factor of ten. It stands over the body, since from any point of a
-    tool at work, it would lead into the ground.
+    tool at work, it would lead into the ground. It stands to one side, or a bucket's arm would hide it.
     """
     newtons = math.hypot(*force)
     if newtons < LEAST_FORCE:
         return None
-    middle = vertices.mean(axis=0)
     size = diameter(vertices)
+    middle = vertices.mean(axis=0) - _ASIDE * size * y_axis
     span = force / newtons * size * _LENGTH_PER_DECADE * math.log10(1 + newtons / LEAST_FORCE)
     middle[2] = vertices[:, 2].max() + _HEADROOM * size + abs(span[2]) / 2
     return np.array([middle - span / 2, middle + span / 2])

@@ -82,7 +82,7 @@ class _Figure:
 
     def force(self, body: Body) -> dict[Key, bytes]:
         axes = _axes(body)
-        arrow = force_arrow(body.force, self._outline @ axes)
+        arrow = force_arrow(body.force, self._outline @ axes, axes[1])
         if arrow is None:
             return {}
         arrow = arrow @ axes.T

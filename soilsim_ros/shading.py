@@ -21,7 +21,7 @@ _DEEP_CUT: Colour = (0.47, 0.36, 0.27)
 _COVERING_DEPTH = 0.25  # a thinner cut or layer lets the old colour through
 _DEEP = 24.0
 
-_SUN = (0.53, -0.38, 0.76)  # towards it
+_SUN = (0.64, 0.12, 0.76)  # towards it
 _SKYLIGHT, _SUNLIGHT = 0.5, 0.62
 
 

@@ -14,8 +14,8 @@ from soilsim_ros.shading import Colour
 from soilsim_ros.surface import Floats, grid_corners, grid_faces
 
 _OVERSAMPLING = 2
-_EYE = (1.0, 0.56)  # azimuth and elevation
-_SUN = (2.0, 0.95)
+_EYE = (1.3, 0.58)  # azimuth and elevation
+_SUN = (0.5, 0.95)
 _MARGIN = 0.35  # metres around what is worth seeing
 _ARROW_RADIUS = 0.05
 

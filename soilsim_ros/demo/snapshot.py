@@ -55,12 +55,13 @@ class Snapshot(NamedTuple):
         placed = {name: self._placed(marker, tree) for name, marker in solids.items()}
         bucket, force = self._pose_of(self.wrench.header.frame_id, tree), force_of(self.wrench)
         vertices = np.unique(placed[BUCKET][0].reshape(-1, 3), axis=0)
+        in_site, y_axis = np.subtract([bucket.apply(*force), bucket.apply(0, 1, 0)], bucket.position)
         return Sight(
             ground,
             loose.heights,
             reading.points(self.body_soil),
             list(placed.values()),
-            force_arrow(np.subtract(bucket.apply(*force), bucket.position), vertices),
+            force_arrow(in_site, vertices, y_axis),
             f"Force  {math.hypot(*force) / 1e3:.0f} kN\nLoad  {self.state.bodies[0].payload_mass:,.0f} kg",
         )
 
