@@ -138,7 +138,7 @@ class SoilsimNode(Node):
             self._warn("the parameter 'bodies' is empty, so nothing will dig until ~/add_body is called")
 
     def _report_obstacles(self) -> None:
-        obstacles = self._obstacles()
+        obstacles = self._obstacles() | {"/tf": self._tf.obstacle()}
         for name, obstacle in obstacles.items():
             if obstacle and obstacle != self._reported_obstacles.get(name):
                 self._warn(f"{name}: {obstacle}")

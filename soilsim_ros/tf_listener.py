@@ -4,8 +4,9 @@ import time
 from collections.abc import Callable
 
 from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
+from rclpy.event_handler import SubscriptionEventCallbacks
 from rclpy.node import Node
-from rclpy.subscription import Subscription
+from rclpy.qos import ReliabilityPolicy
 from tf2_msgs.msg import TFMessage
 
 from soilsim_ros import qos
@@ -24,9 +25,17 @@ class TfListener:
     """
 
     def __init__(self, node: Node, simulation: Simulation, now: Callable[[], int]) -> None:
-        self._simulation, self._now = simulation, now
+        self._node, self._simulation, self._now = node, simulation, now
+        # With Fast DDS, waiting for a subscription's events is a busy loop while it has unread messages.
+        no_events = SubscriptionEventCallbacks(use_default_callbacks=False)
         self._tf = node.create_subscription(
-            TFMessage, "/tf", self._receive, qos.TF, callback_group=_Polled(), raw=True
+            TFMessage,
+            "/tf",
+            self._receive,
+            qos.TF,
+            callback_group=_Polled(),
+            event_callbacks=no_events,
+            raw=True,
         )
         node.create_subscription(TFMessage, "/tf_static", self._receive_static, qos.TF_STATIC)
 
@@ -35,6 +44,13 @@ class TfListener:
         with queue:
             while time.monotonic() < deadline and (taken := queue.take_message(TFMessage, self._tf.raw)):
                 self._receive(taken[0])
+
+    def obstacle(self) -> str | None:
+        """A publisher that cannot be heard."""
+        for publisher in self._node.get_publishers_info_by_topic("/tf"):
+            if publisher.qos_profile.reliability == ReliabilityPolicy.BEST_EFFORT:
+                return f"{publisher.node_name} publishes best effort, and is not heard: make it reliable"
+        return None
 
     def _receive(self, serialized: bytes) -> None:
         try:
@@ -50,7 +66,7 @@ class TfListener:
 
 
 class _Polled(MutuallyExclusiveCallbackGroup):
-    """The executor leaves its subscriptions alone, but still reports a publisher that does not match."""
+    """The executor leaves it alone."""
 
     def can_execute(self, entity: object) -> bool:
-        return not isinstance(entity, Subscription) and super().can_execute(entity)
+        return False

@@ -131,7 +131,7 @@ def test_a_missing_frame_is_named_with_those_that_exist_and_may_come_late(stack)
 def test_a_best_effort_tf_publisher_is_reported(stack):
     stack.start()
     stack.node.create_publisher(TFMessage, "tf", qos_profile_sensor_data)
-    stack.wait_until(lambda: "offering incompatible QoS" in stack.output)
+    stack.wait_until(lambda: "/tf: stack publishes best effort" in stack.output)
 
 
 def test_slow_rates_lose_no_pose_and_keep_no_subscriber_waiting_for_a_turn(stack):
