@@ -3,6 +3,7 @@
 A viewer keeps each marker until it is replaced, but may come late or miss any message but the last.
 """
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -25,7 +26,7 @@ class _Notice:
 
 
 class Bulletin:
-    """Each marker is sent when it changes, and again after ever longer pauses. So is each deletion."""
+    """Each marker is sent when it changes, and a few times more after growing pauses. So is a deletion."""
 
     def __init__(self) -> None:
         self._notices: dict[Key, _Notice] = {}
@@ -58,7 +59,7 @@ class Bulletin:
         else:
             chosen = _as_many_as_fit(due)
         for notice in chosen:
-            notice.pause = min(max(_PAUSE_GROWTH * notice.pause, _FIRST_PAUSE), LONGEST_PAUSE)
+            notice.pause = _pause_after(notice.pause)
             notice.due = now + notice.pause
         self._last_was_whole = len(chosen) == len(notices)
         # A viewer may still hold the markers of a node that ran before this one.
@@ -72,6 +73,10 @@ class Bulletin:
                 each.due = notice.due + each.pause
         self._notices[key] = notice
         self._last_was_whole = False
+
+
+def _pause_after(pause: float) -> float:
+    return min(max(_PAUSE_GROWTH * pause, _FIRST_PAUSE), LONGEST_PAUSE) if pause < LONGEST_PAUSE else math.inf
 
 
 def _as_many_as_fit(notices: list[_Notice]) -> list[_Notice]:

@@ -89,15 +89,15 @@ def test_a_viewer_that_misses_a_third_of_the_messages_ends_with_a_large_picture_
     assert max(sum(map(len, message)) for message in sent) <= MESSAGE_BYTES
 
 
-def test_a_large_picture_at_rest_comes_round_slowly_but_at_once_for_a_new_viewer():
+def test_a_large_picture_at_rest_falls_silent_until_a_new_viewer_comes():
     bulletin, picture = Bulletin(), picture_of(range(50), 200_000)
     bulletin.show(picture, 0)
-    watch(bulletin, {}, 0, 100)
-    cleared, late = {}, {}
-    assert sum(map(len, watch(bulletin, cleared, 100, LONGEST_PAUSE + 1))) < 2 * len(picture)
+    early, late = {}, {}
+    watch(bulletin, early, 0, 70)
+    assert watch(bulletin, early, 70, 130) == []
     bulletin.start_over(200)
     watch(bulletin, late, 200, 11 * TICK)
-    assert cleared == late == picture
+    assert early == late == picture
 
 
 def test_markers_that_always_change_hold_up_no_others():
