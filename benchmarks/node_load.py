@@ -96,11 +96,13 @@ def report(seconds: float, *, layers: bool) -> str:
         listener.counts.clear()
 
         first, start, cpu = time.time_ns(), time.monotonic(), _cpu_seconds(pid)
+        busy = _machine_seconds()
         memory = [_megabytes(pid, "VmRSS")]
         for part in range(1, _MEMORY_SAMPLES + 1):
             listener.listen_until(start + seconds * part / _MEMORY_SAMPLES)
             memory.append(_megabytes(pid, "VmRSS"))
         last, took, cpu = time.time_ns(), time.monotonic() - start, _cpu_seconds(pid) - cpu
+        busy = _machine_seconds() - busy
         rates = {topic: count / took for topic, count in sorted(listener.counts.items())}
         peak = _megabytes(pid, "VmHWM")
 
@@ -115,6 +117,7 @@ def report(seconds: float, *, layers: bool) -> str:
         "`/tf` sent": f"{len(sent) / took:.1f} Hz for {took:.0f} s",
         "timer rate": f"{rates.get('/soilsim/state', 0):.1f} Hz",
         "share of a core": f"{cpu / took:.0%}",
+        "cores busy in all": f"{busy / took:.2f} of {os.cpu_count()}",
         "pose to `~/state`": f"median {median:.1f} ms, p99 {p99:.1f} ms, longest {longest:.1f} ms",
         f"memory, every {seconds / _MEMORY_SAMPLES:g} s": f"{', '.join(f'{each:.1f}' for each in memory)} MB",
         "peak memory": f"{peak:.1f} MB",
@@ -192,6 +195,14 @@ def _cpu_seconds(pid: int) -> float:
     """Of all its threads, in the program and in the kernel."""
     fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def _machine_seconds() -> float:
+    """The processor time of every process. It shows whether the node had to wait for a core."""
+    user, nice, system, _idle, _disk, *interrupts_and_stolen = map(
+        int, Path("/proc/stat").read_text().split()[1:9]
+    )
+    return (user + nice + system + sum(interrupts_and_stolen)) / os.sysconf("SC_CLK_TCK")
 
 
 def _megabytes(pid: int, key: str) -> float:
