@@ -20,6 +20,7 @@ import yaml
 from ament_index_python import get_package_prefix
 from measuring import FORKSERVER
 from numpy.typing import NDArray
+from rclpy.event_handler import SubscriptionEventCallbacks
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.qos import QoSProfile
 from rclpy.serialization import deserialize_message
@@ -36,6 +37,8 @@ _TF_RATE = 200
 _WARM_UP_SECONDS = 5.0
 _PATIENCE_SECONDS = 60.0
 _MEMORY_SAMPLES = 10
+# Their handlers would slow the listener, whose own delay counts against the node.
+_NO_EVENTS = SubscriptionEventCallbacks(use_default_callbacks=False)
 
 Stamps = NDArray[np.int64]
 
@@ -60,7 +63,9 @@ class Listener:
                 self._topics.add(topic)
                 module, _, name = type_name.replace("/", ".").rpartition(".")
                 kind, receive = getattr(import_module(module), name), partial(self._receive, topic)
-                self._node.create_subscription(kind, topic, receive, QoSProfile(depth=10), raw=True)
+                self._node.create_subscription(
+                    kind, topic, receive, QoSProfile(depth=10), event_callbacks=_NO_EVENTS, raw=True
+                )
 
     def wait_for(self, what: str, has_come: Callable[[], object]) -> float:
         """Gives the seconds that it took."""
