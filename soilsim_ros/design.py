@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from soilsim_core import Simulator, Terrain
+from soilsim_core._sites.units import share_a_plane
 from soilsim_core.terrain import Window
 
 # Volumes are kept for squares of this many cells a side, and only those that have changed are summed anew.
@@ -34,7 +35,18 @@ class Design:
         place: dict[str, Any] = {"cell_size": site.cell_size, "bounds": bounds, "origin": origin}
         if self._last is None or self._last[0] != place:
             self._last = place, Terrain.load(self._path, **self._options | place)
-        return self._last[1]
+        design = self._last[1]
+        if (
+            site.crs
+            and design.crs
+            and "origin" not in self._options
+            and not share_a_plane(site.crs, design.crs)
+        ):
+            raise ValueError(
+                f"{self._path.name} and the site have different coordinate systems: "
+                "reproject it, or give design.crs if its own is wrong"
+            )
+        return design
 
 
 class CutFill:

@@ -39,6 +39,7 @@ GENERAL = (
     BODIES,
 )
 SECTIONS = {"terrain", "soil", "maps", "design", *(parameter.name.partition(".")[0] for parameter in GENERAL)}
+_SHORTHANDS = {"terrain": "terrain.file", "design": "design.file", "soil": "soil.preset"}
 
 
 @dataclass(frozen=True)
@@ -124,6 +125,8 @@ def _refuse_unknown(given: dict[str, Any]) -> None:
         close = get_close_matches(name, known, n=1)
         if section.isidentifier() and section not in SECTIONS and name in possible_names(section):
             hint = f": '{section}' is not in bodies, which is [{', '.join(bodies)}]"
+        elif name in _SHORTHANDS:
+            hint = f": did you mean {_SHORTHANDS[name]}?"
         else:
             hint = f": did you mean {close[0]}?" if close else ""
         raise ParameterError(f"unknown parameter {name}{hint}")

@@ -168,6 +168,12 @@ class TestPoints:
         assert terrain.bounds == (0, 0, 10, 10)
         assert_is_plane(terrain)
 
+    def test_wider_bounds_do_not_stretch_a_lattice_past_its_points(self):
+        corners = on_plane(np.array([(0, 0), (10, 0), (0, 6), (10, 6)]))
+        terrain = Terrain.from_points(corners, 0.5, bounds=(-20, -20, 20, 20))
+        assert np.isfinite(terrain.heights()).sum() == 20 * 12
+        assert_is_plane(terrain.resampled(bounds=(0, 0, 10, 6)))
+
     def test_the_cell_size_follows_the_spacing_and_bad_rows_are_skipped(self):
         points = np.r_[on_plane(scattered(1500)), [(NAN, 0, 0), (0, np.inf, 0), (5, 5, NAN), (6, 6, -9999)]]
         terrain = Terrain.from_points(points, bounds=(2, 2, 18, 18))

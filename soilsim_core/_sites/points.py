@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..limits import MAX_CELL_SIZE
-from .grid import Bounds, Grid, grid_over, refuse_if_apart
+from .grid import SLACK, Bounds, Grid, grid_over, refuse_if_apart
 from .limits import MAX_POINTS
 from .missing import blank_missing, unmasked
 from .options import Options
@@ -64,17 +64,18 @@ def refuse_degrees(points: Floats) -> None:
 def grid_points(points: Floats, options: Options) -> tuple[Grid, Pieces]:
     """`points` are `usable`, and in metres."""
     cell_size, bounds = options.cell_size, options.bounds
-    left, bottom, right, top = extent(points)
+    left, bottom, right, top = surveyed = extent(points)
     if _on_one_line(points):
         raise ValueError("the points lie on one line, and so cover no ground")
     if options.max_gap is None and (raster := _lattice(points)):
-        if cell_size and cell_size < 0.99 * min(raster.pixel_size):  # stop where the survey does
-            bounds = bounds or (left, bottom, right, top)
-        return resample(raster, cell_size, bounds)
+        if not (cell_size and cell_size < 0.99 * min(raster.pixel_size)):
+            return resample(raster, cell_size, bounds)
+        grid, pieces = resample(raster, cell_size, bounds or surveyed)
+        return grid, _within(surveyed, grid, pieces) if bounds else pieces
     if np.isnan(points[:, 2]).any():
         points = points[~np.isnan(points[:, 2])]
     if bounds:
-        refuse_if_apart(bounds, (left, bottom, right, top))
+        refuse_if_apart(bounds, surveyed)
     else:
         _refuse_strays(points)
     cell_size = cell_size or _cell_size_for(points)
@@ -82,6 +83,17 @@ def grid_points(points: Floats, options: Options) -> tuple[Grid, Pieces]:
         bounds or (left, bottom, max(right, left + cell_size), max(top, bottom + cell_size)), cell_size
     )
     return grid, surface(points, grid, options.max_gap)
+
+
+def _within(bounds: Bounds, grid: Grid, pieces: Pieces) -> Pieces:
+    """Pixels reach half a step past the outermost points, but the survey stops at them."""
+    slack = SLACK * grid.cell_size
+    x, y = (
+        (grid.centres(axis) >= bounds[axis] - slack) & (grid.centres(axis) <= bounds[axis + 2] + slack)
+        for axis in (0, 1)
+    )
+    for (i, j), heights in pieces:
+        yield (i, j), np.where(np.outer(x[i], y[j]), heights, np.nan)
 
 
 def _refuse_strays(points: Floats) -> None:

@@ -28,6 +28,9 @@ SPELLINGS = {
 }
 LONGEST_SPELLING = 4  # words: U.S. survey feet
 WORLD_PROJECTIONS = r'PROJECTION\["(Mercator|Equirectangular)'
+# PROJ's keys that place a plane.
+KINDS = ("proj", "zone", "south")
+MEASURES = ("lat_0", "lat_1", "lat_2", "lon_0", "k", "x_0", "y_0")
 
 Stated = tuple[float | None, float | None]  # metres to a unit of x and y, and of z, where a file says
 
@@ -55,6 +58,16 @@ def leading_unit(text: str) -> float | None:
     words = re.findall(r"[^\W_]+", re.sub(r"^\W*in[\s_]+(?=\w)", "", text.lower()))
     units = (unit_named("".join(words[:count])) for count in range(LONGEST_SPELLING, 0, -1))
     return next(filter(None, units), None)
+
+
+def share_a_plane(a: str, b: str) -> bool:
+    """Whether two coordinate systems have one projection, whatever their names, units and datums."""
+    if a == b:
+        return True
+    first, second = (parse_crs(each).to_dict() for each in (a, b))
+    return all(first.get(key) == second.get(key) for key in KINDS) and all(
+        math.isclose(first.get(key, 0), second.get(key, 0)) for key in MEASURES
+    )
 
 
 def parse_crs(text: str) -> Any:

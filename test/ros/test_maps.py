@@ -173,6 +173,24 @@ def test_a_design_of_points_has_its_own_origin_on_level_ground(tmp_path):
     assert Work(VALUES | design).cut_fill.remaining() == pytest.approx((1.5, 1.5), rel=0.01)
 
 
+@pytest.mark.parametrize("nodes", [2, 3, 7])
+def test_a_design_of_points_in_rows_ends_at_the_outermost(tmp_path, nodes):
+    rows = [f"{x},{y},-1" for x in np.linspace(-3, 3, nodes) for y in np.linspace(0, 1.5, nodes)]
+    (tmp_path / "pad.csv").write_text("\n".join(rows))
+    work = Work(VALUES | {"design.file": str(tmp_path / "pad.csv")})
+    assert work.cut_fill.remaining() == pytest.approx((9, 0))
+
+
+@pytest.mark.parametrize(
+    ("site", "same", "other"), [("32654", "32654+5773", "32653"), ("26943", "6419", "26944")]
+)
+def test_a_design_in_another_projection_is_refused(survey, site, same, other):
+    survey["terrain.crs"] = f"EPSG:{site}"
+    assert read_settings(survey | {"design.crs": f"EPSG:{same}"}).design
+    with pytest.raises(ParameterError, match="different coordinate systems"):
+        read_settings(survey | {"design.crs": f"EPSG:{other}"})
+
+
 def test_a_design_waits_for_a_site_from_a_topic(survey):
     work = Work(SCOOP | {"terrain.grid_map": "survey", "design.file": survey["design.file"]})
     assert work.cut_fill is None
@@ -186,6 +204,7 @@ def test_a_design_waits_for_a_site_from_a_topic(survey):
         ({"maps.layers": ["cut_fill"]}, "cut_fill, which needs design.file"),
         ({"maps.layers": ["loose"]}, "a list of any of elevation, loose_depth"),
         ({"maps.layer": ["change"]}, "did you mean maps.layers"),
+        ({"design": "pad.tif"}, "did you mean design.file"),
         ({"design.unit": "ft"}, "design.file is missing"),
         ({"design.file": "absent.tif"}, "design: cannot load"),
         ({"design.file": "absent.tif", "terrain.grid_map": "survey"}, "design: there is no file"),
