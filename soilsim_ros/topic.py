@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from rclpy.event_handler import PublisherEventCallbacks
+from rclpy.event_handler import PublisherEventCallbacks, QoSPublisherEventType
 from rclpy.exceptions import NameValidationException
+from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
-from rclpy.publisher import Publisher
 
 from soilsim_ros import qos
 from soilsim_ros.parameter_types import ParameterError
@@ -20,11 +20,10 @@ class Topic:
         """Raises ParameterError if ROS refuses the name: it may be too long, or have another type."""
         self._node, self._message_type, self._name = node, message_type, name
         try:
-            self._publisher = self._advertise()
+            self._advertise()
         except (RuntimeError, NameValidationException) as error:
             raise ParameterError(f"cannot publish {name}: {ros_cause(error)}") from error
         self._listeners = 0
-        self._is_latched = False
         self._shown: object = _NOTHING
 
     @property
@@ -33,14 +32,15 @@ class Topic:
         return self._listeners > 0 and self._shown is _NOTHING
 
     def poll(self) -> bool:
-        """Tells whether anybody listens. Call it often, so that it sees each subscriber come."""
-        before, self._listeners = self._listeners, self._publisher.get_subscription_count()
-        if self._listeners > before:
-            self._shown = _NOTHING  # a volatile subscriber does not get the latched message
+        """Tells whether anybody listens."""
+        if matches := self._matches.take_event():
+            self._listeners = matches.current_count
+            if matches.total_count_change:  # even if another has left meanwhile
+                self._shown = _NOTHING  # a volatile subscriber does not get the latched message
         if self._is_latched and not self._listeners:
             # The next subscriber would take the latched message for the present. It goes with its publisher.
             self.close()
-            self._publisher, self._is_latched = self._advertise(), False
+            self._advertise()
         return self._listeners > 0
 
     def show(self, content: object, message: Callable[[], Any]) -> None:
@@ -50,11 +50,16 @@ class Topic:
             self._shown, self._is_latched = content, True
 
     def close(self) -> None:
+        self._matches.destroy_when_not_in_use()
         self._node.destroy_publisher(self._publisher)
 
-    def _advertise(self) -> Publisher:
-        # Each event handler would slow every turn of the executor.
+    def _advertise(self) -> None:
+        # Each event handler would slow every turn of the executor, so the one event is polled.
         no_events = PublisherEventCallbacks(use_default_callbacks=False)
-        return self._node.create_publisher(
+        self._publisher = self._node.create_publisher(
             self._message_type, self._name, qos.LATCHED, event_callbacks=no_events
         )
+        self._matches = rclpy_implementation.EventHandle(
+            self._publisher.handle, QoSPublisherEventType.RCL_PUBLISHER_MATCHED
+        )
+        self._is_latched = False

@@ -86,6 +86,15 @@ def test_the_first_message_that_a_late_subscriber_gets_shows_the_present(stack, 
         stack.diagnostics(lambda _: True)  # by which the node has seen the subscriber leave
 
 
+def test_a_subscriber_that_takes_anothers_place_gets_the_present_too(stack):
+    stack.start()
+    maps = []
+    for count in range(1, 9):
+        subscription = stack.node.create_subscription(GridMap, "soilsim/terrain", maps.append, 1)
+        stack.wait_until(lambda count=count: len(maps) >= count)
+        stack.node.destroy_subscription(subscription)
+
+
 def test_a_map_is_sent_only_for_a_change_or_a_new_subscriber(stack):
     stack.start()
     maps = []
