@@ -1,6 +1,7 @@
 """What the node's services do. Each takes a request, and gives the answer's message or raises a refusal."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any
 
 from soilsim_ros.body_parameters import possible_names, read_body
@@ -40,7 +41,7 @@ class Commands:
 
     def pour(self, request: Any) -> str:
         self._simulation.pour(request.x, request.y, request.volume)
-        return f"Poured {request.volume:g} m3 at ({request.x:.2f}, {request.y:.2f})."
+        return f"Poured {request.volume:g} m3 of loose soil at ({request.x:.2f}, {request.y:.2f})."
 
     def save(self, request: Any) -> str:
         return (
@@ -52,7 +53,8 @@ class Commands:
         remarks = [f"Loaded {request.name}."]
         saved, settings = self._simulation.simulator, self._simulation.settings
         if (saved.soil, saved.gravity) != (settings.soil, settings.gravity):
-            remarks.append(f"Unlike the parameters, it has {saved.soil} and gravity {saved.gravity:g}.")
+            soil = ", ".join(f"soil.{name} {value:g}" for name, value in asdict(saved.soil).items())
+            remarks.append(f"Unlike the parameters, it has {soil} and gravity {saved.gravity:g}.")
         remarks += [f"{name} was saved with another shape, so its load is dropped." for name in emptied]
         remarks += [f"{body.name} stands where it was saved." for body in self._simulation.parked]
         return " ".join(remarks)

@@ -65,9 +65,10 @@ def _read_parameters(files: list[Path], node: str) -> tuple[Settings, bool]:
 
 def _summary(simulation: Simulation, logbook: Logbook) -> Iterator[str]:
     ledger = simulation.simulator.ledger
+    yield f"{logbook.seconds:,.1f} s of work, dropped poses {simulation.dropped_poses:,}"
     yield (
-        f"{logbook.seconds:,.1f} s of work: ground {ledger.ground:+.3f} m3, carried {ledger.carried:.3f} m3, "
-        f"off the site {ledger.left:.3f} m3, dropped poses {simulation.dropped_poses:,}"
+        f"before swell: ground {ledger.ground:+.3f} m3, carried {ledger.carried:.3f} m3, "
+        f"off the site {ledger.left:.3f} m3"
     )
     if simulation.cut_fill:
         cut, fill = simulation.cut_fill.remaining()
