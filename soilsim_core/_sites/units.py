@@ -28,9 +28,6 @@ SPELLINGS = {
 }
 LONGEST_SPELLING = 4  # words: U.S. survey feet
 WORLD_PROJECTIONS = r'PROJECTION\["(Mercator|Equirectangular)'
-# PROJ's keys that place a plane.
-KINDS = ("proj", "zone", "south")
-MEASURES = ("lat_0", "lat_1", "lat_2", "lon_0", "k", "x_0", "y_0")
 
 Stated = tuple[float | None, float | None]  # metres to a unit of x and y, and of z, where a file says
 
@@ -64,10 +61,21 @@ def share_a_plane(a: str, b: str) -> bool:
     """Whether two coordinate systems have one projection, whatever their names, units and datums."""
     if a == b:
         return True
-    first, second = (parse_crs(each).to_dict() for each in (a, b))
-    return all(first.get(key) == second.get(key) for key in KINDS) and all(
-        math.isclose(first.get(key, 0), second.get(key, 0)) for key in MEASURES
+    (method, terms), (other_method, others) = _projection(a), _projection(b)
+    return method == other_method and all(
+        math.isclose(terms.get(name, 0), others.get(name, 0)) for name in terms | others
     )
+
+
+def _projection(text: str) -> tuple[list[str], dict[str, float]]:
+    """Its method, if it has one, and its terms, with lengths in metres."""
+    crs = parse_crs(text)
+    wkt = crs.to_wkt()  # before rasterio 1.4, to_dict() may give only an EPSG code
+    terms = {
+        name: float(value) * (crs.units_factor[1] if name.startswith("false_") else 1)
+        for name, value in re.findall(r'PARAMETER\["([^"]*)",([^,\]]+)', wkt)
+    }
+    return re.findall(r'PROJECTION\["([^"]*)"', wkt), terms
 
 
 def parse_crs(text: str) -> Any:

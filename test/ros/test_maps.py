@@ -8,6 +8,7 @@ import pytest
 from samples import DIG, DUMP, SECOND, TICK, VALUES, yawed
 
 from soilsim_core import Simulator, Soil, Terrain
+from soilsim_core._sites.units import share_a_plane
 from soilsim_ros.layers import LiveLayers, layer_names, read_layers
 from soilsim_ros.map_requests import requested_map
 from soilsim_ros.parameter_types import ParameterError
@@ -189,6 +190,11 @@ def test_a_design_in_another_projection_is_refused(survey, site, same, other):
     assert read_settings(survey | {"design.crs": f"EPSG:{same}"}).design
     with pytest.raises(ParameterError, match="different coordinate systems"):
         read_settings(survey | {"design.crs": f"EPSG:{other}"})
+
+
+def test_a_state_plane_is_the_same_in_feet_and_in_metres():
+    assert share_a_plane("EPSG:2227", "EPSG:26943")
+    assert not share_a_plane("EPSG:2227", "EPSG:2228")
 
 
 def test_a_design_waits_for_a_site_from_a_topic(survey):
