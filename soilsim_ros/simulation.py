@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from soilsim_ros.parameters import Settings
 from soilsim_ros.stamps import NEVER
 from soilsim_ros.timeline import Moment, Timeline
 from soilsim_ros.track import Record, Waypoint
-from soilsim_ros.transform_tree import Sample, TransformTree, sample_of
+from soilsim_ros.transform_tree import Sample, TransformTree
 
 _SAME_STEEL = 1e-6  # metres
 _MAX_POUR_CELLS = 1_000_000  # cubic cells: nothing is stepped while a heap settles
@@ -128,11 +127,8 @@ class Simulation:
         self.simulator.pour((x, y), volume)
         self.edits += 1
 
-    def receive(self, transforms: Iterable[Any], now: int, *, static: bool) -> None:
+    def receive(self, samples: Iterable[Sample], now: int, *, static: bool) -> None:
         """Take the transforms of one /tf or /tf_static message, which came at `now` by the node's clock."""
-        self.receive_samples(map(sample_of, transforms), now, static=static)
-
-    def receive_samples(self, samples: Iterable[Sample], now: int, *, static: bool) -> None:
         self.timeline.set_clock(now)
         for parent, child, stamp, transform in samples:
             try:

@@ -12,6 +12,7 @@ from tf2_msgs.msg import TFMessage
 from soilsim_ros import qos
 from soilsim_ros.simulation import Simulation
 from soilsim_ros.tf_decoding import decode_tf
+from soilsim_ros.transform_tree import sample_of
 
 # So that a flood on /tf leaves time for the rest.
 _LONGEST_READ_SECONDS = 0.05
@@ -58,11 +59,11 @@ class TfListener:
         except ValueError as error:
             self._simulation.drop("a message on /tf", error)
         else:
-            self._simulation.receive_samples(samples, self._now(), static=False)
+            self._simulation.receive(samples, self._now(), static=False)
 
     def _receive_static(self, message: TFMessage) -> None:
         self.catch_up()
-        self._simulation.receive(message.transforms, self._now(), static=True)
+        self._simulation.receive(map(sample_of, message.transforms), self._now(), static=True)
 
 
 class _Polled(MutuallyExclusiveCallbackGroup):

@@ -127,10 +127,10 @@ class Player:
         samples = entry.decoded()
         if isinstance(self._clock, RecorderClock):
             self._clock.notice(samples, entry.time)
-        self._simulation.receive_samples(samples, self._clock.at(entry.time), static=False)
+        self._simulation.receive(samples, self._clock.at(entry.time), static=False)
 
     def _receive_tf_static(self, entry: Entry) -> None:
-        self._simulation.receive_samples(entry.decoded(), self._clock.at(entry.time), static=True)
+        self._simulation.receive(entry.decoded(), self._clock.at(entry.time), static=True)
 
     def _receive_description(self, entry: Entry) -> None:
         description = entry.decoded().data

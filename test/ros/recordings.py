@@ -4,7 +4,6 @@ A recording is a list of messages. Each is its time of arrival, and samples of p
 """
 
 import math
-from types import SimpleNamespace
 
 import numpy as np
 from samples import SECOND, VALUES, bucket, yawed
@@ -207,19 +206,6 @@ def crossing(delays=(0.0, 0.0, 0.0)):
     )
 
 
-def as_messages(samples):
-    """With only the fields of geometry_msgs/TransformStamped, as a bag's reader gives them."""
-    for parent, child, when, pose in samples:
-        seconds, nanoseconds = divmod(when, SECOND)
-        yield SimpleNamespace(
-            header=SimpleNamespace(frame_id=parent, stamp=SimpleNamespace(sec=seconds, nanosec=nanoseconds)),
-            child_frame_id=child,
-            transform=SimpleNamespace(
-                translation=pose, rotation=SimpleNamespace(x=pose.qx, y=pose.qy, z=pose.qz, w=pose.qw)
-            ),
-        )
-
-
 class Player:
     def __init__(self, values=VALUES):
         self.warnings = []
@@ -229,12 +215,12 @@ class Player:
     def play(self, recording, now=None):
         """With the clock at `now`, or else at each message's arrival."""
         for arrival, samples in recording:
-            self.simulation.receive(as_messages(samples), now or arrival, static=False)
+            self.simulation.receive(samples, now or arrival, static=False)
             self.simulation.advance(now or arrival)
         return self
 
     def send_static(self, parent, child, pose, now=LATER):
-        self.simulation.receive(as_messages([(parent, child, 0, pose)]), now, static=True)
+        self.simulation.receive([(parent, child, 0, pose)], now, static=True)
         self.simulation.advance(now)
 
     def heights(self, *bounds):

@@ -6,7 +6,6 @@ from samples import DIG, TICK, URDF, VALUES, pitched
 from soilsim.srv import AddBody, Load, RemoveBody, Save
 
 from soilsim_core import Bucket, Terrain
-from soilsim_ros import messages
 from soilsim_ros.commands import Commands
 from soilsim_ros.parameters import read_settings
 from soilsim_ros.simulation import Simulation
@@ -35,9 +34,7 @@ class Site:
     def move(self, poses, frame="bucket_link"):
         for pose in poses:
             self._stamp += TICK
-            self.simulation.receive(
-                messages.tf([("map", frame, pose)], self._stamp).transforms, NOW, static=False
-            )
+            self.simulation.receive([("map", frame, self._stamp, pose)], NOW, static=False)
         self.simulation.finish()
 
 

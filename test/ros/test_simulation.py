@@ -3,7 +3,6 @@ import sys
 
 from samples import SECOND, VALUES, bucket
 
-from soilsim_ros import messages
 from soilsim_ros.parameters import read_settings
 from soilsim_ros.simulation import Simulation
 from soilsim_ros.transform import Transform
@@ -15,10 +14,10 @@ def test_one_bodys_bad_pose_does_not_hold_back_another():
     simulation = Simulation(settings, warnings.append)
     for stamp, height in enumerate([3.0, -500.0]):
         links = [
-            ("map", "bucket_link", Transform(-3.0, 0.0, height)),
-            ("map", "other_link", Transform(3, stamp, 3)),
+            ("map", "bucket_link", stamp * SECOND, Transform(-3.0, 0.0, height)),
+            ("map", "other_link", stamp * SECOND, Transform(3, stamp, 3)),
         ]
-        simulation.receive(messages.tf(links, stamp * SECOND).transforms, SECOND, static=False)
+        simulation.receive(links, SECOND, static=False)
     assert simulation.advance(SECOND)
 
     bodies = simulation.simulator.bodies

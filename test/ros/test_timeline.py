@@ -8,7 +8,6 @@ from recordings import (
     MOTIONS,
     TWO_BODIES,
     Player,
-    as_messages,
     crossing,
     drag,
     link,
@@ -136,7 +135,7 @@ def core_calls(recording, tick_chance, seed=0, clock=lambda arrival: arrival):
 
         setattr(player.simulator, name, spy)
     for arrival, samples in recording:
-        player.simulation.receive(as_messages(samples), clock(arrival), static=False)
+        player.simulation.receive(samples, clock(arrival), static=False)
         if random.random() < tick_chance:
             player.simulation.advance(clock(arrival))
     player.simulation.finish()
@@ -195,7 +194,7 @@ def test_any_tf_at_all_leaves_the_books_straight(seed):
             poses[child] = yawed(random.uniform(-3, 3), random.uniform(-2, 2), random.uniform(-2, 2), 0.3)
         poses[child] @= yawed(0.01, 0.01)
         when = now + random.choices([0, -SECOND // 10, -5 * SECOND, LATER], [200, 10, 1, 0.2])[0]
-        message = as_messages([(parent, child, when, poses[child])])
+        message = [(parent, child, when, poses[child])]
         player.simulation.receive(message, now, static=random.random() < 0.005)
         player.simulation.advance(now)
     player.simulation.finish()
