@@ -15,12 +15,13 @@ from soilsim_ros.patches import Patch
 from soilsim_ros.simulation import Simulation
 from soilsim_ros.topic import Topic
 from soilsim_ros.transform import Transform
-from soilsim_ros.wrenches import wrench_on
+from soilsim_ros.wrenches import WrenchFeed
 
 
 class BodyTopics:
     def __init__(self, node: Node, simulation: Simulation, body: str, frame: LocalFrame) -> None:
         self._simulation, self._body = simulation, body
+        self._wrenches = WrenchFeed(simulation, body)
         self._place: tuple[float, ...] | None = None  # the last that it had: a reset takes it away
         self._shape: Mesh | None = None
         self._middle = [0.0, 0.0, 0.0]  # of that shape, which may be far from its frame's origin
@@ -36,7 +37,7 @@ class BodyTopics:
 
     def publish_wrench(self) -> None:
         if self._wrench.poll():
-            wrench = wrench_on(self._simulation, self._body)
+            wrench = self._wrenches.tick()
             self._wrench.show(wrench, lambda: messages.wrench(wrench))
 
     def _window(self) -> Patch | None:

@@ -1,5 +1,6 @@
 """How a simulation is doing: what /diagnostics and the warnings say."""
 
+import math
 from collections import defaultdict
 from dataclasses import asdict
 from enum import IntEnum
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from soilsim_ros.simulation import Simulation
 from soilsim_ros.stamps import SECOND
 from soilsim_ros.track import Record
-from soilsim_ros.transform_tree import NoChainError
+from soilsim_ros.transform_tree import Chain, NoChainError
 
 
 class Level(IntEnum):
@@ -47,6 +48,18 @@ def tf_obstacle(simulation: Simulation, body: str, now: int) -> str | None:
     if ahead.stamps[0] > now + 2 * tolerance:  # a localisation may date its corrections ahead
         return f"{ahead} is ahead of the clock, unlike {link}: check use_sim_time in its publisher"
     return None
+
+
+def noise_on(chain: Chain) -> str:
+    """The standard deviations found on each of its links. Empty if all are clean."""
+    found = []
+    for link in chain.moving:
+        if noise := link.filter.noise:
+            fate = "filtered" if link.filter.is_active else "over max_noise, so taken for motion"
+            found.append(
+                f"{link}: {1e3 * noise.shift:.1f} mm and {math.degrees(noise.angle):.2f} deg, {fate}"
+            )
+    return "; ".join(found)
 
 
 class Health:
@@ -95,6 +108,8 @@ class Health:
         values = {"frame": frame}
         if chain := simulation.tree.find_chain(simulation.settings.frame_id, frame):
             values["TF age (s)"] = f"{(now - chain.end) / SECOND:.3f}" if chain.moving else "static"
+            values["noise"] = noise_on(chain) or "none"
+            values["stray poses"] = str(sum(link.strays for link in chain.moving))
         jumped = None
         if record := simulation.records.get(name):
             values |= {"jumps": str(record.jumps), "skipped (s)": f"{record.skipped / SECOND:.3f}"}

@@ -1,7 +1,6 @@
 """Tells a body's motion, which cuts the ground, from a jump, which must not."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
 
@@ -23,6 +22,10 @@ _RUN_UP_SHARE = 0.25
 _RUN_UP_TIME = SECOND // 2
 # A move with neither counts as taking this many seconds, whatever its link's rate.
 _INSTANT = 0.005
+# From one sample to the next, no machine's step grows by more than this many m/s² give, or this many metres.
+_MOST_ACCELERATION, _MOST_GROWTH = 50.0, 3.0
+# A stray's neighbours are closer together than this share of their distance from it.
+_RETURN_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,32 @@ class MotionLimits:
 
 class UndecidedError(Exception):
     """Only samples that have yet to come can tell."""
+
+
+class StrayError(Exception):
+    """A lone sample has jumped away, and the next one has come straight back."""
+
+
+@dataclass(slots=True)
+class LinkMove:
+    """A link's move to its sample `index`, as one body's chain has it."""
+
+    link: MovingLink
+    index: int
+    body: Transform  # the pose that the link carries
+    is_inverted: bool
+    carries_others: bool  # has another moving link under it
+    can_wait: bool  # for further samples
+
+    @property
+    def duration(self) -> int:
+        return self.link.stamps[self.index] - self.link.stamps[self.index - 1]
+
+    def sample(self, index: int) -> Transform:
+        return self.link.sample(index).inverse() if self.is_inverted else self.link.sample(index)
+
+    def pose(self, index: int) -> Transform:
+        return self.sample(index) @ self.body
 
 
 class JumpDetector:
@@ -69,56 +98,75 @@ class JumpDetector:
         self._slack_left = min(max(left, 0.0), self._slack)
         return _too_fast("it", distance, duration) if left < 0 else None
 
-    def in_link(
-        self, link: MovingLink, index: int, body: Transform, *, inverted: bool, carries_others: bool
-    ) -> str | None:
-        """Why a link's move to its sample `index` is a jump, if it is. `body` is the pose that it carries.
+    def in_link(self, move: LinkMove) -> str | None:
+        """Why a link's move is a jump, if it is. Interpolated, such a move could pass for many short ones.
 
-        Interpolated, such a move could pass for many short ones. May raise UndecidedError.
+        May raise StrayError or UndecidedError.
         """
-
-        def sample(index: int) -> Transform:
-            return link.sample(index).inverse() if inverted else link.sample(index)
-
+        link, index, body = move.link, move.index, move.body
         radius = math.hypot(body.x, body.y, body.z) + self._radius
-        if sample(index - 1).furthest_move(sample(index), radius) <= self._slack:
+        if move.sample(index - 1).furthest_move(move.sample(index), radius) <= self._slack:
             return None
-        start, end = sample(index - 1) @ body, sample(index) @ body
-        distance, point = _furthest(self._outline, start, end)
-        duration = link.stamps[index] - link.stamps[index - 1]
+        start = move.pose(index - 1)
+        distance, point = _furthest(self._outline, start, move.pose(index))
+        cause = self._why_jump(move, distance, point)
+        if not (cause or self._is_sudden(move, distance)):
+            return None
+        has_next = self._goes_on(move, index, 1)
+        if has_next and self.distance(start, move.pose(index + 1)) < _RETURN_SHARE * distance:
+            raise StrayError(f"a pose of {link} that jumped {distance:.2f} m and straight back")
+        return cause
+
+    def _why_jump(self, move: LinkMove, distance: float, point: Point) -> str | None:
+        link, index, duration = move.link, move.index, move.duration
         if distance > self._slack and duration > self._longest_gap:
             return f"{link} was silent for {_time(duration)}"
         if distance > self._slack + self._max_speed * duration / SECOND:
             return _too_fast(str(link), distance, duration)
-        if not carries_others:
+        if not move.carries_others:
             return None
         # A correction may turn about the machine, far from the origin that interpolation turns about.
         midway = link.sample(index - 1).towards(link.sample(index), 0.5)
-        detour = self.distance(start, (midway.inverse() if inverted else midway) @ body) - distance
-        if detour > self._longest_sudden_move:
+        halfway = (midway.inverse() if move.is_inverted else midway) @ move.body
+        if self.distance(move.pose(index - 1), halfway) - distance > self._longest_sudden_move:
             return f"{link} turned about a point far from its origin"
-        carried = body.apply(*point)
-        is_long = distance > self._longest_sudden_move
-        if is_long and self._is_isolated(link, index, lambda each: sample(each).apply(*carried)):
+        if distance > self._longest_sudden_move and self._is_isolated(move, point):
             return f"{link} moved in a single sample, as a localisation does"
         return None
 
-    def _is_isolated(self, link: MovingLink, index: int, place: Callable[[int], Point]) -> bool:
-        """Whether the move to sample `index` has neither a run-up nor a run-out."""
-        stamps, move = link.stamps, _between(place(index - 1), place(index))
-        for edge, way in ((index - 1, -1), (index, 1)):
+    def _is_sudden(self, move: LinkMove, distance: float) -> bool:
+        """Whether the step is so much longer than the last that it may be a stray, though it is no jump."""
+        growth = self._slack + min(_MOST_ACCELERATION * (move.duration / SECOND) ** 2, _MOST_GROWTH)
+        return distance > growth and distance > growth + self.distance(
+            move.pose(max(move.index - 2, 0)), move.pose(move.index - 1)
+        )
+
+    def _is_isolated(self, move: LinkMove, point: Point) -> bool:
+        """Whether the move of a point of the body has neither a run-up nor a run-out."""
+        stamps, carried = move.link.stamps, move.body.apply(*point)
+
+        def travel(start: int, end: int) -> Point:
+            return _between(move.sample(start).apply(*carried), move.sample(end).apply(*carried))
+
+        step = travel(move.index - 1, move.index)
+        for edge, way in ((move.index - 1, -1), (move.index, 1)):
             other = edge
-            while abs(stamps[other] - stamps[edge]) < _RUN_UP_TIME:
+            while abs(stamps[other] - stamps[edge]) < _RUN_UP_TIME and self._goes_on(move, other, way):
                 other += way
-                if other == len(stamps):
-                    raise UndecidedError
-                if other < 0 or link.parents[other] != link.parents[edge]:
-                    break
-                if abs(stamps[other] - stamps[other - way]) > self._longest_gap:
-                    break
-                if way * _dot(_between(place(edge), place(other)), move) >= _RUN_UP_SHARE * _dot(move, move):
+                if way * _dot(travel(edge, other), step) >= _RUN_UP_SHARE * _dot(step, step):
                     return False
         return True
+
+    def _goes_on(self, move: LinkMove, index: int, way: int) -> bool:
+        """Whether a sample has a neighbour, before it or after, with its parent and no silence between."""
+        link, other = move.link, index + way
+        if other == len(link.stamps) and move.can_wait:
+            raise UndecidedError
+        return (
+            0 <= other < len(link.stamps)
+            and link.parents[other] == link.parents[index]
+            and abs(link.stamps[other] - link.stamps[index]) <= self._longest_gap
+        )
 
 
 def _furthest(points: list[Point], start: Transform, end: Transform) -> tuple[float, Point]:

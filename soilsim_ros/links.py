@@ -6,6 +6,7 @@ from array import array
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 
+from soilsim_ros.noise_filter import NoiseFilter
 from soilsim_ros.stamps import NEVER, SECOND
 from soilsim_ros.transform import Transform
 
@@ -34,10 +35,16 @@ class StaticLink:
 
 
 class MovingLink:
-    """The newest samples, in the order of their stamps. As in tf2, each has a parent of its own."""
+    """The newest samples, in the order of their stamps, less their noise.
 
-    def __init__(self, parent: str, child: str, stamp: int, transform: Transform) -> None:
+    As in tf2, each has a parent of its own.
+    """
+
+    def __init__(self, parent: str, child: str, stamp: int, transform: Transform, max_noise: float) -> None:
         self.child = child
+        self.filter = NoiseFilter(max_noise, stamp, transform)
+        self.strays = 0  # the samples that were discarded
+        self._max_noise = max_noise
         self.stamps = array("q", [stamp])
         self.parents = [parent]
         self._values = array("d", transform)
@@ -73,13 +80,18 @@ class MovingLink:
         """What has come of that lap. Failing that, the newest sample, for the lap's first to replace."""
         if self.next_lap:
             return self.next_lap
-        link = MovingLink(self.parent, self.child, self.stamps[-1], self.sample(len(self.stamps) - 1))
+        newest = self.sample(len(self.stamps) - 1)
+        link = MovingLink(self.parent, self.child, self.stamps[-1], newest, self._max_noise)
         link.expect_lap()
         return link
 
     def insert(self, parent: str, stamp: int, transform: Transform) -> None:
         """Of two samples with one stamp the first stays, since it may have been stepped already."""
         if stamp > self.stamps[-1]:
+            if parent == self.parents[-1]:
+                transform = self.filter.steady(stamp, transform)
+            else:
+                self.filter = NoiseFilter(self._max_noise, stamp, transform)
             self.stamps.append(stamp)
             self.parents.append(parent)
             self._values.extend(transform)
@@ -87,8 +99,15 @@ class MovingLink:
         elif stamp < self.stamps[-1]:
             self._insert_late(parent, stamp, transform)
         if len(self.stamps) >= KEPT_SAMPLES + _TRIMMED_AT_ONCE:
-            count = _TRIMMED_AT_ONCE
-            del self.stamps[:count], self.parents[:count], self._values[: count * _FIELDS]
+            self._delete(0, _TRIMMED_AT_ONCE)
+
+    def discard(self, index: int, longest_gap: int) -> None:
+        """Drop a stray sample. Where that would leave a silence, a pose between its neighbours stands in."""
+        stamp, parent = self.stamps[index], self.parents[index]
+        self._delete(index, index + 1)
+        if self.stamps[index] - self.stamps[index - 1] > longest_gap:
+            self._put(index, parent, stamp, self.at(stamp))
+        self.strays += 1
 
     def parent_at(self, stamp: int) -> str:
         """Outside its samples, that of the nearest."""
@@ -122,12 +141,18 @@ class MovingLink:
         if self.next_lap and stamp >= self.next_lap.stamps[-1]:
             self.next_lap.insert(parent, stamp, transform)
         else:
-            self.next_lap = MovingLink(parent, self.child, stamp, transform)
+            self.next_lap = MovingLink(parent, self.child, stamp, transform, self._max_noise)
         index = bisect_left(self.stamps, stamp)
-        if self.stamps[index] != stamp:
-            self.stamps.insert(index, stamp)
-            self.parents.insert(index, parent)
-            self._values[index * _FIELDS : index * _FIELDS] = array("d", transform)
+        if self.stamps[index] != stamp and not self.filter.is_active:  # it would bring its noise along
+            self._put(index, parent, stamp, transform)
+
+    def _put(self, index: int, parent: str, stamp: int, transform: Transform) -> None:
+        self.stamps.insert(index, stamp)
+        self.parents.insert(index, parent)
+        self._values[index * _FIELDS : index * _FIELDS] = array("d", transform)
+
+    def _delete(self, start: int, end: int) -> None:
+        del self.stamps[start:end], self.parents[start:end], self._values[start * _FIELDS : end * _FIELDS]
 
 
 Link = StaticLink | MovingLink

@@ -32,6 +32,7 @@ GENERAL = (
         unit="m/s",
     ),
     Real("max_gap", "A body jumps across a longer silence on TF.", 1.0, low=0.001, high=1e6, unit="s"),
+    Real("max_noise", "The most noise to filter out of a link on TF.", 0.05, low=0.0, high=1.0, unit="m"),
     Real("rates.step", "How often to step and publish ~/state.", 100.0, low=1.0, high=1000.0, unit="Hz"),
     Real("rates.body_soil", "The highest rate of ~/body_soil.", 30.0, low=0.01, high=1000.0, unit="Hz"),
     Real("rates.map", "The highest rate of each map and of ~/markers.", 5.0, low=0.01, high=100.0, unit="Hz"),
@@ -53,6 +54,7 @@ class Settings:
     gravity: float
     seed: int
     limits: MotionLimits
+    max_noise: float
     bodies: dict[str, BodySettings]
     save_folder: Path
     step_rate: float
@@ -90,6 +92,7 @@ def read_settings(given: dict[str, Any]) -> Settings:
         gravity=values["gravity"],
         seed=values["seed"],
         limits=MotionLimits(values["max_speed"], values["max_gap"]),
+        max_noise=values["max_noise"],
         bodies=bodies,
         save_folder=save_folder,
         step_rate=values["rates.step"],

@@ -13,12 +13,13 @@ from pathlib import Path
 import rclpy
 from rclpy.exceptions import ParameterException
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.logging import get_logger
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 from rclpy.utilities import remove_ros_args
 
 from soilsim_ros.parameter_file import read_sections
-from soilsim_ros.parameter_types import ParameterError
+from soilsim_ros.parameter_types import ParameterError, one_line
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _WAKE_SECONDS = 0.1
@@ -41,7 +42,11 @@ def run_node(create: Callable[[], Node], description: str) -> None:
         except (ParameterError, ParameterException) as error:
             sys.exit(f"{parser.prog}: {error}")
         gc.freeze()  # or a full collection would go through all that was imported, and hold up the timers
-        spin(node, until=stopped)
+        try:
+            spin(node, until=stopped)
+        except MemoryError as error:
+            get_logger(parser.prog).fatal(f"out of memory, so the node stops: {one_line(error)}")
+            sys.exit(1)
 
 
 def spin(node: Node, until: Callable[[], bool]) -> None:

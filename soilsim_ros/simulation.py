@@ -9,11 +9,13 @@ from soilsim_core import Body, Mesh, Pose, Simulator, Terrain, check_fits
 from soilsim_ros import advice
 from soilsim_ros.body_parameters import BodySettings
 from soilsim_ros.design import CutFill
+from soilsim_ros.extent import Box, groups_of
 from soilsim_ros.parameter_types import REFUSALS, blaming, one_line
 from soilsim_ros.parameters import Settings
 from soilsim_ros.stamps import NEVER
-from soilsim_ros.timeline import Moment, Timeline
+from soilsim_ros.timeline import PATIENCE, Moment, Timeline
 from soilsim_ros.track import Record, Waypoint
+from soilsim_ros.transform import Transform
 from soilsim_ros.transform_tree import Sample, TransformTree
 
 _SAME_STEEL = 1e-6  # metres
@@ -29,7 +31,7 @@ class Simulation:
         """`warn` is told of each jump and dropped pose, and `advise` of a doubtful set-up."""
         self.settings = settings
         self._warn, self._advise = warn, advise or warn
-        self.tree = TransformTree()
+        self.tree = TransformTree(settings.max_noise)
         self.bodies = dict(settings.bodies)  # those to follow, whether or not TF has placed them
         self.stamp = 0  # of the latest poses stepped, in nanoseconds
         self.records: dict[str, Record] = {}  # of the bodies that TF has placed
@@ -42,7 +44,8 @@ class Simulation:
         self._simulator: Simulator | None = None
         self._arriving: set[str] = set()  # with no path from where they are to their next pose
         self._advised: set[str] = set()
-        self.timeline = Timeline(self.tree, settings.frame_id, settings.limits)
+        self._boxes: dict[str, Box] = {}
+        self.timeline = Timeline(self.tree, settings.frame_id, settings.limits, warn)
         if self._site:
             self.reset()
 
@@ -116,6 +119,7 @@ class Simulation:
             self.simulator.remove_body(name)
         self.bodies.pop(name, None)
         self.records.pop(name, None)
+        self._boxes.pop(name, None)
         self.timeline.forget(name)
         self.edits += 1
         return load
@@ -162,7 +166,7 @@ class Simulation:
     def _begin(self, simulator: Simulator, now: int) -> None:
         self._simulator, self.cut_fill = simulator, self._against_design(simulator)
         self.starts += 1
-        self.timeline = Timeline(self.tree, self.settings.frame_id, self.settings.limits)
+        self.timeline = Timeline(self.tree, self.settings.frame_id, self.settings.limits, self._warn)
         self.records.clear()
         self.timeline.close_past(now)
         self.edits += 1
@@ -193,6 +197,7 @@ class Simulation:
         if _remove_if_unlike(self.simulator, name, body.shape):
             self._advise(f"{name} has changed shape, so any load is dropped")
         self.timeline.follow(name, body.frame, body.shape)
+        self._boxes[name] = Box(body.shape)
         self._arriving.add(name)
         self._advised.discard(name)
         if remark := advice.on_size(body.shape, self.simulator.terrain):
@@ -200,10 +205,27 @@ class Simulation:
 
     def _play(self, moments: list[Moment]) -> bool:
         for moment in moments:
-            self._move(moment.waypoints)
+            moved: dict[str, Waypoint] = {}
+            for group in self._groups(moment.waypoints):
+                moved |= self._move({name: moment.waypoints[name] for name in group})
+            self._record(moved)
         return bool(moments)
 
-    def _move(self, waypoints: dict[str, Waypoint]) -> None:
+    def _groups(self, waypoints: dict[str, Waypoint]) -> list[list[str]]:
+        """Distant bodies are stepped one by one, so it does not matter whether one has overtaken another."""
+        if len(waypoints) == 1:
+            return [list(waypoints)]
+        swept, placed = {}, self.simulator.bodies
+        for name, waypoint in waypoints.items():
+            box, start = (
+                self._boxes[name],
+                Transform.of(placed[name].pose) if name in placed else waypoint.pose,
+            )
+            swept[name] = box.at(start).joined(box.at(waypoint.pose))
+        return groups_of(swept)
+
+    def _move(self, waypoints: dict[str, Waypoint]) -> dict[str, Waypoint]:
+        """Gives the waypoints that were reached."""
         self._arriving.update(name for name, waypoint in waypoints.items() if waypoint.jump)
         try:
             poses = {
@@ -217,18 +239,21 @@ class Simulation:
                 (name,) = waypoints
                 self.drop(f"a pose of {name}", error)
                 self._arriving.add(name)
-                return
+                return {}
             # One body's bad pose must not hold the others back.
-            for name, waypoint in waypoints.items():
-                self._move({name: waypoint})
-            return
+            return {name: waypoint for name, waypoint in waypoints.items() if self._move({name: waypoint})}
+        return waypoints
+
+    def _record(self, waypoints: dict[str, Waypoint]) -> None:
         for name, waypoint in waypoints.items():
-            self.records[name] = self.records.get(name, Record()).after(waypoint)
+            before = self.records.get(name, Record())
+            self.records[name] = before.after(waypoint)
             if waypoint.jump:
                 self._warn(f"{name} {self.records[name].last_jump}")
-            if waypoint.stamp > NEVER:
+            was_overtaken = max(before.stamp, self.stamp - PATIENCE) <= waypoint.stamp < self.stamp
+            if waypoint.stamp > NEVER and not was_overtaken:
                 self.stamp = waypoint.stamp
-        for observe in self.observers:
+        for observe in self.observers if waypoints else ():
             observe(waypoints)
 
     def _admit(self, poses: dict[str, Pose]) -> None:

@@ -2,10 +2,12 @@
 
 from bisect import bisect_left
 from collections import deque
+from collections.abc import Callable
 from typing import NamedTuple
 
 from soilsim_core import Mesh
-from soilsim_ros.jumps import JumpDetector, MotionLimits, UndecidedError
+from soilsim_ros.extent import Extent
+from soilsim_ros.jumps import JumpDetector, LinkMove, MotionLimits, StrayError, UndecidedError
 from soilsim_ros.links import MovingLink
 from soilsim_ros.stamps import FOREVER, NEVER, SECOND
 from soilsim_ros.transform import Transform
@@ -43,13 +45,22 @@ class Record(NamedTuple):
 
 class Track:
     def __init__(
-        self, tree: TransformTree, reference: str, frame: str, shape: Mesh, limits: MotionLimits
+        self,
+        tree: TransformTree,
+        reference: str,
+        frame: str,
+        shape: Mesh,
+        limits: MotionLimits,
+        warn: Callable[[str], object],
     ) -> None:
-        self._tree, self._reference, self.frame = tree, reference, frame
+        """`warn` is told of each stray pose."""
+        self._tree, self._reference, self.frame, self._warn = tree, reference, frame, warn
+        self.extent = Extent(shape)
         self._detector = JumpDetector(shape, limits)
         self._longest_gap = limits.longest_gap
         self.waypoints: deque[Waypoint] = deque()  # for the timeline to take
         self.reached = NEVER  # the last stamp looked at
+        self.is_undecided = False  # whether the next pose is a jump, a stray or a motion
         self._last: Waypoint | None = None
         self._last_chain = Chain([], [])
         self._break: str | None = None  # why the next waypoint is a jump
@@ -76,9 +87,9 @@ class Track:
         self.reached, self._break = NEVER, cause
         self._verdicts.clear()
 
-    def extend(self, horizon: int) -> None:
+    def extend(self, horizon: int, *, can_wait: bool = True) -> None:
         """Add the waypoints that TF has settled, up to a stamp."""
-        latest = self.latest_chain
+        latest, self.is_undecided = self.latest_chain, False
         if latest and not latest.moving:
             self._stand(latest)
             return
@@ -86,8 +97,11 @@ class Track:
             self.skip_to(horizon)  # it did not share the past of the links that it has joined
         while (found := self._next(latest)) and found[0] <= horizon:
             try:
-                self._visit(*found)
+                self._visit(*found, can_wait)
+            except StrayError as stray:
+                self._warn(f"ignored {stray}")
             except UndecidedError:
+                self.is_undecided = True
                 return
 
     def _stand(self, chain: Chain) -> None:
@@ -114,7 +128,7 @@ class Track:
                 return formed, latest
         return None
 
-    def _visit(self, stamp: int, chain: Chain) -> None:
+    def _visit(self, stamp: int, chain: Chain, can_wait: bool) -> None:
         poses = chain.poses_along(stamp)
         is_known, is_same_chain, cause = True, chain.links == self._last_chain.links, None
         for number, link in enumerate(chain.links):
@@ -125,7 +139,9 @@ class Track:
             if index and link.parents[index - 1] != link.parents[index]:
                 is_known, is_same_chain = is_known and not is_between, False
             elif index and (is_between or (self._last and not self._break)):
-                verdict = self._judge(chain, number, link, index, poses[number])
+                is_inverted, carries_others = number >= chain.upward_count, link is not chain.moving[0]
+                move = LinkMove(link, index, poses[number], is_inverted, carries_others, can_wait)
+                verdict = self._judge(move)
                 is_known &= not (verdict and is_between)
                 cause = cause or verdict
         if NEVER < self.reached < chain.start and is_same_chain:
@@ -134,14 +150,16 @@ class Track:
         if is_known:
             self._add(stamp, poses[-1], chain, is_same_chain=is_same_chain)
 
-    def _judge(self, chain: Chain, number: int, link: MovingLink, index: int, body: Transform) -> str | None:
+    def _judge(self, move: LinkMove) -> str | None:
         """Once for each interval, so that all the poses within it fare alike."""
+        link, index = move.link, move.index
         end, verdict = self._verdicts.get(link.child, (NEVER, None))
         if end != link.stamps[index]:
-            inverted, carries_others = number >= chain.upward_count, link is not chain.moving[0]
-            verdict = self._detector.in_link(
-                link, index, body, inverted=inverted, carries_others=carries_others
-            )
+            try:
+                verdict = self._detector.in_link(move)
+            except StrayError:
+                link.discard(index, self._longest_gap)
+                raise
             self._verdicts[link.child] = link.stamps[index], verdict
         return verdict
 
@@ -156,3 +174,4 @@ class Track:
                 del self._verdicts[child]
         self._last, self._last_chain, self._break = Waypoint(stamp, pose, jump), chain, None
         self.waypoints.append(self._last)
+        self.extent.note(stamp, pose, is_motion=jump is None)

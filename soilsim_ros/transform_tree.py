@@ -65,7 +65,10 @@ class Chain:
 
     def stamp_until(self, stamp: int) -> int:
         """The last at which some link has a sample, up to `stamp` and to `end`, or NEVER."""
-        stamp = min(stamp, self.end)
+        return self.newest_stamp(min(stamp, self.end))
+
+    def newest_stamp(self, stamp: int) -> int:
+        """As `stamp_until`, whether or not the other links have got there."""
         begun = (link.stamps for link in self.moving if link.stamps[0] <= stamp)
         return max((stamps[bisect_right(stamps, stamp) - 1] for stamps in begun), default=NEVER)
 
@@ -83,7 +86,9 @@ class Chain:
 
 
 class TransformTree:
-    def __init__(self) -> None:
+    def __init__(self, max_noise: float = 0.0) -> None:
+        """Noise of up to `max_noise` metres is filtered out of each link."""
+        self._max_noise = max_noise
         self._links: dict[str, Link] = {}  # by child, the one heard of longest ago first
 
     def add(self, parent: str, child: str, stamp: int | None, transform: Transform) -> Rewind | None:
@@ -97,7 +102,7 @@ class TransformTree:
         if stamp is None:
             link = StaticLink(parent, child, transform)
         elif not isinstance(link, MovingLink):
-            link = MovingLink(parent, child, stamp, transform)
+            link = MovingLink(parent, child, stamp, transform, self._max_noise)
         else:
             link.insert(parent, stamp, transform)
             if link.next_lap and link.has_lapped:

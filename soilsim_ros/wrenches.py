@@ -8,6 +8,9 @@ from soilsim_ros.transform import Transform
 
 Vector = tuple[float, float, float]
 
+# The messages of one stamp may come a few ticks apart.
+_TICKS_TO_BELIEVE_A_STANDSTILL = 5
+
 
 class Wrench(NamedTuple):
     """Along the axes of `frame`, and about its origin."""
@@ -26,3 +29,32 @@ def wrench_on(simulation: Simulation, name: str) -> Wrench:
         return Wrench(frame, stamp)
     to_body = Transform(0.0, 0.0, 0.0, *body.pose.orientation).inverse()
     return Wrench(frame, stamp, to_body.apply(*body.force.tolist()), to_body.apply(*body.torque.tolist()))
+
+
+class WrenchFeed:
+    """A body's wrench for each tick.
+
+    A controller in lock-step sends nothing more until its stamp is answered. So a pose that could only be
+    stepped after further TF is answered with the last wrench known.
+    """
+
+    def __init__(self, simulation: Simulation, name: str) -> None:
+        self._simulation, self._name = simulation, name
+        self._answered = NEVER
+        self._situation, self._ticks_unchanged = (NEVER, NEVER), 0
+
+    def tick(self) -> Wrench:
+        wrench, timeline = wrench_on(self._simulation, self._name), self._simulation.timeline
+        chain = self._simulation.tree.find_chain(self._simulation.settings.frame_id, wrench.frame)
+        newest = chain.newest_stamp(timeline.now) if chain else NEVER
+        situation = timeline.now, newest
+        self._ticks_unchanged = self._ticks_unchanged + 1 if situation == self._situation else 0
+        self._situation = situation
+
+        if newest < self._answered:  # time has gone back
+            self._answered = NEVER
+        if self._ticks_unchanged >= _TICKS_TO_BELIEVE_A_STANDSTILL:  # a slower link or a neighbour is awaited
+            self._answered = newest
+        elif chain and timeline.is_undecided(self._name):
+            self._answered = max(self._answered, chain.stamp_until(timeline.now))
+        return wrench._replace(stamp=max(wrench.stamp, self._answered))

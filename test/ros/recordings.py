@@ -54,6 +54,29 @@ def tool(pose_at, *times, **options):
     return link("map", "bucket_link", pose_at, *times, **options)
 
 
+def noisy(recording, size=0.01, angle=None, seed=0):
+    """With white noise on all six axes: `size` in metres, and by default 0.1° for each centimetre."""
+    random = np.random.default_rng(seed)
+    half_angle = (math.radians(10 * size) if angle is None else angle) / 2
+
+    def shaken(pose):
+        shift, turn = random.normal(0, [[size], [half_angle]], (2, 3)).tolist()
+        return Transform(*shift) @ pose @ Transform(0.0, 0.0, 0.0, *turn, 1.0).checked()
+
+    return [(arrival, [(*head, shaken(pose)) for *head, pose in samples]) for arrival, samples in recording]
+
+
+def swing():
+    """At 10 Hz, with the bucket in the ground. It starts from rest after 1 s, at 3 m/s."""
+
+    def joints(time):
+        cab = yawed(0.6 * max(time - 1, 0), -2.0, -3.0)
+        bucket = yawed(math.pi / 2, 5.0, 0.0, DEEP)
+        return [("cab", "bucket_link", stamp(time), bucket), ("map", "cab", stamp(time), cab)]
+
+    return [(stamp(tick / 10), joints(tick / 10)) for tick in range(26)]
+
+
 def localised(correction, rate, **options):
     """A drag in odom, which localisation places in map."""
     return merged(

@@ -136,17 +136,17 @@ class RobotStack:
         self._diagnostics.clear()
         return self.wait_until(lambda: next(filter(condition, self._diagnostics), None))
 
-    def set_clock(self, now, until=None):
-        """Wait for a state that meets `until`, or else for the node to show the time, which is slower."""
+    def set_clock(self, now, until=None, topic="state"):
+        """Wait for a message that meets `until`, or else for the node to show the time, which is slower."""
 
         def has_come():
             self._clock.publish(Clock(clock=messages.time(now)))  # it is best effort
             if until:
-                return until(self.latest("state"))
+                return until(self.latest(topic))
             return self._diagnostics and nanoseconds(self._diagnostics[-1].header.stamp) == now
 
         self.wait_until(has_come)
-        return self.latest("state")
+        return self.latest(topic)
 
     def play(self, recording):
         """Send a recording's /tf, and give the state once the node has read it all."""

@@ -56,7 +56,7 @@ def test_a_load_goes_along(place):
     player = Player().play(tool(lambda time: DIG[round(time * 20)], rate=20))
     load = player.simulator.ledger.carried
     x, y, z = place
-    player.play(tool(lambda _: DIG[-1]._replace(x=x, y=y, z=z), 4.05, 4.05))
+    player.play(tool(lambda _: DIG[-1]._replace(x=x, y=y, z=z), 4.05, 4.1))
     assert player.record.jumps == 1
     assert player.simulator.ledger.carried >= load > 0.4
     assert not player.heights(-8.0, -1.0, 8.0, 0.0).any()
@@ -98,8 +98,8 @@ def test_a_high_max_speed_makes_any_correction_a_motion():
     assert Player(VALUES | {"max_speed": 1e6}).play(JUMPS["of a link at 1 Hz"][0]).record.jumps == 0
 
 
-def test_a_slow_link_that_strays_for_one_sample_cuts_no_way_there_or_back():
-    player = Player().play(localised(lambda time: Transform(y=6.0 * (time == 2)), 1))
+def test_a_slow_link_that_strays_for_two_samples_cuts_no_way_there_or_back():
+    player = Player().play(localised(lambda time: Transform(y=6.0 * (time in (2, 3))), 1))
     assert player.record.jumps == 2
     assert not player.heights(*BETWEEN_THE_DRAGS).any()
 
@@ -136,8 +136,8 @@ def test_a_static_body_jumps_and_does_not_repeat_the_past_of_an_arm_that_picks_i
 
 def test_a_body_is_not_swept_onward_from_a_pose_that_was_refused():
     player = Player(VALUES | {"max_speed": 1e9})
-    player.play(tool(switch(1, drag(), switch(1.01, still(z=-500.0), drag(3.0)))))
-    assert player.simulation.dropped_poses == 1
+    player.play(tool(switch(1, drag(), switch(1.03, still(z=-500.0), drag(3.0)))))
+    assert player.simulation.dropped_poses == 2
     assert not player.heights(*BETWEEN_THE_DRAGS).any()
 
 

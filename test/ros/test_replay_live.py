@@ -7,7 +7,20 @@ import pytest
 from ament_index_python import get_package_prefix
 from grid_map_msgs.msg import GridMap
 from rclpy.serialization import serialize_message
-from recordings import JUMPS, LATER, MOTIONS, TWO_BODIES, crossing, link, merged, stamp, still
+from recordings import (
+    JUMPS,
+    LATER,
+    MOTIONS,
+    TWO_BODIES,
+    crossing,
+    drag,
+    link,
+    merged,
+    noisy,
+    stamp,
+    still,
+    tool,
+)
 from samples import DIG, DUMP, URDF, VALUES, bucket, file_of
 from soilsim.srv import Save
 from std_msgs.msg import String
@@ -27,6 +40,7 @@ LIVE = {"use_sim_time": True, "save_folder": ".", "rates.map": 0.01, "soil.prese
 RECORDINGS = {
     "two bodies": crossing((0.2, 0.0, 0.1)),
     "stamps out of order": MOTIONS["stamps out of order"],
+    "noise and a stray": noisy(tool(lambda time: drag(-3.0 + 5 * (time == 2))(time))),
     "a correction": JUMPS["of a link at 2 Hz"][0],
     "a loop": JUMPS["as a bag with a late link loops"][0],
 }

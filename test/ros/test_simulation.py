@@ -18,7 +18,7 @@ def test_one_bodys_bad_pose_does_not_hold_back_another():
             ("map", "other_link", stamp * SECOND, Transform(3, stamp, 3)),
         ]
         simulation.receive(links, SECOND, static=False)
-    assert simulation.advance(SECOND)
+    assert simulation.finish()
 
     bodies = simulation.simulator.bodies
     assert bodies["scoop"].pose.position == (-3.0, 0.0, 3.0)

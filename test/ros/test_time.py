@@ -15,8 +15,10 @@ from recordings import (
     drag,
     link,
     merged,
+    noisy,
     stamp,
     still,
+    swing,
     tool,
 )
 from robot_stack import RobotStack
@@ -34,6 +36,7 @@ RECORDINGS = {
     **MOTIONS,
     **{f"a jump {name}": recording for name, (recording, _) in JUMPS.items()},
     "two bodies": crossing((0.2, 0.0, 0.1)),
+    "noise and a stray": noisy(tool(lambda time: drag(-3.0 + 5 * (time == 2))(time))),
     "a body that goes silent": merged(tool(drag()), link("map", "other_link", drag(3.0), 0, 1)),
     "a jump into the ground": tool(still(z=3.0), 0, 1) + tool(still(4.0, 0.0, -1.0), 1.02, 2),
 }
@@ -94,6 +97,22 @@ def test_after_a_stall_it_catches_up(fresh):
         fresh.process.send_signal(signal.SIGCONT)
     fresh.latest("state", lambda state: state.dropped_poses == dropped)
     assert Player(TWO_BODIES).play(crossing(), LATER).is_like(saved(fresh))
+
+
+@pytest.mark.parametrize(
+    "recording",
+    [swing(), merged(link("map", "odom", still(), rate=1), link("odom", "bucket_link", drag(), 0, 0.3))[:-4]],
+    ids=["a swing from rest", "a slow link"],
+)
+def test_a_controller_in_lock_step_gets_a_wrench_for_every_stamp(stack, recording):
+    stack.start(parameters=file_of(VALUES | ON_SIM_TIME))
+    for now, samples in recording:
+        stack.publish([(now, samples)])
+        if samples[0][1] == "bucket_link":
+            answer = stack.set_clock(
+                now, lambda each, now=now: nanoseconds(each.header.stamp) == now, "scoop/wrench"
+            )
+            assert answer.header.frame_id == "bucket_link"
 
 
 def test_bodies_on_a_random_tree_are_where_brute_force_puts_them(stack):

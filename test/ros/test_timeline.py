@@ -156,7 +156,8 @@ def test_the_timer_and_the_clock_do_not_change_what_the_core_is_asked(name):
 def test_once_the_bodies_have_appeared_delays_change_nothing(seed):
     appear = [message for message in crossing() if message[0] == stamp(0)]
     delays = np.random.default_rng(seed).uniform(0.0, 0.4, size=3).tolist()
-    assert core_calls(appear + crossing(delays), 0.3, seed) == core_calls(crossing(), 1.0)
+    late, prompt = (Player(TWO_BODIES).play(each) for each in (appear + crossing(delays), crossing()))
+    assert late.is_like(prompt.simulator)
 
 
 @pytest.mark.parametrize("lead", [-0.3, 0.0, 0.3])
