@@ -1,8 +1,7 @@
 """The steel of a body. The engine knows only triangles; `Bucket` and `Blade` are ways to make them."""
 
-import os
-from collections.abc import Iterable
-from functools import partial
+import warnings
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +10,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._arguments import instance, number, numbers
 from ._files import AnyPath
+from ._machines.assembly import GEOMETRIES, MeshSource, assemble
+from ._machines.description import Description
 from ._machines.limits import check_size
-from ._machines.lookup import find_mesh
 from ._machines.mesh_files import read_mesh
-from ._machines.reading import blaming, contents
+from ._machines.reading import blaming
 from ._machines.triangles import welded
-from ._machines.urdf import read_link
 from .limits import MAX_COORDINATE, MAX_REACH_CELLS, MAX_SHAPE_CELLS, MAX_TRIANGLES
 from .terrain import Terrain
 
@@ -27,6 +26,8 @@ _LEAST_BEND = 1e-3  # a profile's plane is not to be trusted at a smaller sine, 
 
 class Mesh:
     """Triangles in the body's frame, in metres. They need not enclose anything: a flat sheet will do."""
+
+    source: MeshSource | None = None  # which links and geometry were taken, if it is from a URDF
 
     def __init__(self, vertices: ArrayLike, faces: ArrayLike) -> None:
         points, corners = np.asarray(vertices, dtype=np.float64), np.asarray(faces)
@@ -64,24 +65,42 @@ class Mesh:
             return Mesh(*welded(triangles))
 
     @staticmethod
-    def from_urdf(path: AnyPath, link: str, *, package_paths: Iterable[AnyPath] = ()) -> "Mesh":
-        """A link's collision geometry, or its visual geometry if it has none, in the link's frame.
+    def from_urdf(
+        path: AnyPath,
+        link: str,
+        *,
+        package_paths: Iterable[AnyPath] = (),
+        geometry: str = "auto",
+        exclude: Iterable[str] = (),
+        xacro_arguments: Mapping[str, object] | None = None,
+    ) -> "Mesh":
+        """A link of a URDF or xacro file, with the links that are fixed to it, in the link's frame.
 
-        `package://` is looked for in `package_paths`, then in the ament index, then around the URDF.
+        `geometry` is "collision", "visual", or "auto" for the one that can hold soil. `exclude` names fixed
+        links to leave out, such as those that are bodies themselves. `package://` and `$(find NAME)` are
+        looked for in `package_paths`, then in the ament index, then around the file.
         """
         if isinstance(path, str) and path.lstrip().startswith("<"):
             raise ValueError("path is XML, not the name of a file: use Mesh.from_urdf_text")
-        with blaming(path):
-            return _link_mesh(contents(Path(path)), link, Path(os.path.abspath(path)).parent, package_paths)
+        instance("xacro_arguments", xacro_arguments or {}, Mapping)
+        description = Description.load(path, package_paths, xacro_arguments or {})
+        return _with_warnings(link_mesh(description, link, geometry, exclude), link)
 
     @staticmethod
-    def from_urdf_text(text: str, link: str, *, package_paths: Iterable[AnyPath] = ()) -> "Mesh":
+    def from_urdf_text(
+        text: str,
+        link: str,
+        *,
+        package_paths: Iterable[AnyPath] = (),
+        geometry: str = "auto",
+        exclude: Iterable[str] = (),
+    ) -> "Mesh":
         """As `from_urdf`, for a URDF that is in no folder, such as that of /robot_description."""
         instance("text", text, str)
         if text.strip() and "<" not in text:
             raise ValueError(f"the URDF is not XML, but {text[:200]!r}. For a file, use Mesh.from_urdf")
-        with blaming("the URDF"):
-            return _link_mesh(text, link, None, package_paths)
+        description = Description.parse(text, package_paths)
+        return _with_warnings(link_mesh(description, link, geometry, exclude), link)
 
     @property
     def vertices(self) -> NDArray[np.float64]:
@@ -150,12 +169,24 @@ def check_fits(shape: Mesh, terrain: Terrain) -> None:
             )
 
 
-def _link_mesh(urdf: str | bytes, link: str, folder: Path | None, package_paths: Iterable[AnyPath]) -> Mesh:
+def link_mesh(description: Description, link: str, geometry: str, exclude: Iterable[str]) -> Mesh:
+    """As `Mesh.from_urdf`, for a description that is read once and serves several links."""
     instance("link", link, str)
-    if isinstance(package_paths, str | os.PathLike):
-        raise TypeError(f"package_paths must be a list of folders, such as [{package_paths!r}]")
-    find = partial(find_mesh, urdf_folder=folder, package_paths=[Path(path) for path in package_paths])
-    return Mesh(*welded(read_link(urdf, link, find)))
+    if geometry not in GEOMETRIES:
+        raise ValueError(f"geometry must be {' or '.join(GEOMETRIES)}, not {geometry!r}")
+    if isinstance(exclude, str):
+        raise TypeError(f"exclude must be a list of links, such as [{exclude!r}]")
+    with blaming(description.name):
+        triangles, source = assemble(description, link, geometry, list(exclude))
+        mesh = Mesh(*welded(triangles))
+    mesh.source = source
+    return mesh
+
+
+def _with_warnings(mesh: Mesh, link: str) -> Mesh:
+    for warning in mesh.source.warnings if mesh.source else ():
+        warnings.warn(f"link {link!r}: {warning}", stacklevel=3)
+    return mesh
 
 
 # The profile's points on one side of a prism. On the other side, each is 3 further on.

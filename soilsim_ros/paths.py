@@ -16,7 +16,7 @@ def resolve(location: str) -> Path:
     except ModuleNotFoundError:
         raise FileNotFoundError(f"{location} needs a sourced ROS workspace: give a path instead") from None
 
-    package, _, inside = location.removeprefix("package://").partition("/")
+    package, _, inside = unquote(location).removeprefix("package://").partition("/")
     try:
         return Path(get_package_share_path(package), inside)
     except PackageNotFoundError:

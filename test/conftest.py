@@ -16,3 +16,8 @@ def shared():
 @pytest.fixture
 def in_tmp_path(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def no_workspace(monkeypatch):
+    monkeypatch.delenv("AMENT_PREFIX_PATH", raising=False)

@@ -5,51 +5,11 @@ import sys
 
 import numpy as np
 import pytest
+from urdfs import BOX, assert_bounds, install, mesh_part, part, robot, write, write_manifest, write_plate
 
 from soilsim_core import Mesh
 
-BOX = '<box size="1 2 3"/>'
-
-
-@pytest.fixture(autouse=True)
-def no_workspace(monkeypatch):
-    monkeypatch.delenv("AMENT_PREFIX_PATH", raising=False)
-
-
-def part(shape, origin="", tag="collision"):
-    return f"<{tag}><origin {origin}/><geometry>{shape}</geometry></{tag}>"
-
-
-def mesh_part(filename, scale="1 1 1", **options):
-    return part(f'<mesh filename="{filename}" scale="{scale}"/>', **options)
-
-
-def robot(parts, others=""):
-    return f'<?xml version="1.0"?>\n<robot name="digger"><link name="bucket">{parts}</link>{others}</robot>'
-
-
-def write(path, text):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8")
-    return path
-
-
-def write_plate(path, size=1):
-    return write(path, f"v 0 0 0\nv {size} 0 0\nv 0 {size} 0\nf 1 2 3\n")
-
-
-def write_manifest(folder, name):
-    write(folder / "package.xml", f'<package format="3"><name> {name} </name></package>')
-
-
-def install(prefix, package, size):
-    write(prefix / "share/ament_index/resource_index/packages" / package, "")
-    write_plate(prefix / "share" / package / "meshes/plate.obj", size)
-
-
-def assert_bounds(mesh, low, high, tolerance=1e-9):
-    bounds = mesh.vertices.min(axis=0), mesh.vertices.max(axis=0)
-    np.testing.assert_allclose(bounds, (low, high), rtol=0, atol=tolerance)
+pytestmark = pytest.mark.usefixtures("no_workspace")
 
 
 @pytest.mark.parametrize(
@@ -57,6 +17,7 @@ def assert_bounds(mesh, low, high, tolerance=1e-9):
     [
         ("zx200/zx200.urdf", "link6", 1352, (-0.4, -0.57, -0.1), (1.26, 0.56, 1.17)),
         ("excavator_model/urdf/zx135u.urdf", "backet_link", 3856, (-0.78, -0.44, -0.155), (0.08, 0.47, 1.25)),
+        ("zx200_description/urdf/zx200.xacro", "bucket_link", 1352, (-0.4, -0.57, -0.1), (1.26, 0.56, 1.17)),
         ("d37pxi/d37pxi24.urdf", "blade_link", 514, (-0.1, -1.61, -0.3), (0.41, 1.61, 0.79)),
         (
             "ic120_description/urdf/ic120_gazebo.urdf",
@@ -68,6 +29,8 @@ def assert_bounds(mesh, low, high, tolerance=1e-9):
     ],
 )
 def test_real_machines_load_in_the_links_frame(shared, path, link, triangles, low, high):
+    if link == "backet_link":
+        pytest.importorskip("trimesh")
     mesh = Mesh.from_urdf(shared / "data/machines" / path, link)
     assert len(mesh.faces) == triangles
     assert_bounds(mesh, low, high, tolerance=0.005)
@@ -100,6 +63,7 @@ def test_a_mesh_is_scaled_then_rolled_pitched_and_yawed_then_moved(tmp_path):
     np.testing.assert_allclose(mesh.vertices[mesh.faces[0]], [(10, 20, 29), (10, 18, 30), (7, 20, 30)])
 
 
+@pytest.mark.filterwarnings("ignore:.*its visual geometry cannot be read")
 def test_every_collision_counts_and_no_other_mesh_need_exist():
     parts = part(BOX) + mesh_part("gone.stl", tag="visual") + part(BOX, 'xyz="4 0 0"')
     mesh = Mesh.from_urdf_text(robot(parts, f'<link name="arm">{mesh_part("gone.stl")}</link>'), "bucket")
@@ -135,6 +99,8 @@ def test_urdfs_as_people_write_them(tmp_path, text):
         ("package://renamed/meshes/plate.obj", "src/digger/meshes/plate.obj"),
         ("../meshes/plate.obj", "src/digger/meshes/plate.obj"),
         ("file://ROOT/my%20plate.obj", "my plate.obj"),
+        ("package://digger/my%20plate.obj", "src/digger/my plate.obj"),
+        ("package://digger/my plate.obj", "src/digger/my plate.obj"),
         ("ROOT/my plate.obj", "my plate.obj"),
     ],
 )
@@ -192,9 +158,6 @@ def test_one_folder_is_not_taken_for_a_list_of_letters():
         ('<robot><link name="arm"/><link name="backet"/></robot>', "mean 'backet'.*are: arm, backet"),
         (robot(part(BOX), '<link name="bucket"/>'), "2 links named 'bucket'"),
         (robot("", f'<link name="arm">{part(BOX)}</link>'), "no <collision> or <visual>.*has: arm"),
-        ('<robot><xacro:include filename="arm.xacro"/></robot>', "xacro: expand it"),
-        (robot(part('<box size="${width} 1 1"/>')), "xacro: expand it"),
-        (robot(part(BOX) + "<xacro:teeth/>"), "xacro: expand it"),
         (robot(part("")), "one shape, not 0"),
         (robot(part('<capsule radius="1" length="1"/>')), "<capsule> is not a box"),
         (robot(part('<box size="1,5 1 1"/>')), 'size="1,5 1 1"> must be three numbers'),

@@ -11,10 +11,11 @@ from .reading import xml_root
 _MANIFESTS = ("package.xml", "*/package.xml", "*/*/package.xml", "*/*/*/package.xml")
 
 
-def find_mesh(name: str, urdf_folder: Path | None, package_paths: Sequence[Path]) -> Path:
-    tried = []
+def find_file(name: str, urdf_folder: Path | None, package_paths: Sequence[Path]) -> Path:
+    """Or a folder, if the name ends in a slash."""
+    tried, exists = [], os.path.isdir if name.endswith("/") else os.path.isfile
     for path in _candidates(name, urdf_folder, package_paths):
-        if os.path.isfile(path):
+        if exists(path):
             return path
         tried.append(f"\n  {path}")
     raise FileNotFoundError(
@@ -27,7 +28,7 @@ def _candidates(name: str, urdf_folder: Path | None, package_paths: Sequence[Pat
     scheme, _, rest = name.rpartition("://")
     beside = [urdf_folder] if urdf_folder else []
     if scheme == "package":
-        package, _, inside = rest.lstrip("/").partition("/")
+        package, _, inside = unquote(rest).lstrip("/").partition("/")
         for folder in _package_folders(package, beside, package_paths):
             yield folder / inside.lstrip("/")
     elif scheme in ("", "file"):

@@ -1,11 +1,11 @@
-"""The geometry of one link of a URDF."""
+"""The triangles of a URDF's <collision> and <visual> elements."""
 
 import math
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from difflib import get_close_matches
 from pathlib import Path
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 import numpy as np
@@ -13,65 +13,33 @@ from numpy.typing import NDArray
 
 from ..limits import MAX_COORDINATE
 from . import primitives
-from .limits import MIN_PART_SIZE, MIN_TOOL_SIZE, check_count, check_size
+from .limits import MIN_PART_SIZE, MIN_TOOL_SIZE, check_size
 from .mesh_files import read_mesh
-from .reading import blaming, xml_root
+from .reading import blaming
 from .triangles import Triangles, joined, transformed
 
-_EXPAND = "expand it first, with: xacro robot.urdf.xacro -o robot.urdf"
+
+class Part(NamedTuple):
+    geometry: str  # collision or visual
+    shape: Element  # such as a <box>
+    triangles: Triangles
 
 
-def read_link(document: str | bytes, name: str, find_mesh: Callable[[str], Path]) -> Triangles:
-    """In the link's own frame."""
-    robot = xml_root(document)
-    link = _link(robot, name)
-    with blaming(f"link {name!r}"):
-        if _has_xacro(link):
-            raise ValueError(f"it is written in xacro: {_EXPAND}")
-        elements = _shape_elements(link)
-        if not elements:
-            others = [other.get("name", "") for other in robot.findall("link") if _shape_elements(other)]
-            raise ValueError(
-                "it has no <collision> or <visual> geometry. Add some, or name a link that has: "
-                + (", ".join(others) or "there is none")
-            )
-        shapes = [_shape(element) for element in elements]
-        parts, count = [], 0
-        for element, shape in zip(elements, shapes, strict=True):
-            parts.append(transformed(_triangles(shape, find_mesh), _origin(element)))
-            count += len(parts[-1])
-            check_count(count)
-        _check_scales(shapes, parts)
-        whole = joined(parts)
-        check_size(whole, None)
-        return whole
+def read_part(element: Element, link_pose: NDArray[np.float64], find_mesh: Callable[[str], Path]) -> Part:
+    shape = _shape(element)
+    return Part(element.tag, shape, transformed(_triangles(shape, find_mesh), link_pose @ origin_of(element)))
 
 
-def _link(robot: Element, name: str) -> Element:
-    if robot.tag != "robot":
-        raise ValueError(f"it is not a URDF: its root element is <{robot.tag}>, not <robot>")
-    links = robot.findall("link")
-    names = [link.get("name", "") for link in links]
-    if names.count(name) == 1:
-        return links[names.index(name)]
-    if name in names:
-        raise ValueError(f"it has {names.count(name)} links named {name!r}")
-    if _has_xacro(robot):
-        raise ValueError(f"it has no link {name!r}, and is written in xacro: {_EXPAND}")
-    guesses = "".join(f" Did you mean {guess!r}?" for guess in get_close_matches(name, names, n=1))
-    raise ValueError(f"it has no link {name!r}.{guesses} Its links are: {', '.join(names) or 'none'}")
-
-
-def _has_xacro(root: Element) -> bool:
-    return any(
-        element.tag.startswith("xacro:")
-        or any("${" in text or "$(" in text for text in element.attrib.values())
-        for element in root.iter()
-    )
-
-
-def _shape_elements(link: Element) -> list[Element]:
-    return link.findall("collision") or link.findall("visual")
+def check_scales(parts: Sequence[Part]) -> None:
+    """Meshes of one scale are judged together, since the pieces of a tool may each be tiny."""
+    by_scale = defaultdict(list)
+    for part in parts:
+        if part.shape.tag == "mesh":
+            by_scale[_scale(part.shape)].append(part)
+    for scale, meshes in by_scale.items():
+        least = MIN_TOOL_SIZE if len(meshes) == len(parts) else MIN_PART_SIZE
+        with blaming(", ".join(dict.fromkeys(part.shape.attrib["filename"] for part in meshes))):
+            check_size(joined(part.triangles for part in meshes), scale, least)
 
 
 def _shape(element: Element) -> Element:
@@ -95,22 +63,13 @@ def _triangles(shape: Element, find_mesh: Callable[[str], Path]) -> Triangles:
             path, scale = find_mesh(filename), _scale(shape)
             with blaming(path):
                 return read_mesh(path, scale)
-    raise ValueError(f"<{shape.tag}> is not a box, cylinder, sphere or mesh")
+    raise ValueError(
+        f"<{shape.tag}> is not a box, cylinder, sphere or mesh. If it is a macro, prefix it with xacro:"
+    )
 
 
-def _check_scales(shapes: list[Element], parts: list[Triangles]) -> None:
-    """Meshes of one scale are judged together, since the pieces of a tool may each be tiny."""
-    by_scale = defaultdict(list)
-    for index, shape in enumerate(shapes):
-        if shape.tag == "mesh":
-            by_scale[_scale(shape)].append(index)
-    for scale, indices in by_scale.items():
-        least = MIN_TOOL_SIZE if len(indices) == len(shapes) else MIN_PART_SIZE
-        with blaming(", ".join(dict.fromkeys(shapes[index].attrib["filename"] for index in indices))):
-            check_size(joined(parts[index] for index in indices), scale, least)
-
-
-def _origin(element: Element) -> NDArray[np.float64]:
+def origin_of(element: Element) -> NDArray[np.float64]:
+    """Of a <collision>, <visual> or <joint>, as a 4 by 4 matrix."""
     matrix, origin = np.eye(4), element.find("origin")
     if origin is not None:
         # Roll, pitch and yaw are about the fixed x, y and z, in that order.

@@ -105,11 +105,11 @@ def test_shapes_come_from_files_by_path_or_package(tmp_path, monkeypatch):
     for folder in (index, share):
         folder.mkdir(parents=True)
     (index / "machine").touch()
-    (share / "plate.obj").write_text("v 0 0 0\nv 2000 0 0\nv 0 1000 0\nf 1 2 3\n")
+    (share / "my plate.obj").write_text("v 0 0 0\nv 2000 0 0\nv 0 1000 0\nf 1 2 3\n")
     (tmp_path / "machine.urdf").write_text(URDF)
     monkeypatch.setenv("AMENT_PREFIX_PATH", str(tmp_path))
     monkeypatch.setenv("HOME", str(tmp_path))
-    plate = {"plate.shape": "mesh", "plate.file": "package://machine/plate.obj", "plate.scale": 0.001}
+    plate = {"plate.shape": "mesh", "plate.file": "package://machine/my%20plate.obj", "plate.scale": 0.001}
     bodies = read_settings({"bodies": ["plate", "bed"], "bed.file": "~/machine.urdf"} | plate).bodies
     assert np.ptp(bodies["plate"].shape.vertices, axis=0) == pytest.approx((2, 1, 0))
     assert np.ptp(bodies["bed"].shape.vertices, axis=0)[:2] == pytest.approx((4, 3))
