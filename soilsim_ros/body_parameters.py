@@ -5,7 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from soilsim_core import Blade, Bucket, Mesh
+from soilsim_core._machines.assembly import GEOMETRIES
+from soilsim_core._machines.description import Description
 from soilsim_ros.parameter_types import (
+    Assignments,
     Choice,
     Frame,
     Parameter,
@@ -25,21 +28,28 @@ _SHAPES = (*_PRISMS, "mesh", "urdf")
 
 @dataclass(frozen=True)
 class DescribedLink:
-    """A link of a robot description that comes on a topic."""
+    """A link of a robot description, which is in a file or comes on a topic."""
 
     link: str
     topic: str
+    file: Path | None  # in place of the topic
     package_paths: tuple[Path, ...]
-
-    def shape_in(self, description: str) -> Mesh:
-        return Mesh.from_urdf_text(description, self.link, package_paths=self.package_paths)
+    geometry: str
+    exclude: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class BodySettings:
     frame: str
-    shape: Mesh | None  # None until its description has come
-    source: DescribedLink | None = None
+    shape: Mesh | None  # for a link, None until `with_link_shapes` has had its description
+    urdf: DescribedLink | None = None
+    description: Description | None = None
+    other_bodies: frozenset[str] = frozenset()  # fixed links that the shape lacks, since they are bodies too
+
+    @property
+    def source(self) -> DescribedLink | None:
+        """The link, if its description comes on a topic."""
+        return self.urdf if self.urdf and not self.urdf.file else None
 
 
 def body_parameters(body: str, given: dict[str, Any]) -> list[Parameter]:
@@ -62,7 +72,7 @@ def possible_names(body: str) -> set[str]:
 
 
 def read_body(body: str, given: dict[str, Any]) -> BodySettings:
-    """From values by dotted name, such as `scoop.width`. It reads the files that they name."""
+    """From values by dotted name, such as `scoop.width`. A link gets its shape from `with_link_shapes`."""
     values = {each.name.partition(".")[2]: each.read(given) for each in body_parameters(body, given)}
     frame, shape = values.pop("frame"), values.pop("shape")
     with blaming(body):
@@ -70,10 +80,15 @@ def read_body(body: str, given: dict[str, Any]) -> BodySettings:
             return BodySettings(frame, _PRISMS[shape](**values))
         if shape == "mesh":
             return BodySettings(frame, Mesh.load(resolve(values["file"]), values["scale"]))
-        link, folders = values["link"], tuple(map(resolve, values["package_paths"]))
-        if values["file"]:
-            return BodySettings(frame, Mesh.from_urdf(resolve(values["file"]), link, package_paths=folders))
-        return BodySettings(frame, None, DescribedLink(link, values["topic"], folders))
+        file = resolve(values["file"]) if values["file"] else None
+        folders = tuple(map(resolve, values["package_paths"]))
+        link = DescribedLink(
+            values["link"], values["topic"], file, folders, values["geometry"], tuple(values["exclude"])
+        )
+        arguments = dict(each.split(":=", 1) for each in values["xacro_arguments"])
+        if arguments and not file:
+            raise ValueError(f"xacro_arguments are for a file, but {body}.file is not set")
+        return BodySettings(frame, None, link, Description.load(file, folders, arguments) if file else None)
 
 
 def _shape_choice(body: str) -> Choice:
@@ -96,8 +111,11 @@ def _parameters_of(shape: str, body: str, given: dict[str, Any]) -> list[Paramet
             *shared,
             replace(link, default=frame.read(given).rpartition("/")[2]),  # less any frame_prefix
             Topic(f"{body}.topic", "Where the robot description comes.", "robot_description"),
-            Text(f"{body}.file", "A URDF file, to use in place of the topic.", ""),
+            Text(f"{body}.file", "A URDF or xacro file, to use in place of the topic.", ""),
             Texts(f"{body}.package_paths", "Folders to look for package:// in, before the ament index.", []),
+            Assignments(f"{body}.xacro_arguments", "For a xacro file.", []),
+            Choice(f"{body}.geometry", "auto takes the one that can hold soil.", "auto", choices=GEOMETRIES),
+            Texts(f"{body}.exclude", "Links that are fixed to the tool, but are no part of it.", []),
         ]
     if shape == "mesh":
         return [

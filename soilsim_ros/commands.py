@@ -4,16 +4,24 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
-from soilsim_ros.body_parameters import possible_names, read_body
+from soilsim_ros.body_parameters import BodySettings, possible_names, read_body
+from soilsim_ros.link_shapes import report_shape, with_link_shapes
 from soilsim_ros.parameters import check_body_name
 from soilsim_ros.saves import Saves
+from soilsim_ros.shape_source import reshape
 from soilsim_ros.simulation import Simulation
 
 
 class Commands:
-    def __init__(self, simulation: Simulation, now: Callable[[], int]) -> None:
+    def __init__(
+        self,
+        simulation: Simulation,
+        now: Callable[[], int],
+        log_shape: Callable[[str, BodySettings], object] = lambda *_: None,
+    ) -> None:
         self._simulation = simulation
         self._now = now
+        self._log_shape = log_shape
         self._saves = Saves(simulation.settings.save_folder)
 
     def reset(self, _request: Any) -> str:
@@ -31,13 +39,17 @@ class Commands:
         }
         configured = self._simulation.settings.bodies
         body = configured[name] if name in configured and not given else read_body(name, given)
-        self._simulation.add_body(name, body, self._now())
+        bodies = with_link_shapes(self._simulation.bodies | {name: body})
+        self._simulation.add_body(name, bodies[name], self._now())
         wait = f", once {body.source.topic} gives it link '{body.source.link}'" if body.source else ""
-        return f"{name} follows '{body.frame}'{wait}."
+        remarks = self._report([name]) + self._reshape(bodies)
+        return " ".join([f"{name} follows '{body.frame}'{wait}.", *remarks])
 
     def remove_body(self, request: Any) -> str:
+        others = {name: body for name, body in self._simulation.bodies.items() if name != request.name}
+        remarks = self._reshape(with_link_shapes(others))
         load = self._simulation.remove_body(request.name)
-        return f"Removed {request.name}, which dropped {load:.3f} m3."
+        return " ".join([f"Removed {request.name}, which dropped {load:.3f} m3.", *remarks])
 
     def pour(self, request: Any) -> str:
         self._simulation.pour(request.x, request.y, request.volume)
@@ -58,3 +70,17 @@ class Commands:
         remarks += [f"{name} was saved with another shape, so its load is dropped." for name in emptied]
         remarks += [f"{body.name} stands where it was saved." for body in self._simulation.parked]
         return " ".join(remarks)
+
+    def _reshape(self, bodies: dict[str, BodySettings]) -> list[str]:
+        changed = reshape(self._simulation, bodies)
+        return [f"{name} has changed shape, so any load is dropped." for name in changed] + self._report(
+            changed
+        )
+
+    def _report(self, names: list[str]) -> list[str]:
+        """Logs the shapes of these bodies, and gives the same as sentences for the answer."""
+        lines: list[str] = []
+        for name in names:
+            self._log_shape(name, self._simulation.bodies[name])
+            report_shape(name, self._simulation.bodies[name], lines.append, lines.append)
+        return [f"{line}." for line in lines]

@@ -6,17 +6,27 @@ from rclpy.node import Node
 from std_msgs.msg import String
 
 from soilsim_ros import qos
-from soilsim_ros.body_parameters import DescribedLink
+from soilsim_ros.body_parameters import BodySettings, DescribedLink
+from soilsim_ros.link_shapes import report_shape
 from soilsim_ros.process import ros_cause
 from soilsim_ros.shape_source import ShapeSource
 from soilsim_ros.simulation import Simulation
+
+
+def log_shape(node: Node, name: str, body: BodySettings) -> None:
+    report_shape(
+        name,
+        body,
+        lambda text: node.get_logger().info(text),  # rclpy allows a line of source only one severity
+        lambda text: node.get_logger().warning(text),
+    )
 
 
 class DescriptionListener:
     """For one body. It subscribes by itself, so that a body added later gets latched descriptions too."""
 
     def __init__(self, node: Node, simulation: Simulation, body: str, source: DescribedLink) -> None:
-        self._node, self._body, self._link = node, body, source.link
+        self._node, self._simulation = node, simulation
         self._source = ShapeSource(simulation, body, source, node.resolve_topic_name)
         self._subscriptions = []
         for topic, name in self._source.names.items():
@@ -36,9 +46,8 @@ class DescriptionListener:
         return f"waiting for a latched {self._source.wanted}{self._source.hint(topics)}"
 
     def _receive(self, topic: str, message: String) -> None:
-        log = self._node.get_logger()
         try:
-            if self._source.receive(topic, message.data):
-                log.info(f"{self._body} has the shape of link '{self._link}' on {topic}")
+            for name in self._source.receive(topic, message.data):
+                log_shape(self._node, name, self._simulation.bodies[name])
         except ValueError as error:
-            log.error(str(error))
+            self._node.get_logger().error(str(error))

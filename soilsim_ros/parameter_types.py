@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from typing import Any, TypeGuard
 
 _TOPIC = re.compile(r"(~?/)?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
+# xacro evaluates its arguments as Python, and anyone on the network can call ~/add_body.
+_ASSIGNMENT = re.compile(r"[\w.-]+:=[\w .,:/+-]*")
 _LONGEST_TOPIC = 200  # ROS takes 247, with the namespace
 
 # What the core raises for input that it cannot use. A missing extra is the third.
@@ -172,6 +174,14 @@ class Texts(Parameter):
     def _convert(self, value: object) -> list[str] | None:
         texts = [] if value is None else value  # ROS reads [] as no value
         return texts if isinstance(texts, list) and all(isinstance(each, str) for each in texts) else None
+
+
+class Assignments(Texts):
+    expected = "a list of NAME:=VALUE, with values of letters, digits, spaces and _.,:/+-"
+
+    def _convert(self, value: object) -> list[str] | None:
+        texts = super()._convert(value)
+        return texts if all(map(_ASSIGNMENT.fullmatch, texts or [])) else None
 
 
 class Topic(Parameter):

@@ -1,10 +1,24 @@
 """Gives a body its shape, from robot descriptions that may come late or change."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
-from soilsim_ros.body_parameters import DescribedLink
+from soilsim_core._machines.description import Description
+from soilsim_ros.body_parameters import BodySettings, DescribedLink
+from soilsim_ros.link_shapes import with_link_shapes
 from soilsim_ros.parameter_types import REFUSALS, one_line
 from soilsim_ros.simulation import Simulation
+
+
+def reshape(simulation: Simulation, bodies: dict[str, BodySettings]) -> list[str]:
+    """Bring a simulation's bodies up to these settings. Gives the names of those with new shapes."""
+    changed = []
+    for name, body in bodies.items():
+        old = simulation.bodies[name].shape
+        if body.shape and body.shape is not old and simulation.set_shape(name, body.shape):
+            changed.append(name)
+        simulation.bodies[name] = body
+    return changed
 
 
 class ShapeSource:
@@ -19,19 +33,22 @@ class ShapeSource:
         self._topics = list(self.names)
         self._heard: dict[str, str] = {}
 
-    def receive(self, topic: str, description: str) -> bool:
-        """Tells whether the body has a new shape. A description that will not do raises ValueError, once."""
+    def receive(self, topic: str, description: str) -> list[str]:
+        """Gives the bodies with new shapes. A description that will not do raises ValueError, once."""
         if topic not in self._topics or self._heard.get(topic) == description:
-            return False
+            return []
         self._heard[topic] = description
-        body = self._body
+        body, bodies = self._body, self._simulation.bodies
         try:
-            is_new = self._simulation.set_shape(body, self._source.shape_in(description))
+            parsed = Description.parse(description, self._source.package_paths)
+            described = replace(bodies[body], shape=None, description=parsed)
+            changed = reshape(self._simulation, with_link_shapes(bodies | {body: described}))
         except REFUSALS as error:
-            outcome = "keeps its shape" if self._simulation.bodies[body].shape else "has no shape"
-            raise ValueError(f"{body} {outcome}, since {topic} will not do: {one_line(error)}") from error
+            outcome = "keeps its shape" if bodies[body].shape else "has no shape"
+            cause = one_line(error).removeprefix(f"{body}: ")
+            raise ValueError(f"{body} {outcome}, since {topic} will not do: {cause}") from error
         del self._topics[self._topics.index(topic) + 1 :]
-        return is_new
+        return changed
 
     @property
     def wanted(self) -> str:

@@ -1,8 +1,9 @@
 """Hands a bag's messages to a Simulation, as the node's subscriptions and timer would have."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from soilsim_ros.health import tf_obstacle
+from soilsim_ros.link_shapes import report_shape
 from soilsim_ros.replay.bag import Bag, Entry
 from soilsim_ros.replay.clock import RecorderClock, SimulatedClock, Timer
 from soilsim_ros.replay.console import Console
@@ -32,6 +33,7 @@ class Player:
         self._listen_for_clock(names, use_sim_time)
         self._listen_for_descriptions(names)
         self._listen_for_site(names)
+        self._report_shapes(simulation.bodies)
 
     def play(self) -> None:
         total = self._unread = self._bag.count(self._handlers)
@@ -136,9 +138,13 @@ class Player:
         description = entry.decoded().data
         for source in self._shapes.values():
             try:
-                source.receive(entry.topic, description)
+                self._report_shapes(source.receive(entry.topic, description))
             except ValueError as error:
                 self._console.say(str(error))
+
+    def _report_shapes(self, bodies: Iterable[str]) -> None:
+        for name in bodies:
+            report_shape(name, self._simulation.bodies[name], self._console.say, self._console.say)
 
     def _obstacles(self) -> list[str]:
         if self._site and not self._simulation.has_site:

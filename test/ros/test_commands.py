@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from samples import DIG, TICK, URDF, VALUES, pitched
 from soilsim.srv import AddBody, Load, RemoveBody, Save
+from urdfs import BOX, SOLID, fixed, part, plates, robot, write
 
 from soilsim_core import Bucket, Terrain
 from soilsim_ros.commands import Commands
@@ -71,6 +72,32 @@ def test_a_body_is_added_from_a_file_or_from_dimensions(dug, tmp_path):
     dug.commands.add_body(AddBody.Request(name="dozer", frame="bed", shape="blade", width=2.0, **points))
     dug.move([Transform(-4.0, 0.0, 1.0)], "bed")
     assert list(dug.simulator.bodies) == ["scoop", "bed", "dozer"]
+
+
+def test_a_fixed_link_leaves_its_tool_while_it_is_a_body(folder, tmp_path):
+    file = str(write(tmp_path / "a.urdf", robot(plates(), fixed("gate", part(BOX, 'xyz="3 0 0"')))))
+    site = Site(folder, {"bodies": ["bucket"], "bucket.file": file})
+
+    def reach():
+        site.move([Transform(z=3.0)], "bucket")
+        return site.simulator.bodies["bucket"].shape.vertices[:, 0].max()
+
+    assert reach() == 3.5
+    site.simulation.pour(0.4, 0.0, 0.1)
+    answer = site.commands.add_body(AddBody.Request(name="gate", file=file))
+    assert "bucket has changed shape, so any load is dropped" in answer
+    assert reach() == 1.2
+    assert site.simulator.ledger.ground + site.load == pytest.approx(0.1)
+    assert "geometry of bucket, gate." in site.commands.remove_body(RemoveBody.Request(name="gate"))
+    assert reach() == 3.5
+
+
+@pytest.mark.parametrize(("geometry", "taken"), [("", "visual"), ("collision", "collision")])
+def test_an_added_body_is_told_its_geometry_and_leaves_others_their_loads(dug, tmp_path, geometry, taken):
+    file = str(write(tmp_path / "a.urdf", robot(SOLID + plates("visual"))))
+    answer = dug.commands.add_body(AddBody.Request(name="bucket", file=file, geometry=geometry))
+    assert answer.endswith(f"the {taken} geometry of bucket.")
+    assert dug.load > 0.4
 
 
 @pytest.mark.parametrize(
