@@ -5,22 +5,16 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rosbags.rosbag2 import Reader, ReaderError
+from rosbags.rosbag2 import ReaderError
 from rosbags.serde import SerdeError
 
 from soilsim_ros.replay.message_types import TF, typestore
+from soilsim_ros.replay.storage import Storage, open_storage, stored_connections
 from soilsim_ros.tf_decoding import decode_tf
 
 _STORAGE = (".mcap", ".db3")
-# How rosbags and SQLite describe a file that ends too soon.
-_CUT_SHORT = (
-    "magic is invalid",
-    "not a database",
-    "Truncated",
-    "seems to be empty",
-    "malformed",
-    "missing tables",
-)
+# How rosbags describes a file that ends too soon.
+_CUT_SHORT = ("magic is invalid", "Truncated", "seems to be empty")
 _RECOVERY = "`mcap recover` or sqlite3's `.recover` can save what is left of a file"
 
 
@@ -46,21 +40,25 @@ class Entry(NamedTuple):
 
 
 class Bag:
-    def __init__(self, path: Path, reader: Reader) -> None:
+    def __init__(self, path: Path, reader: Storage) -> None:
         self.path, self._reader = path, reader
-        self._connections = [each for each in reader.connections if each.msgcount]
+        self._listed, self._stored = reader.connections, stored_connections(reader)
 
     def topics(self, message_type: str) -> list[str]:
         """Those that have messages."""
-        return sorted({each.topic for each in self._connections if each.msgtype == message_type})
+        connections = self._listed + self._stored
+        return sorted({each.topic for each in connections if each.msgcount and each.msgtype == message_type})
 
     def count(self, wanted: Collection[tuple[str, str]]) -> int:
         """Of the messages with these topics and types, by the bag's own account."""
-        return sum(each.msgcount for each in self._connections if (each.topic, each.msgtype) in wanted)
+        return max(
+            sum(each.msgcount for each in connections if (each.topic, each.msgtype) in wanted)
+            for connections in (self._listed, self._stored)
+        )
 
     def entries(self, wanted: Collection[tuple[str, str]]) -> Iterator[Entry]:
         """With these topics and types, in the order of recording."""
-        chosen = [each for each in self._connections if (each.topic, each.msgtype) in wanted]
+        chosen = [each for each in self._stored if (each.topic, each.msgtype) in wanted]
         with _explaining(self.path):
             for connection, time, data in self._reader.messages(chosen):
                 yield Entry(connection.topic, connection.msgtype, time, data)
@@ -70,8 +68,7 @@ class Bag:
 def open_bag(path: Path) -> Iterator[Bag]:
     _check_files(path)
     with _explaining(path):
-        reader = Reader(path)
-        reader.open()
+        reader = open_storage(path)
     with closing(reader):
         yield Bag(path, reader)
 
@@ -130,7 +127,7 @@ def _is_damage(error: Exception) -> bool:
 
 def _opens(file: Path) -> bool:
     try:
-        with Reader(file):
+        with closing(open_storage(file)):
             return True
     except Exception:
         return False
