@@ -27,7 +27,8 @@ def read_sections(path: Path) -> Sections:
     """For each node pattern in the file, its values by dotted name."""
     sections: Sections = {}
     try:
-        for document in yaml.compose_all(path.read_bytes(), Loader=yaml.SafeLoader):
+        documents = list(yaml.compose_all(path.read_bytes(), Loader=yaml.SafeLoader))
+        for document in documents:
             for keys, node in _leaves(document, ()):
                 pattern, name = _split(keys, node)
                 sections.setdefault(pattern, {})[name] = _value(name, node)
@@ -42,7 +43,7 @@ def read_sections(path: Path) -> Sections:
         raise ParameterError(f"{path}, line {mark.line + 1}: {error.problem}, in {line!r}") from error
     except yaml.reader.ReaderError as error:
         raise ParameterError(f"{path} is not UTF-8 text: {error.reason}") from error
-    if not sections:
+    if not documents:  # `ros__parameters: {}` will do: launch_ros writes it for an empty dictionary
         raise ParameterError(f"{path} has no parameters")
     return sections
 

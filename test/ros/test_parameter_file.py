@@ -95,6 +95,12 @@ def test_a_file_that_ros_would_refuse_or_ignore_is_explained_in_one_line(file, c
     assert "\n" not in str(caught.value)
 
 
+@pytest.mark.parametrize("node", ["/**", "/site/soilsim"])
+def test_the_file_that_launch_writes_for_an_empty_dictionary_gives_nothing(ros, file, node):
+    file.write_text(f"{node}:\n  ros__parameters: {{}}\n")
+    assert values_for("/site/soilsim", file) == read_by_ros(file) == {}
+
+
 def test_an_invisible_character_is_shown(file):
     file.write_bytes(PARAMETER_FILE.replace("width: ", "width:\N{NO-BREAK SPACE}").encode())
     with pytest.raises(ParameterError, match=re.escape(r"'width:\xa01.2'")):
