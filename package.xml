@@ -23,6 +23,8 @@
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>python3-collada</exec_depend>
+  <exec_depend>python3-ezdxf</exec_depend>
+  <exec_depend>python3-mapbox-earcut-pip</exec_depend>  <!-- from apt on Ubuntu 24.04 -->
   <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-pil</exec_depend>
@@ -38,9 +40,9 @@
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
+  <exec_depend>xacro</exec_depend>
 
-  <!-- From Python 3.11, rosdep fails on a pip key unless this variable is set. laspy has no key. -->
-  <exec_depend condition="$PIP_BREAK_SYSTEM_PACKAGES == 1">python3-mapbox-earcut-pip</exec_depend>
+  <!-- From Python 3.11, rosdep fails on a pip key unless this variable is set. laspy and pypcd4 have no key. -->
   <exec_depend condition="$PIP_BREAK_SYSTEM_PACKAGES == 1">python3-rosbags-pip</exec_depend>
   <exec_depend condition="$PIP_BREAK_SYSTEM_PACKAGES == 1">python3-trimesh-pip</exec_depend>
 

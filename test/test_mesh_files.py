@@ -87,6 +87,8 @@ def glb(count=6, primitive=(), **changes):
 @pytest.fixture
 def load(tmp_path):
     def write_and_load(name, content, **options):
+        if name.lower().endswith((".stl", ".glb")):
+            pytest.importorskip("trimesh")
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
         return Mesh.load(tmp_path / name, **options)
 
@@ -195,6 +197,7 @@ CONCAVE = {
 
 @pytest.mark.parametrize("name", CONCAVE)
 def test_a_concave_face_keeps_its_mouth_open(load, name):
+    pytest.importorskip("mapbox_earcut")
     assert area(load(name, CONCAVE[name])) == pytest.approx(7)
 
 
@@ -257,6 +260,7 @@ def test_a_bad_file_is_refused_with_its_name_and_the_cause(load, name):
     ("size", "cause"), [(84 + 50 * (MAX_TRIANGLES + 1), TOO_MANY), (MAX_FILE_BYTES + 1, "bytes; the limit")]
 )
 def test_a_huge_file_is_refused(tmp_path, size, cause):
+    pytest.importorskip("trimesh")
     with open(tmp_path / "huge.stl", "wb") as file:
         file.write(struct.pack("<80xI", MAX_TRIANGLES + 1))
         file.truncate(size)

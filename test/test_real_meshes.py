@@ -5,12 +5,13 @@ from itertools import product
 
 import numpy as np
 import pytest
-import trimesh
 from cutting import LOAM, trace
 from worksite import Scoop, Worksite, at, backhoe_dig, turned
 
 from soilsim_core import Mesh, Soil
 from soilsim_core._engine.simplify import simplify
+
+trimesh = pytest.importorskip("trimesh")
 
 LINKS = {
     "zx200": ("zx200/zx200.urdf", "link6"),
