@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray
@@ -16,7 +17,7 @@ from std_srvs.srv import Trigger
 from soilsim_ros import messages, qos
 from soilsim_ros.commands import Commands
 from soilsim_ros.declaration import declare_settings
-from soilsim_ros.descriptions import DescriptionListener
+from soilsim_ros.descriptions import DescriptionListener, log_shape
 from soilsim_ros.health import Health, tf_obstacle
 from soilsim_ros.map_requests import requested_map
 from soilsim_ros.outputs import Outputs
@@ -56,7 +57,7 @@ class SoilsimNode(Node):
             self._site_listener = SiteListener(self, self._simulation, settings.survey)
             self._every(_SITE_POLL_SECONDS, self._site_listener.poll)
 
-        self._commands = commands = Commands(self._simulation, self._now)
+        self._commands = commands = Commands(self._simulation, self._now, partial(log_shape, self))
         self._serve(Trigger, "~/reset", commands.reset)
         self._serve(AddBody, "~/add_body", self._add_body)
         self._serve(RemoveBody, "~/remove_body", commands.remove_body)
@@ -134,6 +135,7 @@ class SoilsimNode(Node):
             self.get_logger().info(summary(settings.terrain, settings.frame_id))
         for name, body in settings.bodies.items():
             self.get_logger().info(f"{name} follows '{body.frame}'")
+            log_shape(self, name, body)
         if not settings.bodies:
             self._warn("the parameter 'bodies' is empty, so nothing will dig until ~/add_body is called")
 

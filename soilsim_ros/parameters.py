@@ -12,6 +12,7 @@ from soilsim_ros import saves
 from soilsim_ros.body_parameters import BodySettings, body_parameters, possible_names, read_body
 from soilsim_ros.design import Design
 from soilsim_ros.jumps import MotionLimits
+from soilsim_ros.link_shapes import with_link_shapes
 from soilsim_ros.map_parameters import MAP_NAMES, MapSettings, map_parameters, read_design, read_maps
 from soilsim_ros.parameter_types import Frame, Integer, Names, Parameter, ParameterError, Real, Text, blaming
 from soilsim_ros.paths import resolve
@@ -73,7 +74,7 @@ def read_settings(given: dict[str, Any]) -> Settings:
     # Before the values, since a misspelt name also leaves one missing.
     _refuse_unknown(given)
     values = {parameter.name: parameter.read(given) for parameter in parameters_for(given)}
-    bodies = {name: read_body(name, given) for name in values["bodies"]}
+    bodies = with_link_shapes({name: read_body(name, given) for name in values["bodies"]})
     maps = read_maps(given)
     terrain, survey = read_site(given)
     for name, body in bodies.items():
