@@ -40,7 +40,7 @@ def test_a_distant_body_holds_nobody_up(other):
     "pose_at",
     [
         pytest.param(lambda time: Transform(time - 5, -3.0, 5.0), id="under it"),
-        pytest.param(lambda time: Transform(time - 5, 3 - 3 * min(time, 2), 5.0), id="coming"),
+        pytest.param(lambda time: Transform(time - 5, 2 - 2.5 * min(time, 2), 5.0), id="coming"),
     ],
 )
 def test_one_that_is_near_or_may_have_come_near_is_waited_for(pose_at):
