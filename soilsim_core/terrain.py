@@ -102,11 +102,16 @@ class Terrain:
         classes: Iterable[int] | None = None,
         columns: str | None = None,
         decimal: str | None = None,
+        size: Iterable[float] | None = None,
+        surface: str | None = None,
     ) -> Terrain:
-        """Read a GeoTIFF, ESRI ASCII grid, PNG, .npy, LAS, LAZ or x, y, z text file.
+        """Read a raster, a point cloud or a surface of triangles, in the format that the name gives.
+
+        Rasters are GeoTIFF, ESRI ASCII, PNG, BMP or .npy. Points are LAS, LAZ, PLY, PCD or x, y, z text.
+        Surfaces are LandXML, DXF or PLY.
 
         Args:
-            cell_size: To resample to; for a file that gives none, the size of its pixels.
+            cell_size: The side of the cells to lay the ground on.
             bounds: The part to read, in the survey's coordinates and in metres.
             origin: The survey's coordinates of the simulator's (0, 0, 0), or "center".
             fill_holes: Stretch ground over missing data.
@@ -119,6 +124,8 @@ class Terrain:
             classes: The LAS classes that are ground.
             columns: A letter for each column of text, such as "PNEZD".
             decimal: The decimal mark of text.
+            size: The metres along x and y that a heightmap covers, if its file does not say.
+            surface: The LandXML surface or DXF layer to read, or several with commas between.
         """
         options = Options(
             cell_size=cell_size,
@@ -132,6 +139,8 @@ class Terrain:
             classes=None if classes is None else checked_classes(classes),
             columns=columns,
             decimal=decimal,
+            size=None if size is None else numbers("size", size, 2),
+            surface=surface,
         )
         zero = checked_origin(origin)
         with open_site(Path(path), options) as (grid, pieces, crs):
@@ -139,9 +148,9 @@ class Terrain:
 
     def save(self, path: AnyPath) -> None:
         """Write a GeoTIFF or a .npy file, in the survey's coordinates: with `origin` added back."""
-        (x, y), (east, north, up) = self.center, self.origin
-        grid = replace(self._grid, center=(x + east, y + north))
-        write_site(Path(path), grid, lambda window: self.heights(window) + up, self.crs)
+        write_site(
+            Path(path), self._survey_grid, lambda window: self.heights(window) + self.origin[2], self.crs
+        )
 
     def resampled(self, cell_size: float | None = None, bounds: Iterable[float] | None = None) -> Terrain:
         """The same ground on other cells, or a part of it. These `bounds` are the simulator's."""
@@ -214,6 +223,12 @@ class Terrain:
             return f"Terrain.flat(size={self.size}, cell_size={self.cell_size}, center={self.center})"
         nx, ny = self.shape
         return f"<Terrain of {nx} by {ny} cells, cell_size={self.cell_size}, center={self.center}>"
+
+    @property
+    def _survey_grid(self) -> Grid:
+        """Its cells in the survey's coordinates."""
+        (x, y), (east, north, _) = self.center, self.origin
+        return replace(self._grid, center=(x + east, y + north))
 
     @classmethod
     def _build(

@@ -24,7 +24,7 @@ from soilsim_ros.paths import resolve
 # Of a site from a topic, which is gridded while the node runs. Any other has the core's own limit.
 MAX_CELLS = 4096 * 4096
 
-_FILE = Text("terrain.file", "A surveyed site: GeoTIFF, ESRI ASCII, PNG, .npy, LAS, LAZ or x, y, z text.")
+_FILE = Text("terrain.file", "A surveyed site: a raster, a heightmap, points, or a LandXML or DXF surface.")
 _GRID_MAP = Topic("terrain.grid_map", "A GridMap topic, whose first message is the site.")
 _POINT_CLOUD = Topic("terrain.point_cloud", "A PointCloud2 topic, whose first message is the site.")
 
@@ -68,6 +68,8 @@ FILE_OPTIONS = (
     Integers("terrain.classes", "The LAS classes that are ground."),
     Text("terrain.columns", "A letter for each column of text, such as PNEZD."),
     Text("terrain.decimal", "The decimal mark of text."),
+    Vector("terrain.size", "The ground that a heightmap covers, if its file does not say.", axes="xy"),
+    Text("terrain.surface", "The LandXML surface or DXF layer to read."),
 )
 _SOURCES: dict[str, tuple[Parameter, ...]] = {
     _FILE.name: (_FILE, *_ANY_SURVEY, *FILE_OPTIONS),
@@ -95,12 +97,13 @@ def site_parameters(given: dict[str, Any]) -> list[Parameter]:
         raise ParameterError(f"{' and '.join(chosen)} each give a site: keep one")
     group = _SOURCES[chosen[0]] if chosen else _LEVEL
     for name in sorted(given.keys() & SITE_NAMES - {parameter.name for parameter in group}):
-        if owners := [source for source, others in _SOURCES.items() if any(p.name == name for p in others)]:
-            raise ParameterError(f"{name} is for a surveyed site from {' or '.join(owners)}")
-        raise ParameterError(
-            f"{name} is for level ground: leave it out with {chosen[0]}, "
-            "which terrain.bounds crops and terrain.origin places"
-        )
+        if chosen and any(parameter.name == name for parameter in _LEVEL):
+            raise ParameterError(
+                f"{name} is for level ground: leave it out with {chosen[0]}, "
+                "which terrain.bounds crops and terrain.origin places"
+            )
+        owners = [source for source, others in _SOURCES.items() if any(p.name == name for p in others)]
+        raise ParameterError(f"{name} is for a surveyed site from {' or '.join(owners)}")
     return [parameter for parameter in group if parameter.default is not None or parameter.name in given]
 
 

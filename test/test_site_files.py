@@ -1,14 +1,13 @@
 """Sites from and to images, .npy and LAS."""
 
-import re
 import tracemalloc
 
-import laspy
 import numpy as np
 import pytest
 import rasterio
 from numpy.testing import assert_allclose, assert_array_equal
 from rasterio import CRS, Affine
+from site_refusals import assert_refused
 
 from soilsim_core import Terrain
 
@@ -19,11 +18,32 @@ NORTH_UP = Affine(0.5, 0, 512000, 0, -0.5, 5390001)
 ROWS = np.array([[1, 2, 3], [4, 5, 6]], np.float32)
 HEIGHTS = np.array([[4.0, 1], [5, 2], [6, 3]])
 US_FOOT = 1200 / 3937
+VERTICAL_SYSTEMS = [
+    (
+        'VERTCS["NAVD88",VERT_DATUM["NAVD88",2005],UNIT["US survey foot",1.0],AUTHORITY["EPSG","5703"]]',
+        US_FOOT,
+    ),
+    (
+        'VERT_CS["NAVD88",VERT_DATUM["NAVD88",2005],UNIT["US survey foot",0.3048006096012192],AXIS["Up",UP]]',
+        US_FOOT,
+    ),
+    (
+        'VERTCS["NAVD88 [ft",VDATUM["NAVD88"],PARAMETER["Direction",1.0],UNIT["Foot_US",0.3048006096012192]]',
+        US_FOOT,
+    ),
+    ('VERTCS["Chart",VDATUM["Chart"],PARAMETER["Direction",-1.0],UNIT["Foot",0.3048]]', -0.3048),
+]
+
+
+def utm_around(vertical):
+    return f"{CRS.from_epsg(26913).to_wkt()[:-1]},\n  {vertical}]"
 
 
 def image(path, rows, transform=NORTH_UP, crs="EPSG:32611", nodata=None, **attributes):
     bands = rows if rows.ndim == 3 else rows[None]
-    driver, place = ("PNG", {}) if path.suffix == ".png" else ("GTiff", {"transform": transform, "crs": crs})
+    driver, place = "GTiff", {"transform": transform, "crs": crs}
+    if path.suffix != ".tif":
+        driver, place = path.suffix[1:].upper(), {}
     with rasterio.open(
         path, "w", driver, *bands.shape[::-1], dtype=bands.dtype, nodata=nodata, **place
     ) as file:
@@ -31,11 +51,6 @@ def image(path, rows, transform=NORTH_UP, crs="EPSG:32611", nodata=None, **attri
         for name, value in attributes.items():
             setattr(file, name, (value,))
     return path
-
-
-def assert_refused(path, message, **options):
-    with pytest.raises(ValueError, match=f"{re.escape(path.name)}: .*{message}"):
-        Terrain.load(path, **options)
 
 
 @pytest.fixture
@@ -75,6 +90,34 @@ class TestGeoTiff:
         terrain = Terrain.load(image(tif, rows, nodata=7, scales=0.01, offsets=50), nodata=600)
         assert_allclose(terrain.heights(), [[NAN, 51], [55, NAN], [NAN, 53]])
 
+    @pytest.mark.parametrize(
+        ("dtype", "opaque"),
+        [
+            *((dtype, 255) for dtype in ("float32", "float64", "int32", "uint32", "int16", "uint16")),
+            ("int16", 32767),
+            ("uint16", 65535),
+            ("float32", 1),
+        ],
+    )
+    def test_an_alpha_band_makes_holes_only_where_it_is_clear(self, tif, dtype, opaque):
+        alpha = [[0, opaque, opaque], [opaque, 0.4 * opaque, opaque]]
+        with rasterio.open(tif, "w", "GTiff", 3, 2, 2, "EPSG:32611", NORTH_UP, dtype, alpha="yes") as file:
+            file.write(np.array([ROWS, alpha]).astype(dtype))
+        assert_array_equal(Terrain.load(tif).heights(), [[4, NAN], [NAN, 2], [6, 3]])
+
+    @pytest.mark.parametrize(("vertical", "up"), VERTICAL_SYSTEMS)
+    def test_a_vertical_system_inside_the_projected_one_counts_in_a_sidecar(
+        self, tmp_path, tif, vertical, up
+    ):
+        (tmp_path / "a.asc").write_text("ncols 2\nnrows 1\nxllcorner 5e5\nyllcorner 4e6\ncellsize 1\n100 100")
+        (tmp_path / "a.prj").write_text(utm_around(vertical))
+        assert_allclose(Terrain.load(tmp_path / "a.asc").heights(), 100 * up, atol=1e-3)
+        image(tif, ROWS, crs=None)
+        tif.with_suffix(".tif.aux.xml").write_text(
+            f"<PAMDataset><SRS>{utm_around(vertical)}</SRS></PAMDataset>"
+        )
+        assert_allclose(Terrain.load(tif).heights(), HEIGHTS * up, atol=1e-3)
+
     @pytest.mark.parametrize("internal", [True, False])
     def test_a_mask_makes_holes(self, tif, internal):
         with (
@@ -91,10 +134,16 @@ class TestGeoTiff:
             ({"crs": "EPSG:2227+5703"}, {}, US_FOOT, 1),
             ({"crs": "EPSG:2227"}, {"height_unit": "us-ft"}, US_FOOT, US_FOOT),
             ({"units": "ft"}, {}, 1, 0.3048),
+            ({"crs": "EPSG:32611+5715"}, {}, 1, -1),
+            ({"crs": "EPSG:32611+5715", "units": "ft"}, {}, 1, -0.3048),
+            ({"crs": "EPSG:2227+6358"}, {}, US_FOOT, -US_FOOT),
+            *(({}, {"crs": utm_around(vertical)}, 1, up) for vertical, up in VERTICAL_SYSTEMS),
             ({"crs": None}, {"unit": "ft"}, 0.3048, 0.3048),
         ],
     )
-    def test_feet_become_metres_and_survive_export(self, tif, written, options, across, up):
+    def test_feet_and_depths_become_heights_in_metres_and_survive_export(
+        self, tif, written, options, across, up
+    ):
         terrain = Terrain.load(image(tif, ROWS, **written), **options)
         terrain.save(tif)
         for loaded in (terrain, Terrain.load(tif)):
@@ -114,7 +163,7 @@ class TestGeoTiff:
             (ROWS, {"crs": "EPSG:4978"}, "geocentric"),
             (ROWS, {"crs": "EPSG:4326", "transform": Affine(1e-5, 0, 140, 0, -1e-5, 36)}, "gdalwarp.*32654"),
             (ROWS, {"crs": None, "transform": Affine(0.01, 0, -70, 0, -0.01, -33)}, "gdalwarp -s_srs.*32719"),
-            (ROWS, {"crs": None, "transform": None}, "pass cell_size"),
+            (ROWS, {"crs": None, "transform": None}, "pass size"),
             (ROWS, {"transform": Affine(500, 0, 0, 0, -500, 0)}, "pixels are 500 m"),
             (np.stack([ROWS, ROWS]), {}, "2 bands"),
             (np.uint8([ROWS, ROWS * 20, ROWS]), {}, "orthophoto"),
@@ -170,24 +219,50 @@ class TestGeoTiff:
         assert peak < 6 * 2000**2
 
 
-class TestPng:
+class TestHeightmap:
     @pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
     @pytest.mark.parametrize("channels", [1, 3])
     def test_shades_span_the_range_and_transparency_is_a_hole(self, tmp_path, dtype, channels):
         white = np.iinfo(dtype).max
         grey, alpha = [[0, white], [white // 5, 0]], [[white, white], [white, 1]]
         path = image(tmp_path / "a.png", np.array([grey] * channels + [alpha], dtype))
-        terrain = Terrain.load(path, cell_size=0.5, height_range=(-1, 4))
+        terrain = Terrain.load(path, size=(1, 1), height_range=(-1, 4))
         assert terrain.bounds == (-0.5, -0.5, 0.5, 0.5)
         assert_allclose(terrain.heights(), [[0, -1], [NAN, 4]])
-        assert_refused(path, "pass height_range", cell_size=0.5)
-        assert_refused(path, "pass cell_size", height_range=(0, 1))
+        assert_refused(path, "pass height_range", size=(1, 1))
+
+    @pytest.mark.parametrize("name", ["a.png", "a.bmp", "a.tif", "a.npy"])
+    def test_its_size_is_apart_from_the_cell_size(self, tmp_path, name):
+        path, ramp, options = tmp_path / name, np.tile(np.uint8(np.arange(33) * 5), (33, 1)), {}
+        if name == "a.npy":
+            np.save(path, ramp.T / 50)
+        else:
+            image(path, ramp, None, None)
+            options = {"height_range": (0, 5.1)}
+        assert Terrain.load(path, size=(66, 66), **options).cell_size == 2
+        terrain = Terrain.load(path, size=(33, 16.5), cell_size=0.25, **options)
+        assert terrain.bounds == (-16.5, -8.25, 16.5, 8.25)
+        assert_allclose(terrain.heights()[2:-2, 9], (terrain.x[2:-2] + 16) / 10, atol=1e-3)
+        assert_refused(path, "33 by 33 pixels cover: pass size", cell_size=0.05, **options)
+        with pytest.raises(ValueError, match="size must be more than 0"):
+            Terrain.load(path, size=(33, -1), **options)
+
+    @pytest.mark.parametrize("channels", [1, 3])
+    def test_a_bmp_reads_as_a_png_does(self, tmp_path, channels):
+        paths = (image(tmp_path / name, np.uint8([ROWS] * channels)) for name in ("a.png", "a.bmp"))
+        for path in paths:
+            assert_array_equal(Terrain.load(path, size=(3, 2), height_range=(0, 255)).heights(), HEIGHTS)
+
+    @pytest.mark.parametrize("name", ["a.tif", "a.npy"])
+    def test_a_file_that_has_a_size_takes_no_other(self, tmp_path, name):
+        Terrain.flat((5, 5), 1).save(tmp_path / name)
+        assert_refused(tmp_path / name, "size does not apply", size=(9, 9))
 
     def test_a_palette_gives_its_shades_not_its_indices(self, tmp_path):
         with rasterio.open(tmp_path / "a.png", "w", "PNG", 3, 1, 1, dtype="uint8") as file:
             file.write(np.uint8([[0, 1, 2]]), 1)
             file.write_colormap(1, {0: (255, 255, 255, 255), 1: (51, 51, 51, 255), 2: (9, 0, 90, 0)})
-        terrain = Terrain.load(tmp_path / "a.png", cell_size=1, height_range=(0, 5))
+        terrain = Terrain.load(tmp_path / "a.png", size=(3, 1), height_range=(0, 5))
         assert_allclose(terrain.heights(), [[5], [1], [NAN]])
 
     def test_a_world_file_places_it(self, tmp_path):
@@ -233,10 +308,10 @@ class TestExport:
 
 
 class TestNpy:
-    def test_a_plain_array_needs_a_cell_size(self, tmp_path):
+    def test_a_plain_array_needs_a_size(self, tmp_path):
         np.save(path := tmp_path / "a.npy", np.asfortranarray(HEIGHTS.astype(">i2")))
-        assert_refused(path, "pass cell_size")
-        assert_array_equal(Terrain.load(path, cell_size=0.5).heights(), HEIGHTS)
+        assert_refused(path, "pass size")
+        assert_array_equal(Terrain.load(path, size=(1.5, 1)).heights(), HEIGHTS)
 
     @pytest.mark.parametrize(
         ("array", "message"),
@@ -260,10 +335,14 @@ class TestNpy:
 
 def cloud(path, layers, corner=(512000, 5390000), side=10.0, keys=None, wkt=None):
     """`layers` are level sheets of points: height, class and whether it is withheld."""
+    laspy = pytest.importorskip("laspy")
+    pytest.importorskip("lazrs")
     header = laspy.LasHeader(point_format=6 if wkt else 1, version="1.4" if wkt else "1.2")
     header.scales, header.offsets = (side / 1e5, side / 1e5, 0.001), (*corner, 0)
     if wkt:
-        header.vlrs.append(laspy.vlrs.known.WktCoordinateSystemVlr(CRS.from_string(wkt).to_wkt()))
+        header.vlrs.append(
+            laspy.vlrs.known.WktCoordinateSystemVlr(wkt if "[" in wkt else CRS.from_string(wkt).to_wkt())
+        )
     if keys:
         entries = [(1, 1, 0, len(keys)), *((key, 0, 1, code) for key, code in keys.items())]
         header.vlrs.append(laspy.VLR("LASF_Projection", 34735, "", np.array(entries, "<u2").tobytes()))
@@ -297,11 +376,38 @@ class TestLas:
             {"keys": {1024: 1, 3072: 2227, 4096: 5703, 4099: 9003}},
             {"keys": {1024: 1, 3072: 2227, 4096: 5103, 4099: 9003}},
             {"keys": {1024: 1, 3072: 32767, 3076: 9003, 4099: 9003}},
+            {"keys": {1024: 1, 3072: 32767, 3076: 9003, 4096: 6360}},
         ],
     )
     def test_feet_become_metres(self, tmp_path, place):
         terrain = Terrain.load(cloud(tmp_path / "a.las", [(100, 2, 0)], **place), origin="center")
         assert_allclose(terrain.origin, np.multiply((512005, 5390005, 100), US_FOOT), rtol=0, atol=0.01)
+
+    @pytest.mark.parametrize(("place", "highest"), [({}, 5), ({"wkt": "EPSG:32611"}, 20)])
+    def test_class_11_is_road_only_from_las_1_4(self, tmp_path, place, highest):
+        path = cloud(tmp_path / "a.las", [(5, 2, 0), (20, 11, 0)], **place)
+        assert np.nanmax(Terrain.load(path, cell_size=0.02).heights()) == pytest.approx(highest, abs=0.5)
+
+    @pytest.mark.parametrize(
+        ("place", "up"),
+        [
+            *(({"wkt": utm_around(vertical)}, up) for vertical, up in VERTICAL_SYSTEMS),
+            ({"wkt": "EPSG:32611+5715"}, -1),
+            ({"keys": {1024: 1, 3072: 32611, 4096: 5715, 4099: 9001}}, -1),
+            ({"keys": {1024: 1, 3072: 32767, 4096: 6358}}, -US_FOOT),
+        ],
+    )
+    def test_the_vertical_system_gives_the_heights_unit_and_sense(self, tmp_path, place, up):
+        terrain = Terrain.load(cloud(tmp_path / "a.las", [(100, 2, 0)], **place), origin="center")
+        assert_allclose(terrain.origin, (512005, 5390005, 100 * up), rtol=0, atol=0.03)
+
+    @pytest.mark.parametrize(("unit", "metres"), [("us-ft", US_FOOT), ("m", 1)])
+    @pytest.mark.parametrize(("system", "stated"), [(26943, 9003), (2227, 9001)])
+    def test_unit_settles_keys_and_a_code_that_disagree(self, tmp_path, system, stated, unit, metres):
+        path = cloud(tmp_path / "a.las", [(100, 2, 0)], keys={3072: system, 3076: stated, 4099: stated})
+        assert_refused(path, "pass the right one as unit")
+        terrain = Terrain.load(path, unit=unit, origin="center")
+        assert_allclose(terrain.origin, np.multiply((512005, 5390005, 100), metres), rtol=0, atol=0.03)
 
     @pytest.mark.parametrize("place", [{}, {"wkt": "EPSG:4326"}, {"keys": {1024: 2, 2048: 4326}}])
     def test_degrees_are_refused(self, tmp_path, place):
@@ -320,17 +426,19 @@ class TestLas:
 
 
 @pytest.mark.parametrize("kept", [0, 0.01, 0.7])
-@pytest.mark.parametrize("name", ["a.tif", "a.png", "a.npy", "a.las", "a.laz"])
+@pytest.mark.parametrize("name", ["a.tif", "a.png", "a.bmp", "a.npy", "a.las", "a.laz"])
 def test_a_file_that_is_cut_short_is_refused(tmp_path, name, kept):
     path, noise = tmp_path / name, np.random.default_rng(0).integers(0, 255, (99, 99), np.uint8)
-    if name == "a.png":
+    options = {}
+    if name in ("a.png", "a.bmp"):
         image(path, noise)
+        options = {"size": (99, 99), "height_range": (0, 1)}
     elif ".la" in name:
         cloud(path, [(5, 2, 0)])
     else:
         Terrain.from_heights(noise, 1).save(path)
     path.write_bytes(path.read_bytes()[: int(kept * path.stat().st_size)])
-    assert_refused(path, "(damaged|cut short)", cell_size=1, height_range=(0, 1) if name == "a.png" else None)
+    assert_refused(path, "(damaged|cut short)", cell_size=1, **options)
 
 
 def test_a_wrong_name_or_option_is_refused(tmp_path, tif):
@@ -365,8 +473,23 @@ class TestRealFiles:
             assert np.isnan(Terrain.load(image(tif, file.read())).heights()).sum() == 282
 
     def test_a_picture_with_holes(self, shared):
-        terrain = Terrain.load(
-            shared / "data/sites/grid_map/terrain.png", cell_size=0.02, height_range=(0, 1)
-        )
+        terrain = Terrain.load(shared / "data/sites/grid_map/terrain.png", size=(10, 10), height_range=(0, 1))
         assert np.isnan(terrain.heights()).sum() == 7959
         assert (np.nanmin(terrain.heights()), np.nanmax(terrain.heights())) == (0, 1)
+
+    @pytest.mark.parametrize(
+        ("name", "needs", "lowest", "highest"),
+        [
+            ("canopy_class_11.las", "laspy", 100, 100),
+            ("heights_in_feet.las", "laspy", 30.48, 30.48),
+            ("rover_in_feet.csv", "scipy", 91.44, 91.44),
+            ("depths.tif", "rasterio", -104.39, -100),
+            ("alpha_band.tif", "rasterio", 100, 104.39),
+            ("ramp.ply", "trimesh", 10, 10.4),
+            ("ramp.pcd", "pypcd4", 10, 10.4),
+        ],
+    )
+    def test_files_that_are_easily_misread(self, shared, name, needs, lowest, highest):
+        pytest.importorskip(needs)
+        heights = Terrain.load(shared / "data/faults" / name).heights()
+        assert (np.nanmin(heights), np.nanmax(heights)) == pytest.approx((lowest, highest), abs=0.003)

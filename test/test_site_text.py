@@ -181,3 +181,46 @@ def test_the_coordinate_system_comes_from_a_prj_file_or_the_caller(load, tmp_pat
     assert CRS.from_wkt(load(table("{x} {y} {z}"), crs="EPSG:32611").crs).to_epsg() == 32611
     (tmp_path / "site.prj").write_text(CRS.from_epsg(32611).to_wkt(version="WKT1_ESRI"))
     assert CRS.from_wkt(load(GRID).crs).to_epsg() == 32611
+
+
+FOOT, US_FOOT = 0.3048, 1200 / 3937
+COLORADO = "NAD83(2011) / Colorado Central (ftUS) + NAVD88 height (ftUS)"
+
+
+@pytest.mark.parametrize(
+    ("head", "label", "across", "up"),
+    [
+        ("x,y,z,CS name", COLORADO, US_FOOT, US_FOOT),
+        ("", COLORADO, US_FOOT, US_FOOT),
+        (f"# {COLORADO}\nx,y,z,code", "GS", US_FOOT, US_FOOT),
+        ("x,y,z,CRS", "NAD83 / UTM zone 13N + NAVD88 height (ft)", 1, FOOT),
+        ("x,y,z,CRS", "NAD83 / Arizona East (ft) + NAVD88 height (m)", FOOT, 1),
+        ("x,y,z,Coordinate system", "Site grid in US survey feet + NAVD88 height (ftUS)", US_FOOT, US_FOOT),
+        ("x,y,z,Units", "US survey feet", US_FOOT, US_FOOT),
+        ("x,y,z,Elevation units", "ft", 1, FOOT),
+        ("x,y,z,CS name", "WGS 84 / UTM zone 11N", 1, 1),
+        ("x,y,z,Code", "FT", 1, 1),
+        ("x,y,z,Antenna height units", "ft", 1, 1),
+        ("x,y,z,Description", "fence height (ft) 6", 1, 1),
+    ],
+)
+def test_units_may_be_named_beside_each_point(load, head, label, across, up):
+    terrain = load(table("{x},{y},{z}," + label, head + "\n"))
+    assert terrain.bounds == pytest.approx(np.multiply(BOUNDS, across), rel=1e-9)
+    assert terrain.heights()[0, 0] == pytest.approx(1204.5 * up, abs=1e-3)
+
+
+def test_a_column_that_leaves_the_units_in_doubt_is_refused(load):
+    with pytest.raises(ValueError, match="pass height_unit"):
+        load(table("{x},{y},{z},NAD_1983_StatePlane_Colorado_Central_FIPS_0502_Feet", "x,y,z,note\n"))
+    with pytest.raises(ValueError, match=r"different units, \['ft', 'm'\]"):
+        load(table("{x},{y},{z},m", "x,y,z,unit\n") * 100 + table("{x},{y},{z},ft"))
+
+
+@pytest.mark.parametrize("options", [{}, {"columns": "xyz"}])
+@pytest.mark.parametrize("sign", ["", "-"])
+def test_depths_are_below_the_datum_with_a_minus_or_without(load, sign, options):
+    terrain = load(
+        table("{x},{y}," + sign + "{z}", "Easting,Northing,Depth (m)\n").replace("-nan", "nan"), **options
+    )
+    assert_array_equal(terrain.heights(), np.negative(HEIGHTS))

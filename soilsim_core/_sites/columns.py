@@ -12,6 +12,7 @@ NAMES = (
     "y|north(ing)?s?|nord(wert)?|norte|hoch(wert)?|(?P<degrees>lat|latitude)",
     "z|el|elev|elevation|height|alt|altitude|level|rl|h(ö|oe|o|\ufffd)he|cota",
 )
+DEPTH = "depth|tiefe"
 LETTERS = ("xe", "yn", "zh")
 FILLERS = {"point", "pos", "position", "coord", "coordinate", "local", "grid", "utm", "in", "deg"}
 ADVICE = "pass columns, a letter for each, as in columns='PENZD', 'PNEZD' or 'xyz'"
@@ -22,6 +23,7 @@ class Columns:
     places: tuple[int, ...]  # of x, y and z
     units: Stated = (None, None)
     in_degrees: bool = False
+    is_depth: bool = False
 
     @classmethod
     def spelled(cls, letters: str) -> Columns:
@@ -45,6 +47,8 @@ class Columns:
             lengths = lengths or [place for place, name in enumerate(names) if name == letters[1]]
             in_degrees |= bool(matches) and not lengths
             found.append(lengths or list(matches))
+        depths = [place for place, name in enumerate(names) if not found[2] and re.fullmatch(DEPTH, name)]
+        found[2] += depths
         if sum(map(bool, found)) < 2:
             return None
         if any(len(places) != 1 for places in found):
@@ -52,7 +56,7 @@ class Columns:
         (x,), (y,), (z,) = found
         if units[x] and units[y] and units[x] != units[y]:
             raise ValueError(f"its header gives {header[x]!r} and {header[y]!r} in different units")
-        return cls((x, y, z), (units[x] or units[y], units[z]), in_degrees)
+        return cls((x, y, z), (units[x] or units[y], units[z]), in_degrees, bool(depths))
 
 
 def _name_and_unit(field: str) -> tuple[str, float | None]:

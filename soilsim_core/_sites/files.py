@@ -5,10 +5,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from .._files import why_no_file
+from .clouds import read_pcd, read_ply
+from .dxf import read_dxf
 from .esri import is_esri, read_esri
 from .geotiff import write_geotiff
 from .grid import Grid, Window
-from .images import open_image
+from .images import DRIVERS, open_image
+from .landxml import read_landxml
 from .las import read_las
 from .npy import read_npy, write_npy
 from .options import Options
@@ -16,9 +19,17 @@ from .points import grid_points
 from .raster import Floats, Pieces
 from .resample import resample
 from .table import read_table
+from .tin import Tin, grid_tin
 
 GEOTIFF = (".tif", ".tiff")
 LAS = (".las", ".laz")
+MODELS: dict[str, Callable[[Path, Options], tuple[Tin | Floats, str | None]]] = {
+    ".xml": read_landxml,
+    ".landxml": read_landxml,
+    ".dxf": read_dxf,
+    ".ply": read_ply,
+    ".pcd": read_pcd,
+}
 TEXT = (".asc", ".grd", ".xyz", ".csv", ".tsv", ".txt", ".pts", ".dat")
 
 
@@ -29,7 +40,7 @@ def open_site(path: Path, options: Options) -> Iterator[tuple[Grid, Pieces, str 
         raise FileNotFoundError(f"cannot load {path}: {why_no_file(path)}")
     suffix = path.suffix.lower()
     try:
-        if suffix in (*GEOTIFF, ".png"):
+        if suffix in DRIVERS:
             with open_image(path, options) as (raster, crs):
                 yield *resample(raster, options.cell_size, options.bounds), crs
         elif suffix == ".npy" or (suffix in TEXT and is_esri(path)):
@@ -38,9 +49,12 @@ def open_site(path: Path, options: Options) -> Iterator[tuple[Grid, Pieces, str 
         elif suffix in LAS + TEXT:
             points, crs = (read_las if suffix in LAS else read_table)(path, options)
             yield *grid_points(points, options), crs
+        elif suffix in MODELS:
+            model, crs = MODELS[suffix](path, options)
+            yield *(grid_tin(model, options) if isinstance(model, Tin) else grid_points(model, options)), crs
         else:
             raise ValueError(
-                f"a site's name ends in one of {', '.join((*GEOTIFF, '.png', '.npy', *LAS, *TEXT))}"
+                f"a site's name ends in one of {', '.join((*DRIVERS, '.npy', *LAS, *MODELS, *TEXT))}"
             )
     except ValueError as error:
         raise ValueError(f"cannot load {path}: {error}") from None

@@ -9,10 +9,10 @@ import numpy as np
 
 from .._extras import needing
 from .._files import atomically
+from .crs import crs_units, parse_crs
 from .grid import Grid, Window, tiles
-from .images import CACHE_BYTES, UNIT_TAG
+from .images import CACHE_BYTES, SETTINGS, UNIT_TAG
 from .raster import Floats
-from .units import crs_units, parse_crs
 
 # What a GIS keeps beside an image. Those of a replaced one would overrule the new one's place and holes.
 SIDECARS = (".aux.xml", ".msk", ".ovr")
@@ -30,7 +30,7 @@ def write_geotiff(path: Path, grid: Grid, read: Callable[[Window], Floats], crs:
     with needing("sites"):
         import rasterio
     system = parse_crs(crs) if crs else None
-    across, up = crs_units(system) if system else (1.0, None)
+    across, up = (crs_units(system)[0], _stored_height_unit(system)) if system else (1.0, None)
     (left, _, _, top), (nx, ny), step = grid.bounds, grid.shape, grid.cell_size / across
     place = {"crs": system, "transform": rasterio.Affine(step, 0, left / across, 0, -step, top / across)}
 
@@ -60,3 +60,14 @@ def write_geotiff(path: Path, grid: Grid, read: Callable[[Window], Floats], crs:
             raise OSError(f"cannot write {path} whole: is the disk full?") from error
     for ending in SIDECARS:
         Path(f"{path}{ending}").unlink(missing_ok=True)
+
+
+def _stored_height_unit(system: Any) -> float | None:
+    """As a reader will find it: GDAL loses the unit and sense of a vertical system that has no EPSG code."""
+    import rasterio
+
+    with rasterio.Env(**SETTINGS), rasterio.MemoryFile() as file:
+        place = {"crs": system, "transform": rasterio.Affine.scale(2, -2)}
+        file.open(driver="GTiff", width=1, height=1, count=1, dtype="uint8", **place).close()
+        with file.open() as image:
+            return crs_units(image.crs)[1] if image.crs else None

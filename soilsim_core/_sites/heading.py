@@ -3,6 +3,7 @@
 import re
 
 from .columns import Columns
+from .labels import VERTICAL, system_units
 from .text import DELIMITERS, Line, split
 from .units import Stated, leading_unit, unit_named
 
@@ -14,18 +15,17 @@ NOTE = re.compile(
     r"\b(?:(?P<kind>[a-z]+)\W+)?units?\b(?: are| in\b(?= \w))*"
     r"|\b(?P<subject>coordinate|distance|dimension|measurement|elevation|height|level)s(?: are| given)* in\b"
 )
-VERTICAL = ("vertical", "height", "elevation", "level", "z")
 
 
-def header(above: list[Line], delimiter: str, strict: bool) -> tuple[int, int, Columns] | None:
-    """The line, width and meaning of the last row that names the columns."""
+def header(above: list[Line], delimiter: str, strict: bool) -> tuple[int, list[str], Columns] | None:
+    """The line, names and meaning of the last row that names the columns."""
     for number, line in reversed(above):
         text = re.sub(r"\s*([(\[][^)\]]*)", lambda remark: remark[1].replace(" ", "_"), line.lstrip(MARKS))
         text = POINT_NUMBER.sub(r"\1_\2", text)
         for names in (split(text, other) for other in (delimiter, *DELIMITERS)):
             try:
                 if len(names) >= 3 and (columns := Columns.named(names)):
-                    return number, len(names), columns
+                    return number, names, columns
             except ValueError:
                 if strict:
                     raise
@@ -33,7 +33,7 @@ def header(above: list[Line], delimiter: str, strict: bool) -> tuple[int, int, C
 
 
 def stated_units(columns: Columns, above: list[Line], delimiter: str) -> Stated:
-    """Those in the columns' names, or else in a row of units, or else in a note."""
+    """Those in the columns' names, or else in a row of units, or else in a note or a system's name."""
     (across, up), (x, _, z), of_both = columns.units, columns.places, None
     for _, line in reversed(above):
         units = [unit_named(field) for field in split(line.lstrip(MARKS), delimiter)]
@@ -47,4 +47,8 @@ def stated_units(columns: Columns, above: list[Line], delimiter: str) -> Stated:
                 across = across or unit
             elif kind != "pressure":  # a total station's, in mm of mercury
                 of_both = of_both or unit
-    return across or of_both, up or of_both
+    across, up = across or of_both, up or of_both
+    for _, line in above:
+        of_plane, of_heights = system_units(line)
+        across, up = across or of_plane, up or of_heights
+    return across, up

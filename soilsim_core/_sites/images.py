@@ -1,5 +1,7 @@
-"""Read GeoTIFF and PNG, through GDAL."""
+"""Read GeoTIFF, PNG and BMP, through GDAL."""
 
+import html
+import re
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._extras import needing
 from .grid import TILE, Window
@@ -16,6 +19,7 @@ from .options import Options
 from .raster import Floats, Raster
 from .units import survey_units, unit_named
 
+DRIVERS = {".tif": "GTiff", ".tiff": "GTiff", ".png": "PNG", ".bmp": "BMP"}
 CACHE_BYTES = 2**24
 OFF_GREY = 0.02  # of white: image editors leave the channels a little apart
 SETTINGS = {
@@ -28,10 +32,11 @@ UNIT_TAG = "XY_UNIT"  # so that an export with no coordinate system is never tak
 @contextmanager
 def open_image(path: Path, options: Options) -> Iterator[tuple[Raster, str | None]]:
     """The raster can be read until the block ends."""
-    options.allow_only("an image", "height_range")
+    options.allow_only("an image", "height_range", "size")
     with needing("sites"):
         import rasterio
-    driver, kind = ("PNG", "PNG") if path.suffix.lower() == ".png" else ("GTiff", "GeoTIFF")
+    driver = DRIVERS[path.suffix.lower()]
+    kind = "GeoTIFF" if driver == "GTiff" else driver
     try:
         with rasterio.Env(**SETTINGS), warnings.catch_warnings():
             warnings.simplefilter("ignore", rasterio.errors.NotGeoreferencedWarning)
@@ -71,24 +76,35 @@ def _raster(image: Any, path: Path, options: Options) -> tuple[Raster, str | Non
     placed = not image.transform.is_identity
     shape, read = (image.width, image.height), _reader(image, options, placed)
     if placed:
+        options.refuse_size()
         a, b, c, d, e, f = image.transform[:6]
         center = c + (a * shape[0] + b * shape[1]) / 2, f + (d * shape[0] + e * shape[1]) / 2
         raster = Raster(shape, read, center, (a, d), (b, e))
     elif image.gcps[0] or image.rpcs:
         raise ValueError("it is placed by control points, not on a grid: put it on one with gdalwarp")
-    elif options.cell_size is None:
-        raise ValueError("it does not say how large its pixels are: pass cell_size")
     else:
-        raster = Raster(shape, read, (0.0, 0.0), (options.cell_size, 0.0), (0.0, -options.cell_size))
+        read((slice(0, 1), slice(0, 1)))  # a file that is cut short may have lost its place: say that first
+        dx, dy = options.pixel_size(shape)
+        raster = Raster(shape, read, (0.0, 0.0), (dx, 0.0), (0.0, -dy))
     up = 1.0 if options.height_range else unit_named(image.units[0] or "")
     if image.units[0] and not up and not options.height_unit:
         raise ValueError(f"its values are in {image.units[0]!r}: if they are heights, pass height_unit")
-    crs = image.crs.to_wkt() if image.crs and placed else None
+    crs = (_sidecar_crs(path) or image.crs.to_wkt()) if image.crs and placed else None
     # Interpolation would smear an undeclared no-data value into the ground.
     command = "gdalwarp" if image.nodata is None else "gdalwarp -r bilinear"
     across = unit_named(image.tags().get(UNIT_TAG, ""))
     units = survey_units(path, options, raster.bounds, crs, (across, up), command)
+    units = units.upward() if options.height_range else units
     return raster.in_metres(units if placed else units.heights_only(), path), units.crs
+
+
+def _sidecar_crs(path: Path) -> str | None:
+    """As written, if it has a vertical system: GDAL drops one that is inside the projected system."""
+    sidecar = Path(f"{path}.aux.xml")
+    if not sidecar.is_file():
+        return None
+    found = re.search(r"<SRS\b[^<>]*>([^<]*)", sidecar.read_text(encoding="utf-8", errors="replace"))
+    return html.unescape(found[1]) if found and re.search("VERT_?CS", found[1]) else None
 
 
 def _reader(image: Any, options: Options, placed: bool) -> Callable[[Window], Floats]:
@@ -105,7 +121,7 @@ def _reader(image: Any, options: Options, placed: bool) -> Callable[[Window], Fl
     )
     white = 2**bits - 1
     scale, offset = image.scales[0], image.offsets[0]
-    is_picture = dtype.kind == "u" and (image.driver == "PNG" or bits <= 8 or len(bands) > 1 or not placed)
+    is_picture = dtype.kind == "u" and (image.driver != "GTiff" or bits <= 8 or len(bands) > 1 or not placed)
     masked = image.mask_flag_enums[0][0].name not in ("all_valid", "nodata") and "alpha" not in kinds
 
     def shades(window: Window) -> Floats:
@@ -113,15 +129,14 @@ def _reader(image: Any, options: Options, placed: bool) -> Callable[[Window], Fl
         layers = image.read(window=area)
         if palette is not None:
             layers = palette.take(layers[0], 1, mode="clip")
-        values: Floats = layers[0].astype(np.float64)
+        values: Floats = layers[bands[0] - 1].astype(np.float64)
         if palette is not None or "alpha" in kinds:
-            values[layers[-1 if palette is not None else kinds.index("alpha")] < min(white, 2**16) / 2] = (
-                np.nan
-            )
+            alpha = layers[-1 if palette is not None else kinds.index("alpha")]
+            values[~_is_opaque(alpha, bits, image.driver)] = np.nan
         if masked:
             values[image.read_masks(1, window=area) == 0] = np.nan
         if image.nodata is not None and len(layers) < 3:
-            values[layers[0] == image.nodata] = np.nan
+            values[layers[bands[0] - 1] == image.nodata] = np.nan
         if len(layers) >= 3 and (np.ptp(layers[:3], axis=0)[~np.isnan(values)] > OFF_GREY * white).any():
             raise ValueError("it is in colour, like an orthophoto or a shaded map: use the elevation model")
         return values.T
@@ -149,3 +164,15 @@ def _reader(image: Any, options: Options, placed: bool) -> Callable[[Window], Fl
         return values if (scale, offset) == (1, 0) else values * scale + offset
 
     return read
+
+
+def _is_opaque(alpha: NDArray[Any], bits: int, driver: str) -> NDArray[np.bool_]:
+    """At least half so. GDAL's opaque is the greatest value in types of up to 16 bits, and 255 in others."""
+    is_float = alpha.dtype.kind == "f"
+    full = 255 if is_float or bits > 16 else 2 ** (bits - (alpha.dtype == np.int16)) - 1
+    opaque: NDArray[np.bool_] = alpha >= full / 2
+    if driver == "GTiff":  # a mask that was made a band keeps its 255, whatever the type
+        opaque |= alpha == 255
+    if is_float:  # image editors count from 0 to 1
+        opaque |= (alpha >= 0.5) & (alpha <= 1)
+    return opaque

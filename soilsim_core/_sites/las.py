@@ -1,19 +1,24 @@
 """LAS and LAZ point clouds, through laspy."""
 
+import math
 import struct
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from .._extras import needing
+from .crs import crs_units, parse_crs
 from .grid import Bounds, refuse_if_apart
 from .options import Options
 from .points import refuse_too_many, steepness, usable
 from .raster import Floats
 from .units import METRES, Units, refuse_if_like_degrees, survey_units
 
-GROUND = (2, 8, 11)  # ground, its key points, and road surface
+GROUND = (2, 8)  # ground, and its key points
+ROAD = 11  # in the point formats of LAS 1.4; older files use it for anything, such as canopy
+FIRST_FORMAT_WITH_ROAD = 6
 UNCLASSIFIED = (0, 1)
 RIM = 25.0  # metres kept around the bounds, for triangles to reach
 CHUNK = 500_000  # points
@@ -66,17 +71,20 @@ def _units(header: Any, path: Path, options: Options, extent: Bounds) -> Units:
     codes = {key: code for key, code in keys.items() if 1024 <= code <= 32766}  # others are not EPSG's
     texts = [record.string for record in records if type(record).__name__ == "WktCoordinateSystemVlr"]
     crs = texts[0].strip("\0 '") if texts else None
+    # Early files have a datum's code, 5101 to 5199, where the vertical system's belongs.
+    vertical = None if 5000 < codes.get(VERTICAL, 5100) < 5200 else codes[VERTICAL]
     if not crs and PROJECTED in codes:
-        # Early files have a datum's code, 5101 to 5199, where the vertical system's belongs.
-        vertical = f"+{codes[VERTICAL]}" if not 5000 < codes.get(VERTICAL, 5100) < 5200 else ""
-        crs = f"EPSG:{codes[PROJECTED]}{vertical}"
+        crs = f"EPSG:{codes[PROJECTED]}" + (f"+{vertical}" if vertical else "")
     elif not crs and keys.get(MODEL) == 2:
         crs = f"EPSG:{codes.get(GEOGRAPHIC, 4326)}"
     across, up = (UNIT_CODES.get(keys.get(key, 0)) for key in (ACROSS_UNIT, UP_UNIT))
-    units = survey_units(path, options, extent, crs, (across, up), "pdal")
-    if across and not options.crs and not options.unit and abs(units.across / across - 1) > 1e-3:
-        raise ValueError("its coordinate system and its stated unit disagree: pass the right one as crs")
-    return units
+    if crs or options.crs or not vertical:
+        overruled = options.crs and not options.unit
+        return survey_units(path, options, extent, crs, (None if overruled else across, up), "pdal")
+    # A local grid may still have a known vertical system.
+    height = crs_units(parse_crs(f"EPSG:{vertical}"))[1]
+    units = survey_units(path, options, extent, None, (across, up or (height and abs(height))), "pdal")
+    return replace(units, up=math.copysign(units.up, height or 1.0))
 
 
 def _ground(reader: Any, options: Options, units: Units, extent: Bounds) -> Floats:
@@ -88,7 +96,8 @@ def _ground(reader: Any, options: Options, units: Units, extent: Bounds) -> Floa
         area = (options.bounds + np.array([-1, -1, 1, 1]) * max(RIM, options.max_gap or 0)) / units.across
     else:
         refuse_too_many(reader.header.point_count)
-    choices = [GROUND, UNCLASSIFIED] if options.classes is None else [options.classes]
+    ground = (*GROUND, ROAD) if reader.header.point_format.id >= FIRST_FORMAT_WITH_ROAD else GROUND
+    choices = [ground, UNCLASSIFIED] if options.classes is None else [options.classes]
     found: list[list[Floats]] = [[] for _ in choices]
     seen: set[int] = set()
     for chunk in reader.chunk_iterator(CHUNK):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from .columns import ADVICE, Columns
 from .heading import header, stated_units
+from .labels import label_columns
 from .options import Options
 from .text import COMMENT, DELIMITERS, Line, decimal_mark, is_number, number_places, split
 from .units import Stated
@@ -22,6 +23,7 @@ class Layout:
     units: Stated
     first_line: int
     width: int | None  # past which a number means that the row has slipped
+    labels: dict[int, str]  # the places and names of the columns that tell each point's units
 
 
 def without_false_point(head: list[Line]) -> list[Line]:
@@ -51,9 +53,9 @@ def find_layout(head: list[Line], options: Options) -> Layout:
             )
         with_units = header(above, delimiter, strict=False)
         if with_units and set(with_units[2].places) == set(columns.places):
-            columns = replace(columns, units=with_units[2].units)
+            columns = replace(columns, units=with_units[2].units, is_depth=with_units[2].is_depth)
     elif names := header(above, delimiter, strict=True):
-        first_line, width, columns = names[0] + 1, names[1], names[2]
+        first_line, width, columns = names[0] + 1, len(names[1]), names[2]
         if not set(columns.places) <= set(places) or (delimiter == " " and width > max(map(len, cells))):
             raise ValueError(
                 f"its header does not line up with line {rows[0][0]}, {rows[0][1][:80]!r}: {ADVICE}"
@@ -66,7 +68,9 @@ def find_layout(head: list[Line], options: Options) -> Layout:
     units = stated_units(columns, above, delimiter)
     fields = [row[place] for row in cells for place in columns.places]
     mark = options.decimal or decimal_mark(fields, None if delimiter == ";" else ".")
-    return Layout(delimiter, mark, columns, units, first_line, None if delimiter == " " else width)
+    named = header(above, delimiter, strict=False)
+    labels = label_columns(named[1] if named else [], cells)
+    return Layout(delimiter, mark, columns, units, first_line, None if delimiter == " " else width, labels)
 
 
 def _commonest_rows(head: list[Line]) -> tuple[str, tuple[int, ...], list[Line]]:

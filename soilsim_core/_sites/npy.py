@@ -11,30 +11,31 @@ from .._arguments import instance, numbers
 from .._files import atomically
 from .grid import TILE, Grid, Window, checked_cell_size
 from .options import Options
-from .raster import Floats, Raster
+from .raster import Floats, Raster, checked_shape
 from .units import survey_units
 
 
 def read_npy(path: Path, options: Options) -> tuple[Raster, str | None]:
-    options.allow_only("a .npy file")
+    options.allow_only("a .npy file", "size")
     try:
         heights = np.lib.format.open_memmap(path, "r")  # type: ignore[no-untyped-call, unused-ignore]
     except (ValueError, OverflowError, SyntaxError, TokenError) as error:
         raise ValueError(f"it is damaged, or not a .npy file of numbers ({error})") from None
     crs = None
     if _sidecar(path).exists():
-        step, center, crs = _read_place(_sidecar(path), heights.shape)
+        options.refuse_size()
+        cell_size, center, crs = _read_place(_sidecar(path), heights.shape)
+        step = cell_size, cell_size
     elif _may_be_points(heights.shape):
         raise ValueError(
             f"its shape {heights.shape} could be points or heights: "
             "pass numpy.load(path)[:, :3] to Terrain.from_points, or the whole to Terrain.from_heights"
         )
-    elif options.cell_size is None:
-        raise ValueError(f"there is no {_sidecar(path).name} to say how large its cells are: pass cell_size")
     else:
-        step, center = options.cell_size, (0.0, 0.0)
-    raster = Raster.of_array(heights, center, (step, step), options.nodata)
+        step, center = options.pixel_size(checked_shape(heights)), (0.0, 0.0)
+    raster = Raster.of_array(heights, center, step, options.nodata)
     units = survey_units(path, options, raster.bounds, stated=(None, 1.0 if crs else None))
+    units = units.upward() if crs else units
     return raster.in_metres(units.heights_only(), path), units.crs or crs
 
 

@@ -29,6 +29,8 @@ class Options:
     classes: tuple[float, ...] | None = None
     columns: str | None = None
     decimal: str | None = None
+    size: tuple[float, ...] | None = None
+    surface: str | None = None
 
     def __post_init__(self) -> None:
         if self.cell_size is not None:
@@ -39,7 +41,9 @@ class Options:
             self.nodata = number("nodata", self.nodata, -math.inf, math.inf)
         if self.max_gap is not None:
             self.max_gap = number("max_gap", self.max_gap, 0.0)
-        for name in ("crs", "columns"):
+        if self.size is not None and min(self.size) <= 0:
+            raise ValueError(f"size must be more than 0 each way, not {self.size}")
+        for name in ("crs", "columns", "surface"):
             if getattr(self, name) is not None:
                 instance(name, getattr(self, name), str)
         for name, choices in (("unit", METRES), ("height_unit", METRES), ("decimal", (".", ","))):
@@ -48,9 +52,22 @@ class Options:
 
     def allow_only(self, kind: str, *names: str) -> None:
         """Refuse the options of other formats, which would otherwise do nothing in silence."""
-        for name in ("height_range", "max_gap", "classes", "columns", "decimal"):
+        for name in ("height_range", "max_gap", "classes", "columns", "decimal", "size", "surface"):
             if name not in names and getattr(self, name) is not None:
                 raise ValueError(f"{name} does not apply to {kind}")
+
+    def pixel_size(self, shape: tuple[int, int]) -> tuple[float, float]:
+        """Of a heightmap that gives none. `cell_size` is the simulation's choice, and says nothing of it."""
+        if self.size is None:
+            raise ValueError(
+                f"it does not say how much ground its {shape[0]} by {shape[1]} pixels cover: "
+                "pass size, its length along x and y in metres"
+            )
+        return self.size[0] / shape[0], self.size[1] / shape[1]
+
+    def refuse_size(self) -> None:
+        if self.size is not None:
+            raise ValueError("size does not apply to a file that gives its own: bounds crops it")
 
 
 def checked_classes(classes: Iterable[int]) -> tuple[float, ...]:

@@ -156,7 +156,7 @@ def _nodes(values: Floats) -> tuple[NDArray[np.intp], float] | None:
 
 
 def _cell_size_for(points: Floats) -> float:
-    """The points' mean spacing over the ground that they cover, rounded down to 1, 2 or 5."""
+    """The points' mean spacing over the ground that they cover, rounded down."""
     left, bottom, right, top = extent(points)
     spacing = math.sqrt((right - left) * (top - bottom) / len(points))
     while spacing > FINEST_CHOICE:
@@ -166,6 +166,11 @@ def _cell_size_for(points: Floats) -> float:
         if closer > 0.8 * spacing:
             break
         spacing = closer
+    return round_cell_size(spacing)
+
+
+def round_cell_size(spacing: float) -> float:
+    """Down to 1, 2 or 5 times a power of ten."""
     spacing = min(max(1.05 * spacing, FINEST_CHOICE), MAX_CELL_SIZE)
     power = math.floor(math.log10(spacing))
     return max(size for digit in (1, 2, 5) if (size := float(f"{digit}e{power}")) <= spacing)

@@ -19,6 +19,12 @@ Floats = NDArray[np.float64]
 Pieces = Iterator[tuple[Window, Floats]]  # of a site's heights; what they leave out is holes
 
 
+def checked_shape(array: NDArray[Any]) -> tuple[int, int]:
+    if array.ndim != 2 or not array.size:
+        raise ValueError(f"heights must have two dimensions and some cells, not shape {array.shape}")
+    return array.shape[0], array.shape[1]
+
+
 @dataclass(frozen=True)
 class Raster:
     """Pixel `[i, j]` has its middle at `center`, plus a step for each pixel from the raster's middle."""
@@ -33,15 +39,14 @@ class Raster:
     def of_array(
         cls, array: NDArray[Any], center: tuple[float, float], step: tuple[float, float], nodata: float | None
     ) -> Raster:
-        if array.ndim != 2 or not array.size:
-            raise ValueError(f"heights must have two dimensions and some cells, not shape {array.shape}")
+        shape = checked_shape(array)
         if array.dtype.kind not in "fiu":
             raise ValueError(f"heights must be real numbers, not {array.dtype}")
 
         def read(window: Window) -> Floats:
             return blank_missing(unmasked(array[window]), nodata)
 
-        return cls((array.shape[0], array.shape[1]), read, center, (step[0], 0.0), (0.0, step[1]))
+        return cls(shape, read, center, (step[0], 0.0), (0.0, step[1]))
 
     @property
     def pixel_size(self) -> tuple[float, float]:

@@ -1,14 +1,17 @@
 """Points as text, a row each, among the titles, names and notes that surveyors leave in."""
 
+import math
 import re
 from array import array
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 
 from .columns import ADVICE
+from .labels import labelled_units
 from .layout import Layout, find_layout, without_false_point
 from .limits import MAX_POINTS
 from .options import Options
@@ -28,13 +31,19 @@ def read_table(path: Path, options: Options) -> tuple[Floats, str | None]:
     rest = lines(path)
     head = without_false_point(list(islice(rest, HEAD_LINES)))
     layout = find_layout(head, options)
-    points = usable(_rows(chain(head, rest), layout), options.nodata)
+    rows, labels = _rows(chain(head, rest), layout)
+    points = usable(rows, options.nodata)
+    del rows
     bounds = extent(points)
     if layout.columns.in_degrees:
         raise ValueError(
             f"it is in degrees, not metres. Reproject it: {reprojection(path, *bounds[:2], 'cs2cs')}"
         )
-    units = survey_units(path, options, bounds, stated=layout.units, command="cs2cs")
+    across, up = labelled_units(labels)
+    stated = layout.units[0] or across, layout.units[1] or up
+    units = survey_units(path, options, bounds, stated=stated, command="cs2cs")
+    if layout.columns.is_depth:  # below the datum, whether they are written with a minus or without
+        units = replace(units, up=math.copysign(units.up, -np.nanmedian(points[:, 2])))
     if not (options.unit or units.crs or layout.columns.units[0]):  # a note may mean only the heights
         refuse_if_like_degrees(path, bounds, steepness(points), "cs2cs")
     points *= units.across, units.across, units.up
@@ -53,8 +62,9 @@ def _refuse_wrong_columns(points: Floats) -> None:
         )
 
 
-def _rows(body: Iterable[Line], layout: Layout) -> Floats:
-    values = array("d")
+def _rows(body: Iterable[Line], layout: Layout) -> tuple[Floats, set[tuple[str, str]]]:
+    """The points, and the distinct labels beside them."""
+    values, labels = array("d"), set()
     (x, y, z), mark, width = layout.columns.places, layout.mark, layout.width
     for number, line in body:
         if number < layout.first_line or line.lstrip().startswith(COMMENT):
@@ -72,12 +82,15 @@ def _rows(body: Iterable[Line], layout: Layout) -> Floats:
             values.extend(
                 (to_number(fields[x], mark), to_number(fields[y], mark), to_number(fields[z], mark))
             )
+            for place, name in layout.labels.items():
+                if place < len(fields):
+                    labels.add((name, fields[place]))
         except ValueError as error:
             if not _is_remark(line, fields, layout, is_title=not values):
                 raise ValueError(f"line {number}, {line[:80]!r}: {error}") from None
         if len(values) > 3 * MAX_POINTS:
             refuse_too_many(len(values) // 3)
-    return np.frombuffer(values).reshape(-1, 3)
+    return np.frombuffer(values).reshape(-1, 3), labels
 
 
 def _is_remark(line: str, fields: list[str], layout: Layout, is_title: bool) -> bool:

@@ -23,10 +23,14 @@ FORMS = {
 }
 
 
+def refuse_too_long(path: Path) -> None:
+    if path.stat().st_size > MAX_TEXT_BYTES:
+        raise ValueError(f"it is past the limit of {MAX_TEXT_BYTES:,} bytes: use LAZ or GeoTIFF")
+
+
 def lines(path: Path) -> Iterator[Line]:
     """Those that are not blank, with their numbers."""
-    if path.stat().st_size > MAX_TEXT_BYTES:
-        raise ValueError(f"it is past the limit of {MAX_TEXT_BYTES:,} bytes of text: use LAZ or GeoTIFF")
+    refuse_too_long(path)
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         for count, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH), ""), 1):
             if len(line) == MAX_LINE_LENGTH:

@@ -50,14 +50,21 @@ def draw(triangles: Floats, window: Window) -> Floats:
     """The triangles' heights at the middles of the window's cells, and NaN between them."""
     along_i, along_j = window
     heights = np.full((along_i.stop - along_i.start, along_j.stop - along_j.start), np.nan)
+    i, j, values = cells_under(triangles, window)
+    heights[i, j] = values
+    return heights
+
+
+def cells_under(triangles: Floats, window: Window) -> tuple[NDArray[np.intp], NDArray[np.intp], Floats]:
+    """Each triangle's cells, as i and j within the window, and its heights at their middles."""
+    along_i, along_j = window
     owner, i = _whole_numbers(triangles[0, 0], triangles[2, 0], along_i)
     a, b, c = triangles[:, :, owner]
     # Each line of cells enters and leaves its triangle by the long side and by one of the short ones.
     before = (i < b[0]) | (b[0] == c[0])
     one, other = _at(a, c, i), _at(np.where(before, a, b), np.where(before, b, c), i)
     line, j = _whole_numbers(np.minimum(one[0], other[0]), np.maximum(one[0], other[0]), along_j)
-    heights[i[line] - along_i.start, j - along_j.start] = _at(one[:, line], other[:, line], j)[0]
-    return heights
+    return i[line] - along_i.start, j - along_j.start, _at(one[:, line], other[:, line], j)[0]
 
 
 def _at(start: Floats, end: Floats, place: NDArray[np.intp]) -> Floats:

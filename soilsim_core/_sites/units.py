@@ -1,15 +1,16 @@
-"""A survey's coordinate reference system and units, and the refusal of those that are not lengths."""
+"""A survey's units, and the refusal of those that are not lengths."""
 
 from __future__ import annotations
 
 import math
 import re
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .._extras import needing
+from .crs import crs_units, parse_crs
 from .grid import Bounds
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ SPELLINGS = {
     r"(international|intl?|i)?(ft|foot|feet)": METRES["ft"],
     r"(us(survey|s)?|survey)(ft|foot|feet)|(ft|foot|feet)us|sft": METRES["us-ft"],
 }
+SAME_UNIT = 1e-3  # the two feet count as one, since files name them loosely
 LONGEST_SPELLING = 4  # words: U.S. survey feet
 WORLD_PROJECTIONS = r'PROJECTION\["(Mercator|Equirectangular)'
 
@@ -36,12 +38,16 @@ Stated = tuple[float | None, float | None]  # metres to a unit of x and y, and o
 class Units:
     crs: str | None = None  # WKT
     across: float = 1.0  # metres to a unit of x and y
-    up: float = 1.0  # metres to a unit of height
+    up: float = 1.0  # metres to a unit of height; negative for depths
     assumed: bool = False  # nothing said what x and y are in, so they may be degrees
 
     def heights_only(self) -> Units:
         """For a raster whose x and y are known to be in metres."""
         return Units(self.crs, up=self.up)
+
+    def upward(self) -> Units:
+        """For values that are known to be heights, even if the coordinate system counts depths."""
+        return replace(self, up=abs(self.up))
 
 
 def unit_named(text: str) -> float | None:
@@ -57,49 +63,6 @@ def leading_unit(text: str) -> float | None:
     return next(filter(None, units), None)
 
 
-def share_a_plane(a: str, b: str) -> bool:
-    """Whether two coordinate systems have one projection, whatever their names, units and datums."""
-    if a == b:
-        return True
-    (method, terms), (other_method, others) = _projection(a), _projection(b)
-    return method == other_method and all(
-        math.isclose(terms.get(name, 0), others.get(name, 0)) for name in terms | others
-    )
-
-
-def _projection(text: str) -> tuple[list[str], dict[str, float]]:
-    """Its method, if it has one, and its terms, with lengths in metres."""
-    crs = parse_crs(text)
-    wkt = crs.to_wkt()  # before rasterio 1.4, to_dict() may give only an EPSG code
-    terms = {
-        name: float(value) * (crs.units_factor[1] if name.startswith("false_") else 1)
-        for name, value in re.findall(r'PARAMETER\["([^"]*)",([^,\]]+)', wkt)
-    }
-    return re.findall(r'PROJECTION\["([^"]*)"', wkt), terms
-
-
-def parse_crs(text: str) -> Any:
-    """From WKT or `EPSG:n` only: GDAL's wider syntax includes URLs and the names of files."""
-    with needing("sites"):
-        import rasterio
-    try:
-        with rasterio.Env():
-            if code := re.fullmatch(r"EPSG:\d+(\+\d+)?", text.strip().upper()):
-                return rasterio.CRS.from_user_input(code[0])
-            return rasterio.CRS.from_wkt(text.strip())
-    except ValueError:
-        raise ValueError(
-            f"the coordinate system {text[:60]!r} is neither WKT nor a known EPSG code: "
-            "pass one, as in crs='EPSG:32611'"
-        ) from None
-
-
-def crs_units(crs: Any) -> tuple[float, float | None]:
-    """Metres to its horizontal unit, and to its vertical unit if it has one."""
-    vertical = re.search(r'VERT_?CS\[.*?UNIT\["[^"]*",\s*([\d.eE+-]+)', crs.to_wkt())
-    return crs.units_factor[1], float(vertical[1]) if vertical else None
-
-
 def survey_units(
     path: Path,
     options: Options,
@@ -111,25 +74,38 @@ def survey_units(
     """Weigh the options against the file's `crs`, and against the units that it `stated` elsewhere."""
     across, up = stated
     asked = METRES.get(options.unit or "")
-    if asked and up == across:  # one unit was stated for all three, so it is overruled for all
+    if asked and up == across != asked:  # one unit was stated for all three, so it is overruled for all
         up = None
+    vertical = None
     if crs := options.crs or crs:
         system = parse_crs(crs)
         _refuse_unless_planar(system, path, extent, command)
-        crs, (across, vertical) = system.to_wkt(), crs_units(system)
-        up = up or vertical
-        if asked and not math.isclose(asked, across):
-            raise ValueError(
-                f"unit is {options.unit!r}, but its coordinate system is in {system.units_factor[0]}"
-            )
-    up = METRES.get(options.height_unit or "") or up or asked
-    across = across if crs else asked or across
+        crs, vertical = system.to_wkt(), crs_units(system)[1]
+        across = _settled_unit(system, across, options.unit)
+    else:
+        across = asked or across
+    up = METRES.get(options.height_unit or "") or up or vertical or asked
     if up is None and across not in (None, 1.0):
         raise ValueError(
             f"its x and y are in units of {across:g} m, and it does not say what its heights are in: "
             f"pass height_unit as one of {list(METRES)}"
         )
-    return Units(crs, across or 1.0, up or 1.0, assumed=across is None)
+    return Units(crs, across or 1.0, math.copysign(up or 1.0, vertical or 1.0), assumed=across is None)
+
+
+def _settled_unit(system: Any, stated: float | None, unit: str | None) -> float:
+    """Metres to a unit of x and y. The option `unit` decides only where the file contradicts itself."""
+    name, own = system.units_factor
+    if unit and not math.isclose(METRES[unit], own):
+        if math.isclose(stated or own, own):
+            raise ValueError(f"unit is {unit!r}, but its coordinate system is in {name}")
+        return METRES[unit]
+    if stated and not unit and not math.isclose(stated, own, rel_tol=SAME_UNIT):
+        raise ValueError(
+            f"its coordinate system is in {name}, but it states a unit of {stated:g} m: "
+            f"pass the right one as unit, one of {list(METRES)}"
+        )
+    return float(own)
 
 
 def is_like_degrees(extent: Bounds, steepness: float) -> bool:
@@ -164,6 +140,8 @@ def reprojection(path: Path, longitude: float, latitude: float, command: str, so
             f"pdal translate {old} {new('.las')} reprojection{given} --filters.reprojection.out_srs={utm} "
             + " ".join(f"--writers.las.offset_{axis}=auto" for axis in "xy")
         )
+    if command == "CAD":
+        return f"export it again in {utm}"
     if command == "cs2cs":
         return f"cs2cs -f %.3f EPSG:4326 {utm} < {old} > {new('.xyz')} (on rows of latitude longitude height)"
     given = source and f" -s_srs {source}"
