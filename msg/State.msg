@@ -12,3 +12,6 @@ uint64 dropped_poses
 # The ground above the surface of `design.file`, and the room under it, in cubic metres. NaN without one.
 float64 remaining_cut
 float64 remaining_fill
+
+# Of the design's area, from 0 to 1, where the ground is within `design.tolerance` of it. NaN without one.
+float64 share_within_tolerance

@@ -1,6 +1,7 @@
 """Earthmoving on a height field: bodies cut, push, carry and dump soil. SI units, z up."""
 
 from .body import Body
+from .design import CutFill, Volumes, load_design
 from .earthmoving import Cut, earthmoving_equation
 from .pose import Pose
 from .shapes import Blade, Bucket, Mesh, check_fits
@@ -13,13 +14,16 @@ __all__ = [
     "Body",
     "Bucket",
     "Cut",
+    "CutFill",
     "Ledger",
     "Mesh",
     "Pose",
     "Simulator",
     "Soil",
     "Terrain",
+    "Volumes",
     "Window",
     "check_fits",
     "earthmoving_equation",
+    "load_design",
 ]

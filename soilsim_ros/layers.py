@@ -72,5 +72,6 @@ def _layer(
         return simulator.loose_depths(window)
     if name == "change":
         return heights - simulator.terrain.heights(window)
-    design = cut_fill.design.heights(window) if cut_fill else np.nan
-    return design if name == "design" else heights - design
+    if not cut_fill:
+        return np.nan
+    return cut_fill.design.heights(window) if name == "design" else cut_fill.depths(window)

@@ -4,12 +4,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from soilsim_core import Terrain
+from soilsim_core.design import DEFAULT_TOLERANCE
 from soilsim_ros.design import Design
 from soilsim_ros.parameter_types import (
     Choices,
     Integer,
     Parameter,
     ParameterError,
+    Real,
     Text,
     Vector,
     blaming,
@@ -38,8 +40,17 @@ _MAPS = (
     Integer("maps.window_cells", "The side of the map around each body.", 256, low=1, high=4096),
 )
 _FILE = Text("design.file", "The surface to be built, in any format that terrain.file takes.")
+_TOLERANCE = Real(
+    "design.tolerance",
+    "How far above or below the design the ground counts as finished.",
+    DEFAULT_TOLERANCE,
+    low=0.0,
+    high=100.0,
+    unit="m",
+)
 _DESIGN = (
     _FILE,
+    _TOLERANCE,
     Vector("design.origin", "The design's coordinates of frame_id's origin.", axes="xyz"),
     *(replace(each, name=each.name.replace("terrain.", "design.")) for each in FILE_OPTIONS),
 )
@@ -55,7 +66,7 @@ class MapSettings:
 
 
 def map_parameters(given: dict[str, Any]) -> list[Parameter]:
-    return [*_MAPS, *(parameter for parameter in _DESIGN if parameter.name in given)]
+    return [*_MAPS, *_design_parameters(given)]
 
 
 def read_maps(given: dict[str, Any]) -> MapSettings:
@@ -68,17 +79,25 @@ def read_maps(given: dict[str, Any]) -> MapSettings:
 
 def read_design(given: dict[str, Any], site: Terrain | None) -> Design | None:
     """It reads the file, unless the site has yet to come."""
-    if not (named := tuple(parameter for parameter in _DESIGN if parameter.name in given)):
+    if not (named := _design_parameters(given)):
         return None
-    options = _values((_FILE, *named), given)
+    options = _values(named, given)
     with blaming("design"):
         path = resolve(options.pop("file"))
-        design = Design(path, options)
+        tolerance = options.pop("tolerance")
+        design = Design(path, options, tolerance)
         if site:
             design.on(site)
         elif not path.is_file():
             raise FileNotFoundError(f"there is no file {path}")
     return design
+
+
+def _design_parameters(given: dict[str, Any]) -> tuple[Parameter, ...]:
+    """None without a design."""
+    if not any(each.name in given for each in _DESIGN):
+        return ()
+    return tuple(each for each in _DESIGN if each.name in given or each in (_FILE, _TOLERANCE))
 
 
 def _values(parameters: tuple[Parameter, ...], given: dict[str, Any]) -> dict[str, Any]:

@@ -63,7 +63,8 @@ def point_cloud(header: Header, points: Reals) -> PointCloud2:
 
 def state(simulation: Simulation) -> State:
     ledger = simulation.simulator.ledger
-    cut, fill = simulation.cut_fill.remaining() if simulation.cut_fill else (math.nan, math.nan)
+    cut_fill = simulation.cut_fill
+    cut, fill = cut_fill.remaining() if cut_fill else (math.nan, math.nan)
     return State(
         header=site_header(simulation),
         bodies=[
@@ -79,6 +80,7 @@ def state(simulation: Simulation) -> State:
         dropped_poses=simulation.dropped_poses,
         remaining_cut=cut,
         remaining_fill=fill,
+        share_within_tolerance=cut_fill.share_within_tolerance() if cut_fill else math.nan,
     )
 
 

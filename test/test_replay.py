@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import yaml
+from landxml_writing import landxml, pad, surface
 from recordings import (
     JUMPS,
     MOTIONS,
@@ -242,3 +243,22 @@ def test_what_is_left_of_a_design_is_reported(dragged, capsys):
     volumes = dragged.simulator.heights() * 0.05**2
     cut, fill = volumes[volumes > 0].sum(), -volumes[volumes < 0].sum()
     assert f"design: cut {cut:.3f} m3, fill {fill:.3f} m3" in capsys.readouterr().out
+
+
+def test_the_cut_and_fill_is_written_in_the_surveys_coordinates_and_never_left_stale(capsys):
+    origin = [512_000.0, 5_390_000.0, 300.0]
+    Terrain.from_heights(np.full((320, 240), 300.0), 0.05, origin[:2]).save("site.tif")
+    points, faces = pad(-0.04, 4, 3)
+    landxml(Path("pad.xml"), surface("pad", np.add(points, origin), faces))
+    site = SCOOP | {"terrain.file": "site.tif", "terrain.origin": origin, "terrain.crs": "EPSG:32611"}
+    bag = bag_of(on_tf(DRAG))
+    simulator = replayed(bag, site | {"design.file": "pad.xml"})
+    depths = simulator.heights(simulator.terrain.window((-4, -3, 4, 3))) + 0.04
+    share = np.mean(np.abs(depths) <= 0.05 + 1e-4)
+    assert 0.5 < share < 0.99
+    assert f"within 0.05 m of the design: {share:.1%} of its area" in capsys.readouterr().out
+    raster = Terrain.load(RESULTS / "cut_fill.tif", bounds=(511_996, 5_389_997, 512_004, 5_390_003))
+    assert "UTM zone 11N" in raster.crs
+    assert raster.heights() == pytest.approx(depths, abs=1e-4)
+    replayed(bag, site, "--overwrite")
+    assert not (RESULTS / "cut_fill.tif").exists()

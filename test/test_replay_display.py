@@ -14,6 +14,7 @@ pytest.importorskip("rosbags")
 
 from replaying import RESULTS, bag_of, on_tf, replayed
 
+from soilsim_core import Terrain
 from soilsim_ros.replay import console
 from soilsim_ros.replay.curve import Curve
 
@@ -64,3 +65,13 @@ def test_the_picture_shows_a_cut_in_blue_whatever_the_size_of_the_site(pose_at, 
         site = np.asarray(picture.convert("RGB"), int)[:, : picture.width * 2 // 5]
     blue = np.mean(site[..., 2] - site[..., 0] > 20)
     assert blue > 0.01 if is_cut else blue == 0
+
+
+@pytest.mark.parametrize(("height", "is_finished"), [(0.0, True), (-2.0, False)])
+def test_the_picture_shows_finished_ground_in_green(height, is_finished):
+    Terrain.from_heights(np.full((8, 6), height), 1.0).save("pad.tif")
+    replayed(bag_of(on_tf(tool(drag()))), VALUES | {"design.file": "pad.tif"})
+    with Image.open(RESULTS / "picture.png") as picture:
+        red, green, blue = np.asarray(picture.convert("RGB"), int)[:, picture.width // 2 :].T
+    share = np.mean((green - red > 40) & (green - blue > 40))
+    assert share > 0.05 if is_finished else share < 0.002

@@ -43,11 +43,13 @@ def replay(
 
         simulation.simulator.survey().save(drafts / results.TERRAIN)
         simulation.simulator.save(drafts / results.STATE)
+        written = list(results.FILES)
+        if simulation.cut_fill:
+            simulation.cut_fill.save(drafts / results.CUT_FILL)
+            written.append(results.CUT_FILL)
         draw(simulation, logbook, path.resolve().name, drafts / results.PICTURE)
 
-    print(
-        *_summary(simulation, logbook), f"wrote {', '.join(results.FILES)} in {output}", sep="\n", flush=True
-    )
+    print(*_summary(simulation, logbook), f"wrote {', '.join(written)} in {output}", sep="\n", flush=True)
     for remark in player.early_ends():
         console.say(remark)
     for shortfall in shortfalls:
@@ -70,9 +72,11 @@ def _summary(simulation: Simulation, logbook: Logbook) -> Iterator[str]:
         f"before swell: ground {ledger.ground:+.3f} m3, carried {ledger.carried:.3f} m3, "
         f"off the site {ledger.left:.3f} m3"
     )
-    if simulation.cut_fill:
-        cut, fill = simulation.cut_fill.remaining()
+    if cut_fill := simulation.cut_fill:
+        cut, fill = cut_fill.remaining()
         yield f"left to reach the design: cut {cut:.3f} m3, fill {fill:.3f} m3"
+        share = cut_fill.share_within_tolerance()
+        yield f"within {cut_fill.tolerance:g} m of the design: {share:.1%} of its area"
     for name, body in simulation.simulator.bodies.items():
         yield (
             f"{name}: payload {body.payload_volume:.3f} m3 (peak {logbook.payloads[name].peak:.3f}), "

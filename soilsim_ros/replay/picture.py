@@ -1,6 +1,7 @@
-"""The picture of a replay: the worked ground from above, beside payload and force over time."""
+"""Draw a replay: the worked ground and its cut and fill from above, and payload and force over time."""
 
 import math
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -11,10 +12,11 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.patches import Polygon
 from matplotlib.patheffects import withStroke
+from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter
 from scipy.spatial import ConvexHull
 
-from soilsim_core import Body, Simulator, Window
+from soilsim_core import Body, CutFill, Simulator, Terrain, Window
 from soilsim_ros.replay.curve import Curve
 from soilsim_ros.replay.logbook import Logbook
 from soilsim_ros.simulation import Simulation
@@ -26,6 +28,8 @@ _CUT_AND_FILL = LinearSegmentedColormap.from_list(
 )
 _BODY_COLOURS = ("#d99a00", "#2a7f62", "#7b4fa3", "#c2403a", "#3a6fc2", "#555555")
 _INK = "#333333"
+_FINISHED, _NO_DESIGN = "#6dbb7a", "#f2f2f2"
+_STRIP = 64  # lines of cells read at once
 _MARGIN = 2.0  # metres of untouched ground around the work
 _MOST_CELLS = 1200  # along a side
 _MAP_ASPECT = 1.15  # width to height
@@ -35,21 +39,28 @@ _SPIKE = 15  # times the typical value
 def draw(simulation: Simulation, logbook: Logbook, title: str, path: Path) -> None:
     simulator = simulation.simulator
     colours = {name: _BODY_COLOURS[n % len(_BODY_COLOURS)] for n, name in enumerate(simulation.bodies)}
-    figure = Figure(figsize=(14, 6.6), layout=ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.08))
+    cut_fill, frame_id = simulation.cut_fill, simulation.settings.frame_id
+    figure = Figure(
+        figsize=(14, 9.4 if cut_fill else 6.6), layout=ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.08)
+    )
     figure.suptitle(title, x=0.01, ha="left", size=15, weight="bold", color=_INK, parse_math=False)
-    grid = figure.add_gridspec(2, 2, width_ratios=(1.1, 1), wspace=0.05)
+    if cut_fill:
+        panels = figure.subplot_mosaic("GD;PF", height_ratios=(2.2, 1), gridspec_kw={"wspace": 0.05})
+        _draw_cut_fill(panels["D"], cut_fill, frame_id)
+    else:
+        panels = figure.subplot_mosaic("GP;GF", width_ratios=(1.1, 1), gridspec_kw={"wspace": 0.05})
+    site, payloads, forces = panels["G"], panels["P"], panels["F"]
 
-    site = figure.add_subplot(grid[:, 0])
-    _draw_ground(site, simulator, simulation.settings.frame_id)
+    _draw_ground(site, simulator, frame_id)
     for name, body in simulator.bodies.items():
         _draw_body(site, body, colours[name])
 
-    payloads = figure.add_subplot(grid[0, 1])
-    forces = figure.add_subplot(grid[1, 1], sharex=payloads)
+    forces.sharex(payloads)
     _draw_curves(payloads, "Payload (m³)", logbook.payloads, 1.0, colours)
     _draw_curves(forces, "Force of the soil (kN)", logbook.forces, 1e-3, colours)
     _tame_spikes(forces)
-    forces.set_xlabel("time (s)")
+    for axes in (payloads, forces) if cut_fill else (forces,):
+        axes.set_xlabel("time (s)")
     # With a space, since Matplotlib would leave out a name that starts with _.
     payloads.legend(
         payloads.lines,
@@ -64,7 +75,11 @@ def draw(simulation: Simulation, logbook: Logbook, title: str, path: Path) -> No
 
 
 def _draw_ground(axes: Axes, simulator: Simulator, frame_id: str) -> None:
-    terrain, window = simulator.terrain, _worked_part(simulator)
+    terrain = simulator.terrain
+    worked = (
+        (part, np.abs(simulator.heights(part) - terrain.heights(part)) > 0) for part in simulator.changes(0)
+    )
+    window = _part_around(terrain, worked)
     heights = simulator.heights(window)
     change = heights - terrain.heights(window)
     cut, fill = (terrain.cell_size**2 * np.nansum(np.maximum(sign * change, 0)) for sign in (-1, 1))
@@ -74,27 +89,58 @@ def _draw_ground(axes: Axes, simulator: Simulator, frame_id: str) -> None:
     heights, change = heights[::stride, ::stride].T, change[::stride, ::stride].T
     image = _CUT_AND_FILL(scale(np.ma.masked_invalid(change)))
     image[..., :3] = np.clip(image[..., :3] * _light_on(heights, stride * terrain.cell_size)[..., None], 0, 1)
+    _draw_map(axes, image, terrain, window, frame_id)
+    axes.set_title(f"{cut:,.2f} m³ cut, {fill:,.2f} m³ filled", loc="left", color=_INK)
+    _draw_scale(axes, scale, "change in height (m)")
+
+
+def _draw_cut_fill(axes: Axes, cut_fill: CutFill, frame_id: str) -> None:
+    """In the colours of the ground's picture, so that blue is too low and brown too high."""
+    design = cut_fill.design
+    strips = [(slice(i, i + _STRIP), slice(0, design.shape[1])) for i in range(0, design.shape[0], _STRIP)]
+    window = _part_around(design, ((strip, ~np.isnan(design.heights(strip))) for strip in strips))
+    stride = math.ceil(max(part.stop - part.start for part in window) / _MOST_CELLS)
+    i, j = (slice(part.start, part.stop, stride) for part in window)
+    depths = cut_fill.depths((i, j)).T
+    scale = CenteredNorm(
+        halfrange=np.nanmax(np.abs(depths), initial=max(design.cell_size, 2 * cut_fill.tolerance))
+    )
+    image = _CUT_AND_FILL(scale(np.ma.masked_invalid(depths)))
+    image[cut_fill.is_within_tolerance((i, j)).T] = to_rgba(_FINISHED)
+    image[np.isnan(depths)] = to_rgba(_NO_DESIGN)
+    _draw_map(axes, image, design, window, frame_id)
+    (cut, fill), share = cut_fill.remaining(), cut_fill.share_within_tolerance()
+    title = (
+        f"{cut:,.2f} m³ to cut, {fill:,.2f} m³ to fill, {share:.1%} within {cut_fill.tolerance:g} m (green)"
+    )
+    axes.set_title(title, loc="left", color=_INK)
+    bar = _draw_scale(axes, scale, "ground above the design (m)")
+    bar.axhspan(-cut_fill.tolerance, cut_fill.tolerance, color=_FINISHED)
+
+
+def _draw_map(axes: Axes, image: Floats, terrain: Terrain, window: Window, frame_id: str) -> None:
     x, y, half = terrain.x[window[0]], terrain.y[window[1]], terrain.cell_size / 2
     extent = x[0] - half, x[-1] + half, y[0] - half, y[-1] + half
     axes.imshow(image, origin="lower", extent=extent, interpolation="bilinear")
     axes.autoscale(False)
     axes.ticklabel_format(useOffset=False, style="plain")
-    axes.set_title(f"{cut:,.2f} m³ cut, {fill:,.2f} m³ filled", loc="left", color=_INK)
     axes.set_xlabel(f"x in {frame_id} (m)", parse_math=False)
     axes.set_ylabel("y (m)")
+
+
+def _draw_scale(axes: Axes, scale: CenteredNorm, label: str) -> Axes:
     bar = axes.inset_axes((1.03, 0, 0.03, 1))
-    axes.figure.colorbar(ScalarMappable(scale, _CUT_AND_FILL), cax=bar, label="change in height (m)")
+    axes.figure.colorbar(ScalarMappable(scale, _CUT_AND_FILL), cax=bar, label=label)
+    return bar
 
 
-def _worked_part(simulator: Simulator) -> Window:
-    """With a margin, and widened to fill its place in the picture. Of an untouched site, the whole."""
-    terrain = simulator.terrain
+def _part_around(terrain: Terrain, marks: Iterable[tuple[Window, NDArray[np.bool_]]]) -> Window:
+    """The marked cells with a margin, widened to fill their place in the picture. With none, the whole."""
     x, y, corners = terrain.x, terrain.y, []
-    for window in simulator.changes(0):
-        i, j = np.nonzero(np.abs(simulator.heights(window) - terrain.heights(window)) > 0)
-        if len(i):
-            points = np.column_stack([x[window[0]][i], y[window[1]][j]])
-            corners += [points.min(axis=0), points.max(axis=0)]
+    for window, marked in marks:
+        if marked.any():
+            along_x, along_y = x[window[0]][marked.any(axis=1)], y[window[1]][marked.any(axis=0)]
+            corners += [(along_x[0], along_y[0]), (along_x[-1], along_y[-1])]
     if not corners:
         return terrain.window(terrain.bounds)
     low, high = np.min(corners, axis=0), np.max(corners, axis=0)

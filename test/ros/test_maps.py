@@ -5,10 +5,12 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from landxml_writing import DITCH, landxml, pad, surface
+from PIL import Image
 from samples import DIG, DUMP, SECOND, TICK, VALUES, yawed
 
 from soilsim_core import Simulator, Soil, Terrain
-from soilsim_core._sites.units import share_a_plane
+from soilsim_core._sites.crs import share_a_plane
 from soilsim_ros.layers import LiveLayers, layer_names, read_layers
 from soilsim_ros.map_requests import requested_map
 from soilsim_ros.parameter_types import ParameterError
@@ -197,6 +199,30 @@ def test_a_state_plane_is_the_same_in_feet_and_in_metres():
     assert not share_a_plane("EPSG:2227", "EPSG:2228")
 
 
+def test_a_heightmap_takes_its_size_as_a_site_and_as_a_design(tmp_path):
+    Image.new("L", (33, 33), 255).save(path := tmp_path / "map.png")
+    site = {"terrain.file": str(path), "terrain.height_range": [0, 2], "terrain.cell_size": 0.1}
+    design = {"design.file": str(path), "design.height_range": [0, 1]}
+    with pytest.raises(ParameterError, match=r"terrain: .* pass size"):
+        read_settings(SCOOP | site)
+    site["terrain.size"] = [33, 33]
+    with pytest.raises(ParameterError, match=r"design: .* pass size"):
+        read_settings(SCOOP | site | design)
+    work = Work(SCOOP | site | design | {"design.size": [8, 6]})
+    assert work.simulator.terrain.shape == (330, 330)
+    assert work.cut_fill.remaining() == pytest.approx((48, 0))
+
+
+def test_a_surface_is_chosen_for_the_site_and_for_the_design(tmp_path):
+    path = landxml(tmp_path / "job.xml", surface("existing", *pad(0, 10, 6)), surface("ditch", *DITCH))
+    values = SCOOP | {"terrain.file": str(path), "terrain.surface": "existing", "design.file": str(path)}
+    with pytest.raises(ParameterError, match=r"design: .* one of \['existing', 'ditch'\]"):
+        read_settings(values)
+    work = Work(values | {"design.surface": "ditch", "design.tolerance": 0.25})
+    assert work.cut_fill.remaining() == pytest.approx((36, 0), abs=0.01)
+    assert work.cut_fill.share_within_tolerance() == pytest.approx(1 / 6)
+
+
 def test_a_design_waits_for_a_site_from_a_topic(survey):
     work = Work(SCOOP | {"terrain.grid_map": "survey", "design.file": survey["design.file"]})
     assert work.cut_fill is None
@@ -211,6 +237,8 @@ def test_a_design_waits_for_a_site_from_a_topic(survey):
         ({"maps.layers": ["loose"]}, "a list of any of elevation, loose_depth"),
         ({"maps.layer": ["change"]}, "did you mean maps.layers"),
         ({"design": "pad.tif"}, "did you mean design.file"),
+        ({"design.file": "a.tif", "design.tolerance": -1}, "design.tolerance must be a number from 0"),
+        ({"terrain.grid_map": "survey", "terrain.size": [9, 9]}, "terrain.size is for level ground"),
         ({"design.unit": "ft"}, "design.file is missing"),
         ({"design.file": "absent.tif"}, "design: cannot load"),
         ({"design.file": "absent.tif", "terrain.grid_map": "survey"}, "design: there is no file"),

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from grid_map_msgs.msg import GridMap
 from grid_map_msgs.srv import GetGridMap
+from landxml_writing import DITCH, landxml, surface
 from rclpy.qos import QoSProfile
 from samples import DIG, DUMP, VALUES, file_of
 from soilsim.srv import AddBody, Load, Pour, RemoveBody, Save
@@ -164,6 +165,7 @@ def test_the_state_tells_what_is_left_to_cut_and_to_fill(stack):
     design = {"design.file": "bank.npy", "maps.layers": ["cut_fill"], "save_folder": "saves"}
     stack.start(parameters=file_of(VALUES | design))
     assert remaining_is(0, 20)(stack.latest("state"))
+    assert stack.latest("state").share_within_tolerance == 0
     load = stack.move(DIG).bodies[0].payload_volume
     assert remaining_is(0, 20 - load)(stack.move(DUMP))
     assert stack.call(Pour, "pour", x=4.0, y=-3.0, volume=0.25).success
@@ -183,4 +185,11 @@ def test_the_state_tells_what_is_left_to_cut_and_to_fill(stack):
 def test_with_no_design_nothing_passes_for_a_finished_job(stack):
     stack.start()
     state = stack.latest("state")
-    assert np.isnan([state.remaining_cut, state.remaining_fill]).all()
+    assert np.isnan([state.remaining_cut, state.remaining_fill, state.share_within_tolerance]).all()
+
+
+def test_the_state_tells_the_share_within_the_tolerance(stack):
+    landxml(stack.folder / "ditch.xml", surface("ditch", *DITCH))
+    stack.start(parameters=file_of(VALUES | {"design.file": "ditch.xml", "design.tolerance": 0.25}))
+    state = stack.latest("state")
+    assert (state.remaining_cut, state.share_within_tolerance) == pytest.approx((32, 1 / 6), abs=0.01)
