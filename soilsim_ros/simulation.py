@@ -5,10 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from soilsim_core import Body, Mesh, Pose, Simulator, Terrain, check_fits
+from soilsim_core import Body, CutFill, Mesh, Pose, Simulator, Terrain, check_fits
 from soilsim_ros import advice
 from soilsim_ros.body_parameters import BodySettings
-from soilsim_ros.design import CutFill
 from soilsim_ros.extent import Box, groups_of
 from soilsim_ros.parameter_types import REFUSALS, blaming, one_line
 from soilsim_ros.parameters import Settings
@@ -180,7 +179,7 @@ class Simulation:
             self.cut_fill.switch_to(simulator)
             return self.cut_fill
         try:
-            return CutFill(simulator, design.on(simulator.terrain))
+            return design.against(simulator)
         except REFUSALS as error:
             self._advise(f"this site has no design, and so no cut and fill: {one_line(error)}")
             return None
