@@ -111,7 +111,7 @@ class Terrain:
         Surfaces are LandXML, DXF or PLY.
 
         Args:
-            cell_size: The side of the cells to lay the ground on.
+            cell_size: The side of the site's cells. With no `size`, also of a heightmap's pixels.
             bounds: The part to read, in the survey's coordinates and in metres.
             origin: The survey's coordinates of the simulator's (0, 0, 0), or "center".
             fill_holes: Stretch ground over missing data.

@@ -4,12 +4,14 @@ from pathlib import Path
 from typing import Any
 
 from soilsim_core import CutFill, Simulator, Terrain, load_design
+from soilsim_ros.site_parameters import require_size
 
 
 class Design:
     """`options` are `load_design`'s."""
 
     def __init__(self, path: Path, options: dict[str, Any], tolerance: float) -> None:
+        require_size(path, options)
         self._path, self._options, self._tolerance = path, options, tolerance
         self._last: tuple[object, Terrain] | None = None
 

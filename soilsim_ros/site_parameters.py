@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from soilsim_core import Terrain
@@ -118,8 +119,16 @@ def read_site(given: dict[str, Any]) -> tuple[Terrain | None, Survey | None]:
         if grid_map or cloud:
             check_cell_count(values.get("bounds"), values.get("cell_size"))
             return None, survey
-        terrain = Terrain.load(resolve(file), **values) if file else Terrain.flat(**values)
-    return terrain, survey if file else None
+        if not file:
+            return Terrain.flat(**values), None
+        require_size(resolve(file), values)
+        return Terrain.load(resolve(file), **values), survey
+
+
+def require_size(path: Path, options: dict[str, Any]) -> None:
+    """The node's cells are chosen for the tools, so they say nothing of the ground that a picture covers."""
+    if path.suffix.lower() in (".png", ".bmp") and "size" not in options:
+        Terrain.load(path, **options | {"cell_size": None})  # refuses one that no world file places
 
 
 def check_cell_count(bounds: Sequence[float] | None, cell_size: float | None) -> None:

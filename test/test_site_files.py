@@ -243,7 +243,8 @@ class TestHeightmap:
         terrain = Terrain.load(path, size=(33, 16.5), cell_size=0.25, **options)
         assert terrain.bounds == (-16.5, -8.25, 16.5, 8.25)
         assert_allclose(terrain.heights()[2:-2, 9], (terrain.x[2:-2] + 16) / 10, atol=1e-3)
-        assert_refused(path, "33 by 33 pixels cover: pass size", cell_size=0.05, **options)
+        assert_refused(path, "33 by 33 pixels cover: pass size", **options)
+        assert Terrain.load(path, cell_size=2, **options).size == (66, 66)
         with pytest.raises(ValueError, match="size must be more than 0"):
             Terrain.load(path, size=(33, -1), **options)
 

@@ -57,13 +57,15 @@ class Options:
                 raise ValueError(f"{name} does not apply to {kind}")
 
     def pixel_size(self, shape: tuple[int, int]) -> tuple[float, float]:
-        """Of a heightmap that gives none. `cell_size` is the simulation's choice, and says nothing of it."""
-        if self.size is None:
+        """Of a heightmap that gives none."""
+        if self.size is not None:
+            return self.size[0] / shape[0], self.size[1] / shape[1]
+        if self.cell_size is None:
             raise ValueError(
                 f"it does not say how much ground its {shape[0]} by {shape[1]} pixels cover: "
                 "pass size, its length along x and y in metres"
             )
-        return self.size[0] / shape[0], self.size[1] / shape[1]
+        return self.cell_size, self.cell_size
 
     def refuse_size(self) -> None:
         if self.size is not None:
