@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from shutil import copymode
-from tempfile import TemporaryDirectory
+
+from ._drafts import DraftFolder
 
 AnyPath = str | os.PathLike[str]
 
@@ -23,11 +24,11 @@ def atomically(path: AnyPath, overwrite: bool = True) -> Iterator[Path]:
     if target.is_dir():
         raise IsADirectoryError(f"cannot write {path}: it is a folder")
     try:
-        drafts = TemporaryDirectory(prefix=".soilsim-", dir=target.parent)
+        drafts = DraftFolder(target.parent)
     except OSError as error:  # which would name the folder of drafts
         raise type(error)(error.errno, error.strerror, str(path)) from None
     with drafts as folder:
-        draft = Path(folder, target.name)
+        draft = folder / target.name
         yield draft
         with draft.open("rb") as written:
             os.fsync(written.fileno())
