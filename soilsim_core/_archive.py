@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._files import AnyPath, atomically
+from ._memory import require_spare_memory
 
-VERSION = 2
+VERSION = 3
 _VERSION_ENTRY, _STATE_ENTRY = "soilsim-version", "state.json"
 
 # What the zip module raises for one wrong byte or another.
@@ -20,12 +21,14 @@ _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, 
 
 
 def write_archive(path: AnyPath, state: dict[str, Any], overwrite: bool) -> None:
+    require_spare_memory()
     with (
         atomically(path, overwrite) as draft,
         zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
 
         def store(array: NDArray[Any]) -> dict[str, str]:
+            require_spare_memory()
             name = f"{len(archive.filelist)}.npy"
             with archive.open(name, "w", force_zip64=True) as entry:
                 np.save(entry, array, allow_pickle=False)
@@ -37,6 +40,7 @@ def write_archive(path: AnyPath, state: dict[str, Any], overwrite: bool) -> None
 
 def read_archive(path: AnyPath) -> tuple[int, Any]:
     """Return its version and its state."""
+    require_spare_memory()
     with Path(path).open("rb") as file:
         try:
             archive = zipfile.ZipFile(file)
@@ -55,5 +59,6 @@ def read_archive(path: AnyPath) -> tuple[int, Any]:
 def _fetch(archive: zipfile.ZipFile, entry: dict[str, Any]) -> Any:
     if entry.keys() != {"array"}:
         return entry
+    require_spare_memory()
     # Read whole, so that its checksum is tested before anything in it is believed.
     return np.load(BytesIO(archive.read(entry["array"])), allow_pickle=False)

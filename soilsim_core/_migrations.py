@@ -26,4 +26,10 @@ def _add_forces(state: Any) -> None:
         body.update(overburden=0, work=0.0, touch=None)
 
 
-_MIGRATIONS = [_add_forces]
+def _add_dormancy(state: Any) -> None:
+    """Up to format 2, the ground made way for a body as soon as it was put there."""
+    for body in state["engine"]["bodies"]:
+        body["is_dormant"] = False
+
+
+_MIGRATIONS = [_add_forces, _add_dormancy]

@@ -87,7 +87,9 @@ class Relief:
 
     def metres(self, levels: Levels, quantum: float) -> NDArray[np.float64]:
         """The heights of any `levels` above this datum, with NaN for holes."""
-        heights: NDArray[np.float64] = np.multiply(levels, quantum, dtype=np.float64)
+        # Arithmetic on one type in one piece needs no buffers, for want of which NumPy would crash.
+        heights: NDArray[np.float64] = levels.astype(np.float64)
+        heights *= quantum
         heights += self.datum
         heights[levels == HOLE] = np.nan
         return heights

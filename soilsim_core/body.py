@@ -1,5 +1,7 @@
 """A tool or a bed in a simulator."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,12 +11,19 @@ from .shapes import Mesh
 from .soil import Soil
 
 
+@dataclass(frozen=True, eq=False)
+class Label:
+    """Stands for one body in the engine, and for no later one of the same name."""
+
+    name: str
+    shape: Mesh
+
+
 class Body:
     """A live view of one body, from `Simulator.add_body` or `Simulator.bodies`."""
 
-    def __init__(self, engine: Engine, name: str, shape: Mesh, soil: Soil) -> None:
-        self._engine, self._name, self._shape, self._soil = engine, name, shape, soil
-        self._is_removed = False
+    def __init__(self, engine: Engine, label: Label, soil: Soil) -> None:
+        self._engine, self._label, self._name, self._soil = engine, label, label.name, soil
 
     @property
     def name(self) -> str:
@@ -22,7 +31,7 @@ class Body:
 
     @property
     def shape(self) -> Mesh:
-        return self._shape
+        return self._label.shape
 
     @property
     def pose(self) -> Pose:
@@ -59,12 +68,14 @@ class Body:
         return self._present.soil_points(self._name)
 
     def __repr__(self) -> str:
-        state = "removed" if self._is_removed else f"with {self.payload_volume:.4g} m³"
-        return f"<Body {self._name!r} {state}>"
+        try:
+            return f"<Body {self._name!r} with {self.payload_volume:.4g} m³>"
+        except KeyError:
+            return f"<Body {self._name!r} removed>"
 
     @property
     def _present(self) -> Engine:
         """The engine knows bodies by name, and another may have taken this one's."""
-        if self._is_removed:
+        if self._engine.labels.get(self._name) is not self._label:
             raise KeyError(f"the body {self._name!r} has been removed")
         return self._engine

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arguments import numbers
+from ._memory import require_spare_memory
 from .limits import MAX_COORDINATE
 
 _SHORTEST_QUATERNION = 1e-6
@@ -39,6 +40,7 @@ def pose_rows(name: str, values: ArrayLike) -> NDArray[np.float64]:
     rows = np.array(values, dtype=np.float64)
     if rows.ndim != 2 or rows.shape[1] != 7:
         raise ValueError(f"the path of {name!r} must be rows of x, y, z, qx, qy, qz, qw, not {rows.shape}")
+    require_spare_memory()
     _refuse_rows(name, rows, np.asarray(~(abs(rows) <= MAX_COORDINATE).all(axis=1)))
     norms = np.sqrt(sum(rows[:, column] ** 2 for column in range(3, 7)))
     _refuse_rows(name, rows, norms < _SHORTEST_QUATERNION)

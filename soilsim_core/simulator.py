@@ -18,9 +18,10 @@ from ._arguments import checked_window, instance, number, numbers
 from ._engine.engine import Engine
 from ._engine.simplify import simplify
 from ._files import AnyPath
+from ._memory import require_spare_memory
 from ._migrations import migrated
 from ._relief import HOLE, QUANTA
-from .body import Body
+from .body import Body, Label
 from .limits import MAX_DEPTH, MAX_GRAVITY, MAX_POUR_CELLS, MIN_GRAVITY
 from .pose import Pose, pose_rows
 from .shapes import Mesh, check_fits
@@ -87,20 +88,25 @@ class Simulator:
         return self._engine.revision()
 
     def add_body(self, name: str, shape: Mesh, pose: Pose) -> Body:
-        """Put a body at `pose`. Soil that is in its way is pushed aside, and may slide onto it."""
+        """Put a body at `pose`. Ground that is in its way stays there until it moves or soil reaches it."""
         instance("name", name, str)
+        require_spare_memory()
         check_fits(shape, self._terrain)
         vertices, faces = simplify(shape.vertices, shape.faces, self._terrain.cell_size)
+        body = Body(self._engine, Label(name, shape), self._soil)
         with self._engine.lock:
-            self._engine.add_body(name, vertices, faces, pose)
-            body = self._bodies[name] = Body(self._engine, name, shape, self._soil)
+            self._engine.add_body(name, body._label, vertices, faces, pose)
+            try:
+                self._bodies[name] = body
+            except MemoryError:
+                self._engine.abandon()
         return body
 
     def remove_body(self, name: str) -> None:
         """Take a body away. Its load falls from where it lay."""
         with self._engine.lock:
             self._engine.remove_body(name)
-            self._bodies.pop(name)._is_removed = True
+            del self._bodies[name]
 
     def step(self, poses: Mapping[str, Pose]) -> None:
         """Move the named bodies together, each along a straight line and the shortest rotation.
@@ -136,9 +142,10 @@ class Simulator:
             )
         if np.isnan(self._terrain.heights(self._terrain.window((x, y, x, y)))).all():
             raise ValueError(f"point {(x, y)} is over a hole in the site")
-        room = math.prod(self._terrain.size) * MAX_DEPTH - self._engine.poured()
-        most = min(room, MAX_POUR_CELLS * self._terrain.cell_size**3)
-        self._engine.pour(x, y, number("volume", volume, 0.0, most))
+        with self._engine.lock:
+            room = max(math.prod(self._terrain.size) * MAX_DEPTH - self._engine.poured(), 0.0)
+            most = min(room, MAX_POUR_CELLS * self._terrain.cell_size**3)
+            self._engine.pour(x, y, number("volume", volume, 0.0, most))
 
     def heights(self, window: Window | None = None) -> NDArray[np.float64]:
         """A copy of the ground in metres, or of a window of it, such as `terrain.window(bounds)`.
@@ -150,8 +157,10 @@ class Simulator:
 
     def loose_depths(self, window: Window | None = None) -> NDArray[np.float64]:
         """The depth of loose soil on the bank, in metres, laid out as `heights` is."""
-        depths = self._engine.loose_in(*self._ranges(window)) * (self._terrain.cell_size / QUANTA)
-        return np.where(self._terrain._relief.levels[checked_window(window)] == HOLE, np.nan, depths)
+        depths = self._engine.loose_in(*self._ranges(window)).astype(np.float64)
+        depths *= self._terrain.cell_size / QUANTA
+        depths[self._terrain._relief.levels[checked_window(window)].copy() == HOLE] = np.nan  # as in `metres`
+        return depths
 
     def changes(self, since: int) -> list[Window]:
         """Windows that cover, without overlap, all that has changed since `revision` was `since`."""
@@ -161,7 +170,9 @@ class Simulator:
 
     def survey(self) -> Terrain:
         """The ground now, without the loads: to export with `save`, or to start anew from."""
-        return self._terrain._with_levels(self._engine.levels_in(*self._ranges(None)))
+        levels = self._engine.levels_in(*self._ranges(None))
+        require_spare_memory()
+        return self._terrain._with_levels(levels)
 
     def check(self) -> None:
         """Raise `RuntimeError`, naming the cell, if soil is lost, inside steel or not at rest."""
@@ -175,18 +186,33 @@ class Simulator:
 
     __copy__ = copy
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_bodies": self._bodies.copy()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """The engine says which bodies there are: another thread may have changed them during a pickle."""
+        vars(self).update(state)
+        self._list_bodies()
+
+    def _list_bodies(self) -> None:
+        known = {body._label: body for body in self._bodies.values()}
+        self._bodies = {
+            name: known.get(label) or Body(self._engine, label, self._soil)
+            for name, label in self._engine.labels.items()
+        }
+
     def save(self, path: AnyPath, overwrite: bool = True) -> None:
         """Write everything to one file, whole or not at all. The usual ending is `.soilsim`."""
         relief = self._terrain._relief
         with self._engine.lock:
-            shapes = [body.shape for body in self._bodies.values()]
+            shapes = [label.shape for label in self._engine.labels.values()]
             state = {
                 "terrain": self._terrain._description(),
                 "levels": None if relief.is_flat else relief.levels,
                 "soil": asdict(self._soil),
                 "gravity": self._gravity,
                 "shapes": [{"vertices": shape.vertices, "faces": shape.faces} for shape in shapes],
-                "engine": self._engine.__getstate__(),
+                "engine": self._engine.capture(),
             }
         write_archive(path, state, overwrite)
 
@@ -201,12 +227,15 @@ class Simulator:
 
     @classmethod
     def _restore(cls, state: Any) -> Simulator:
+        require_spare_memory()
         terrain = Terrain._restore(state["terrain"], state["levels"])
         sim = cls(terrain, Soil(**state["soil"]), gravity=state["gravity"])
+        labels = {}
         for shape, body in zip(state["shapes"], state["engine"]["bodies"], strict=True):
             check_fits(Mesh(body["vertices"], body["faces"]), sim.terrain)
-            sim._bodies[body["name"]] = Body(sim._engine, body["name"], Mesh(**shape), sim.soil)
-        sim._engine.__setstate__(state["engine"])
+            labels[body["name"]] = Label(body["name"], Mesh(**shape))
+        sim._engine.restore(state["engine"], labels)
+        sim._list_bodies()
         sim.check()
         return sim
 

@@ -108,6 +108,36 @@ def random_work(seed, actions=25):
         yield sim
 
 
+def extreme_work(seed, actions=10):
+    """At the limits on relief, depth and pours, in the finest cells, where heights take the most bits."""
+    random, cell_size = np.random.default_rng(seed), 0.001
+    heights = np.zeros(random.integers(1, 14, 2))
+    heights[: len(heights) // 2] = 2**19 * cell_size * random.integers(2)
+    heights[random.random(heights.shape) < random.choice([0, 0.6])] = np.nan
+    heights[-1, -1] = 0
+    sim = Simulator(Terrain.from_heights(heights, cell_size), Soil(random.uniform(0.1, 1.4)), seed)
+    room = 99.999 * heights.size * cell_size**2
+    for _ in range(actions):
+        i, j = random.choice(np.argwhere(np.isfinite(heights)))
+        x, y, kind, name = sim.terrain.x[i], sim.terrain.y[j], random.random(), "ab"[random.integers(2)]
+        z = sim.heights()[i, j] if random.random() < 0.8 else random.choice([-99.9, 1e12 - 1])
+        pose = Pose((x, y, z), random.normal(size=4))
+        if kind < 0.3:
+            sim.pour((x, y), volume := room * random.uniform(0.3, 0.9))
+            room -= volume
+        elif name not in sim.bodies:
+            shape = random_shape(random)
+            sim.add_body(name, Mesh(shape.vertices * 4 * cell_size, shape.faces), pose)
+        elif kind < 0.4:
+            sim.remove_body(name)
+        elif kind < 0.6:
+            sim.teleport({name: pose})
+        else:
+            position = sim.bodies[name].pose.position + random.normal(0, cell_size, 3)
+            sim.step({name: Pose(position, pose.orientation)})
+        yield sim
+
+
 def fingerprint(sim):
     parts = [sim.heights(), sim.loose_depths(), astuple(sim.ledger)]
     for body in sim.bodies.values():

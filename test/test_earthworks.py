@@ -77,7 +77,10 @@ def test_digging_beside_a_sheet_pile_puts_no_soil_behind_it(gap):
     scoop = Scoop()
     site = Worksite(scoop.shape, scoop.dig()[0])
     sheet = Blade((0, 0, 1), (0, 0, 3), (0, 0, -1), width=14.0)
-    site.sim.add_body("sheet", sheet, pose_of(at(0, scoop.width / 2 + gap, 0, yaw=math.pi / 2)))
+    site.sim.add_body("sheet", sheet, pose_of(at(0, scoop.width / 2 + gap, 0.001, yaw=math.pi / 2)))
+    site.sim.step(
+        {"sheet": pose_of(at(0, scoop.width / 2 + gap, 0, yaw=math.pi / 2))}
+    )  # the ground makes way
     behind = site.sim.terrain.y > scoop.width / 2 + gap + 0.05
     before = site.sim.heights()[:, behind]
     assert site.move(scoop.dig()) > 0.9 * scoop.struck

@@ -2,13 +2,14 @@
 
 import numpy as np
 import pytest
-from random_work import act, fingerprint, random_site, random_work
+from random_work import act, extreme_work, fingerprint, random_site, random_work
 from worksite import Worksite, dozer_blade
 
 
 @pytest.mark.parametrize("seed", range(60))
-def test_soil_is_conserved_and_every_invariant_holds(seed):
-    for sim in random_work(seed):
+@pytest.mark.parametrize("work", [random_work, extreme_work])
+def test_soil_is_conserved_and_every_invariant_holds(work, seed):
+    for sim in work(seed):
         sim.check()
         assert np.array_equal(np.isnan(sim.heights()), np.isnan(sim.terrain.heights()))
         ledger, soil, cell_size = sim.ledger, sim.soil, sim.terrain.cell_size
@@ -59,5 +60,6 @@ def test_another_seed_gives_another_result():
     results = set()
     for seed in range(3):
         site = Worksite(dozer_blade(), (0, 0, -0.3, 0, 0.3, 0), seed=seed)
+        site.move([(0.1, 0, -0.3, 0, 0.3, 0)])
         results.add(fingerprint(site.sim))
     assert len(results) == 3

@@ -4,8 +4,12 @@ import copy
 import hashlib
 import json
 import pickle
+import sys
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
 from pathlib import Path
+from threading import Event
 
 import numpy as np
 import pytest
@@ -83,6 +87,7 @@ def test_a_copy_shares_the_terrain_and_none_of_the_soil():
 def test_an_object_that_holds_a_simulator_and_its_body_pickles():
     site = pickle.loads(pickle.dumps(Worksite(SCOOP.shape, SCOOP.dig()[0])))
     assert site.move(SCOOP.dig()) == site.sim.ledger.carried > 0
+    assert site.sim.bodies["tool"] is site.tool
 
 
 @pytest.mark.parametrize("name", ["array", "ковш/1", '"', ""])
@@ -123,6 +128,61 @@ def test_a_file_in_format_2_opens_whole_and_goes_on():
     sim.follow({"bucket": path_through(SCOOP.dig()[2:], 0.02)})
     sim.check()
     assert bucket.payload_volume > 0.8 * SCOOP.struck
+
+
+def test_a_file_in_format_3_opens_whole_and_goes_on():
+    sim = Simulator.load(Path(__file__).with_name("saved") / "format-3.soilsim")
+    before = sim.heights(), sim.loose_depths()
+    assert hashlib.sha256(np.array(before).tobytes()).hexdigest()[:16] == "439e570f8989e2f6"
+    bucket = sim.bodies["bucket"]
+    assert (bucket.pose.position[2], bucket.payload_volume) == pytest.approx((-3, 0.482850586))
+    sim.teleport({"bucket": Pose((0, 0, 3), bucket.pose.orientation)})
+    sim.check()
+    assert np.array_equal((sim.heights(), sim.loose_depths()), before)
+    assert bucket.payload_volume == pytest.approx(0.482850586)
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_another_thread_may_add_and_remove_bodies_meanwhile(way, tmp_path):
+    sim, is_over = Worksite(SCOOP.shape, SCOOP.dig()[0]).sim, Event()
+
+    def come_and_go():
+        while not is_over.is_set():
+            for name in "abc":
+                sim.add_body(name, SCOOP.shape, Pose((0, 0, 2 * ord(name))))
+            for name in "bac":
+                sim.remove_body(name)
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    with ThreadPoolExecutor(1) as pool:
+        changing = pool.submit(come_and_go)
+        try:
+            twins = [WAYS[way](sim, tmp_path) for _ in range(40)]
+        finally:
+            is_over.set()
+            sys.setswitchinterval(interval)
+        changing.result()
+    for twin in twins:
+        for name in "abc":
+            if name in twin.bodies:
+                assert twin.bodies[name].pose.position[2] == 2 * ord(name)
+            else:
+                twin.add_body(name, SCOOP.shape, Pose((0, 0, 9)))
+
+
+def test_a_body_that_comes_or_goes_in_the_middle_of_a_pickle_is_wholly_in_it_or_out_of_it():
+    sim = Worksite(SCOOP.shape, SCOOP.dig()[0]).sim
+
+    class Interrupted(pickle.Pickler):
+        def persistent_id(self, each):
+            if each is sim.terrain and "tool" in sim.bodies:
+                sim.remove_body("tool")
+                sim.add_body("new", SCOOP.shape, Pose((0, 0, 5)))
+
+    Interrupted(file := BytesIO()).dump(sim)
+    twin = pickle.loads(file.getvalue())
+    assert {name: body.pose for name, body in twin.bodies.items()} == {"new": Pose((0, 0, 5))}
 
 
 def test_any_wrong_byte_is_refused_or_harmless(saved):

@@ -201,10 +201,11 @@ def test_a_teleport_takes_the_load_along_and_cuts_nothing():
     assert np.array_equal(site.sim.heights(), before)
 
 
-def test_a_teleport_under_the_ground_displaces_only_what_is_in_the_way():
+def test_a_teleport_under_the_ground_displaces_only_what_is_in_the_way_once_the_body_moves():
     site = Worksite(SCOOP.shape, at(-4, 0, 0.5))
     site.sim.teleport({"tool": pose_of(at(3, 0, 0.5))})
-    site.sim.check()
+    assert not site.sim.heights().any()
+    site.move([at(3.001, 0, 0.5)])
     heights = site.sim.heights()
     assert not heights[abs(site.sim.terrain.x) < 1.5].any()
     assert heights[site.sim.terrain.window((3.2, -0.3, 4, 0.3))] == pytest.approx(-0.3, abs=0.001)

@@ -128,6 +128,7 @@ def test_a_window_and_the_changes_of_a_vast_site_are_small():
     sim.pour((-300, 300), 20.0)
     revision = sim.revision
     sim.add_body("tool", SCOOP.shape, pose_of(at(0, 0, 0.5)))
+    sim.step({"tool": pose_of(at(0.001, 0, 0.5))})
     tracemalloc.start()
     lowest = min(sim.heights(window).min() for window in sim.changes(since=revision))
     _, peak = tracemalloc.get_traced_memory()

@@ -6,7 +6,7 @@ Translation and swing then change nothing and cost nothing. Only tilt moves the 
 from libc.math cimport atan2, cos, sin
 from libc.stdint cimport int64_t
 
-from .body cimport link_all, payload, unlink_all
+from .body cimport link_all, payload, reset_ceilings, unlink_all
 from .carry cimport place_and_carry
 from .chute cimport slide_off
 from .displace cimport displace_body_soil
@@ -17,7 +17,7 @@ from .geometry cimport (
     translation, transposed, upward,
 )
 from .grounded cimport settle_site
-from .lattice cimport TILE, Pocket, depth, room
+from .lattice cimport TILE, Pocket, depth, is_overfull
 from .place cimport shift
 from .relax cimport relax
 from .relief cimport QUANTA
@@ -35,6 +35,7 @@ cdef void take_off(Body* body) noexcept nogil:
     cdef Vec centre = transform(&body.footprint.frame, body.box.centre)
     cdef int di = TILE // 2 - round_down(centre.x), dj = TILE // 2 - round_down(centre.y)
     shift(body, di, dj, -round_down(centre.z) * QUANTA)
+    reset_ceilings(&body.footprint)
     lose_touch(body)
     body.unsettled = True
 
@@ -81,7 +82,7 @@ cdef void settle_in_air(World* world, Body* body) noexcept nogil:
             pocket = &body.footprint.pockets[index]
             if depth(pocket) > 0:
                 wake_raised(world, pocket)
-            if room(pocket) < 0:
+            if is_overfull(pocket):
                 world.scratch.overfull.push_back(pocket)
         displace_body_soil(world, &world.air)
         world.scratch.overfull.clear()

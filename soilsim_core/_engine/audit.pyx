@@ -4,6 +4,7 @@ from libc.stdint cimport int64_t
 
 from .bank cimport is_undermining
 from .body cimport Body, link_all, payload, unlink_all
+from .containers cimport guarded
 from .flow cimport would_slide
 from .ground cimport ground_gain
 from .lattice cimport (
@@ -21,7 +22,8 @@ cdef int audit(World* world) except -1:
     if found != ground_gain(world):
         raise RuntimeError("the ledger has missed a change in the ground")
     for index in range(world.bodies.size()):
-        audit_body(world, &world.bodies[index])
+        if not world.bodies[index].is_dormant:  # its load is held as it lay
+            audit_body(world, &world.bodies[index])
         found += payload(&world.bodies[index])
     found += world.left - world.swollen
     if found != world.poured:
@@ -66,7 +68,7 @@ cdef int audit_body(World* world, Body* body) except -1:
     cdef size_t index
     where = "the site" if body.grounded else f"the lattice of body {body.index}"
     if not body.grounded:
-        link_all(lattice, &body.footprint)
+        guarded(link_all, lattice, &body.footprint)
     try:
         for index in range(body.footprint.pockets.size()):
             audit_pocket(world, lattice, &body.footprint.pockets[index], where)

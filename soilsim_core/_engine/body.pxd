@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, int64_t, uint64_t
 from .containers cimport vector
 from .geometry cimport Box, Frame, Pose, Vec, length, minus, upward
 from .lattice cimport Lattice, Pocket, depth, link, unlink
-from .relief cimport QUANTA
+from .relief cimport QUANTA, SKY
 from .touch cimport Features, Touch
 
 
@@ -73,7 +73,9 @@ cdef struct Body:
     uint64_t pact  # shared by bodies that hold one stowed load between them, or 0
     Frame pact_frame  # where it was when they made it
     bint is_jumping  # during a teleport
-    int64_t overburden  # the load that it gained when it jumped into the ground
+    bint is_dormant  # put into the ground, which has not made way for it yet; see burial.pyx
+    uint64_t dormant_revision  # of the site, up to which nothing near it has changed
+    int64_t overburden  # the load that it gained when it woke in the ground
     double leeway  # cells that it may travel in the air before it could touch something
     bint unsettled  # in the air, with a load that may not be at rest
     double due  # when to look at it next, in the time of its path
@@ -110,6 +112,17 @@ cdef inline void unlink_all(Lattice* lattice, Footprint* footprint) noexcept nog
     cdef size_t index
     for index in range(footprint.pockets.size()):
         unlink(lattice, &footprint.pockets[index])
+
+
+cdef inline void reset_ceilings(Footprint* footprint) noexcept nogil:
+    """Once it is unlinked, only its own steel is above its pockets."""
+    cdef Pocket* pockets = footprint.pockets.data()
+    cdef int32_t index, end
+    cdef size_t column
+    for column in range(footprint.starts.size() - 1):
+        end = footprint.starts[column + 1]
+        for index in range(footprint.starts[column], end):
+            pockets[index].ceiling = pockets[index + 1].bottom if index + 1 < end else SKY
 
 
 cdef inline void renumber(Body* body, int number) noexcept nogil:

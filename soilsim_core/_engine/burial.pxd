@@ -2,6 +2,9 @@ from .body cimport Body
 from .world cimport World
 
 
+cdef void make_dormant(World* world, Body* body) noexcept nogil
+cdef bint is_beside_dormant(World* world, Body* body) noexcept nogil
+cdef bint must_wake(World* world, Body* body) noexcept nogil
 cdef void embed(World* world, Body* body) noexcept nogil
 cdef void leave_overburden(World* world, Body* body) noexcept nogil
 cdef bint is_buried(World* world, Body* body) noexcept nogil

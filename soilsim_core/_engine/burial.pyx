@@ -1,20 +1,58 @@
-"""A jump into the ground, and out again, digs no pit.
+"""A body that is added in the ground, or jumps into it, changes nothing until it has to.
 
-The soil above the steel stays where it is. Terrain has no overhangs, so it counts as load meanwhile.
+It lies dormant: off the site's lattice, with its load held as it lay. So it can jump out again without a
+trace. It wakes when it moves, or when soil or another body comes near. The soil above its steel then stays
+where it is. Terrain has no overhangs, so that counts as load, and is left behind if the body jumps out.
 """
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from .bank cimport cut_down
-from .body cimport Footprint
+from .body cimport Footprint, payload
+from .contact cimport are_within, has_ground_changed_near
+from .forces cimport weigh
 from .geometry cimport Box, box_around
 from .lattice cimport GROUND, Pocket, depth, ground_at, ground_level
 from .relief cimport ABYSS, QUANTA, SKY
 from .world cimport give
 
+cdef double WAKING_GAP = 2  # cells; another body cannot cross this in one sub-step
+
+
+cdef void make_dormant(World* world, Body* body) noexcept nogil:
+    body.is_dormant, body.unsettled, body.dormant_revision = True, False, world.site.revision
+    weigh(world, body)
+
+
+cdef bint is_beside_dormant(World* world, Body* body) noexcept nogil:
+    """Does it touch a dormant body that is jumping with it?"""
+    cdef Body* other
+    cdef size_t index
+    for index in range(world.bodies.size()):
+        other = &world.bodies[index]
+        if other.is_dormant and other.is_jumping and are_within(body, other, WAKING_GAP):
+            return True
+    return False
+
+
+cdef bint must_wake(World* world, Body* body) noexcept nogil:
+    """For a dormant body: has soil reached it, or is a body that touches it moving or holding soil?"""
+    cdef uint64_t since = body.dormant_revision
+    cdef Body* other
+    cdef size_t index
+    body.dormant_revision = world.site.revision
+    if body.unsettled or (not body.is_jumping and has_ground_changed_near(world, body, since)):
+        return True
+    for index in range(world.bodies.size()):
+        other = &world.bodies[index]
+        if (other.needs_substep or not other.is_dormant) and are_within(body, other, WAKING_GAP):
+            if other.needs_substep or payload(other):
+                return True
+    return False
+
 
 cdef void embed(World* world, Body* body) noexcept nogil:
-    """For a body that has just been linked. What its steel takes up is left to be displaced."""
+    """For a waking body that has just been linked. What its steel takes up is left to be displaced."""
     cdef Pocket* pocket
     cdef Pocket* ground
     cdef int64_t level = ABYSS, part

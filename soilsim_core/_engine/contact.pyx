@@ -4,9 +4,11 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 
 from .body cimport Footprint, load_of, point_in
+from .containers cimport swap
 from .geometry cimport Box, Frame, Vec, box_around, box_gap, level_gap, motion_between, round_down, transform
 from .ground cimport highest_in_tile
-from .lattice cimport TILE_BITS, Pocket, ground_level
+from .lattice cimport STEP_I, STEP_J, TILE, TILE_BITS, Pocket, Tile, ground_level
+from .place cimport place
 from .relief cimport ABYSS, QUANTA
 
 # Metres. Bodies further than this from the site pass through each other, so a path there costs nothing.
@@ -31,19 +33,65 @@ cdef double clearance(World* world, Body* body, double touching) noexcept nogil:
 
 cdef double gap_to_others(World* world, Body* body) noexcept nogil:
     """Between the boxes around the bodies and their loads."""
-    cdef double least = INFINITY, gap
-    cdef Box box = box_around(&body.frame, &body.box), other, loaded
+    cdef double least = INFINITY
+    cdef Box box = box_around(&body.frame, &body.box)
     cdef int index
     for index in range(<int>world.bodies.size()):
-        if index == body.index:
-            continue
-        other = box_around(&world.bodies[index].frame, &world.bodies[index].box)
-        gap = level_gap(&box, &other)
-        if gap < min(least, LOOK_AHEAD):  # measuring the loads takes a while
-            loaded, other = box_with_load(body), box_with_load(&world.bodies[index])
-            gap = box_gap(&loaded, &other)
-        least = min(least, gap)
+        if index != body.index:
+            least = min(least, gap_between(body, &box, &world.bodies[index], min(least, LOOK_AHEAD)))
     return least
+
+
+cdef bint are_within(Body* body, Body* other, double gap) noexcept nogil:
+    cdef Box box = box_around(&body.frame, &body.box)
+    return gap_between(body, &box, other, gap) < gap
+
+
+cdef inline double gap_between(Body* body, const Box* box, Body* other, double near) noexcept nogil:
+    """Measuring the loads takes a while, so a gap of at least `near` in plan is returned as it is."""
+    cdef Box ours, theirs = box_around(&other.frame, &other.box)
+    cdef double gap = level_gap(box, &theirs)
+    if gap >= near:
+        return gap
+    ours, theirs = box_with_load(body), box_with_load(other)
+    return box_gap(&ours, &theirs)
+
+
+cdef bint is_in_ground(World* world, Body* body) noexcept nogil:
+    """For a body that is not grounded: would ground be in its steel, above it, or able to slide onto it?"""
+    cdef Box box = box_around(&body.frame, &body.box), site = site_box(world, 0, 0)
+    cdef Footprint* trial = &world.scratch.footprint
+    cdef Pocket* pocket
+    cdef int64_t beside
+    cdef size_t index
+    cdef int direction
+    if box_gap(&box, &site) > 2 or (box.centre.z - box.half.z) * QUANTA > highest_ground(world, &box):
+        return False
+    swap(body.footprint, trial[0])
+    place(world, body, &body.frame)
+    swap(body.footprint, trial[0])
+    for index in range(trial.pockets.size()):
+        pocket = &trial.pockets[index]
+        if pocket.bottom < ground_level(&world.site, pocket.i, pocket.j):
+            return True
+        for direction in range(8):
+            beside = ground_level(&world.site, pocket.i + STEP_I[direction], pocket.j + STEP_J[direction])
+            if pocket.floor + world.slopes.steepest[direction & 1] < beside:
+                return True
+    return False
+
+
+cdef bint has_ground_changed_near(World* world, Body* body, uint64_t since) noexcept nogil:
+    """In the tiles under and around it, after the site's revision was `since`."""
+    cdef Box box = box_around(&body.frame, &body.box)
+    cdef Box square = Box(Vec(0, 0, 0), Vec(TILE // 2, TILE // 2, 0))
+    cdef Tile* tile = world.site.newest
+    while tile != NULL and tile.revision > since:
+        square.centre = Vec(tile.ground[0].i + square.half.x, tile.ground[0].j + square.half.y, 0)
+        if level_gap(&box, &square) < LOOK_AHEAD:
+            return True
+        tile = tile.older
+    return False
 
 
 cdef Box site_box(World* world, double beside, double above) noexcept nogil:

@@ -11,7 +11,8 @@ from .body cimport point_in
 from .chance cimport draw_fraction, shuffle
 from .geometry cimport Vec, level_length, minus, round_down, times, transform
 from .lattice cimport (
-    GROUND, HOLE, STEP_I, STEP_J, VOID, Pocket, gaps_meet, ground_at, ground_beside, room, top_beside
+    GROUND, HOLE, STEP_I, STEP_J, VOID, Pocket, gaps_meet, ground_at, ground_beside, is_overfull, room,
+    top_beside,
 )
 from .relief cimport QUANTA, SKY
 from .world cimport give, is_moving
@@ -29,7 +30,7 @@ cdef void displace_body_soil(World* world, Lattice* lattice) noexcept nogil:
 
     for index in range(world.scratch.overfull.size()):
         source = world.scratch.overfull[index]
-        if source.owner == GROUND or room(source) >= 0:
+        if source.owner == GROUND or not is_overfull(source):
             continue
         excess = cut_down(world, source, source.ceiling)
         shuffle(&world.chance, &directions[0], 8)
@@ -49,7 +50,7 @@ cdef void displace_terrain(World* world, Lattice* lattice) noexcept nogil:
 
     for index in range(world.scratch.overfull.size()):
         source = world.scratch.overfull[index]
-        if room(source) >= 0:
+        if not is_overfull(source):
             continue
         excess = cut_down(world, source, source.ceiling)
         ahead = order_directions(world, lattice, source, excess, directions)

@@ -1,7 +1,7 @@
 """Find the soil that a body's move on the site affects, so that the later stages look at no other."""
 
 from .body cimport Footprint, are_near
-from .lattice cimport Pocket, depth, peek_beside, room, unlink
+from .lattice cimport Pocket, depth, is_overfull, peek_beside, room, unlink
 from .relief cimport QUANTA
 from .world cimport Pressed, is_moving, wake_lowered, wake_raised
 
@@ -65,9 +65,9 @@ cdef void disturb_pockets(World* world, Footprint* footprint, bint is_reshaped) 
             wake_lowered(world, pocket)
         if depth(pocket) > 0 and (exposed or is_reshaped):
             wake_raised(world, pocket)
-        if room(pocket) < 0:
+        if is_overfull(pocket):
             world.scratch.overfull.push_back(pocket)
-        if pocket.below.below == NULL and room(pocket.below) < 0:
+        if pocket.below.below == NULL and is_overfull(pocket.below):
             world.scratch.overfull.push_back(pocket.below)
 
 

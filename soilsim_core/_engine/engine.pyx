@@ -6,7 +6,7 @@ from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from .audit cimport audit
 from .body cimport Body, payload
-from .containers cimport vector
+from .containers cimport guarded, guarded_test, reset, vector
 from .forces cimport wrench_on
 from .geometry cimport Pose, Quaternion, Vec, minus, times
 from .ground cimport ground_gain
@@ -27,6 +27,7 @@ import numpy as np
 
 from .. import limits
 from .._features import features_of
+from .._memory import require_spare_memory
 from ..pose import Pose as PublicPose
 
 cdef enum:
@@ -36,6 +37,11 @@ cdef enum:
 
 cdef double MAX_DEPTH = limits.MAX_DEPTH
 
+cdef str OUT_OF_MEMORY = (
+    "this simulator ran out of memory in the middle of a change, and can no longer be used: "
+    "go on from a copy or a save"
+)
+
 
 cdef struct Journey:
     # The steps that one call still has to take.
@@ -44,15 +50,16 @@ cdef struct Journey:
 
 
 cdef class Engine:
-    cdef World world
+    cdef World world  # reached through `usable`
     cdef vector[Pose] goals
     cdef const int32_t[:, :] levels  # keeps `world.site.relief` alive
     cdef double lowest_ground  # metres
     cdef tuple arguments
     cdef dict indices
     cdef list meshes
+    cdef readonly dict labels  # the caller's object for each body, which a pickle takes with the state
     cdef readonly object lock
-    cdef bint is_moving
+    cdef bint is_moving, is_abandoned
     cdef double unpoured  # the part of a quantum that rounding has held back, so that tiny pours add up
 
     def __init__(self, relief, corner, double cell_size, soil, double gravity, uint64_t seed):
@@ -71,27 +78,36 @@ cdef class Engine:
         self.world.chance = seed
         self.lowest_ground = relief.datum + relief.lowest * cell_size / QUANTA
         self.arguments = relief, corner, cell_size, soil, gravity, seed
-        self.indices, self.meshes = {}, []
+        self.indices, self.meshes, self.labels = {}, [], {}
         self.lock = RLock()
 
-    def add_body(self, name, vertices, faces, pose):
+    def add_body(self, name, label, vertices, faces, pose):
         cdef Pose start = self.pose_of(name, pose)
         cdef Body* body
         with self.lock:
             self.require_rest()
-            body = self.new_body(name, vertices, faces)
-            with nogil:
-                admit(&self.world, body, &start)
+            self.require_vacancy(name)
+            features = features_of(vertices, faces)
+            try:
+                body = self.new_body(name, vertices, faces, features)
+                self.labels[name] = label
+                with nogil:
+                    guarded(admit, &self.world, body, &start)
+            except MemoryError:
+                self.abandon()
 
     def remove_body(self, name):
         cdef size_t index
         with self.lock:
             self.require_rest()
             index = self.index_of(name)
-            del self.indices[name], self.meshes[index]
-            self.indices = {other: number for number, other in enumerate(self.indices)}
-            with nogil:
-                dismiss(&self.world, index)
+            try:
+                del self.indices[name], self.meshes[index], self.labels[name]
+                self.indices = {other: number for number, other in enumerate(self.indices)}
+                with nogil:
+                    guarded(dismiss, &self.world, index)
+            except MemoryError:
+                self.abandon()
 
     def step(self, poses):
         with self.lock:
@@ -101,8 +117,11 @@ cdef class Engine:
     def teleport(self, poses):
         with self.lock:
             self.set_goals(poses)
-            with nogil:
-                teleport(&self.world, self.goals.data())
+            try:
+                with nogil:
+                    guarded(teleport, &self.world, self.goals.data())
+            except MemoryError:
+                self.abandon()
 
     def follow(self, dict paths, Py_ssize_t steps):
         cdef double[:, :, ::1] goals
@@ -121,8 +140,8 @@ cdef class Engine:
     def pour(self, double x, double y, double volume):
         cdef Vec point = times(minus(Vec(x, y, 0), self.world.origin), 1 / self.world.cell_size)
         cdef int64_t amount, poured = 0, parcel
-        point.x = min(max(point.x, 0), self.world.site.relief.ni - 0.5)
-        point.y = min(max(point.y, 0), self.world.site.relief.nj - 0.5)
+        point.x = min(max(point.x, 0), self.levels.shape[0] - 0.5)
+        point.y = min(max(point.y, 0), self.levels.shape[1] - 0.5)
         point.z = INFINITY
         with self.lock:
             self.require_rest()
@@ -132,22 +151,26 @@ cdef class Engine:
             # In parcels, so that Ctrl-C is heard and a growing pile meets the bodies that hover near it.
             while poured < amount:
                 parcel = min(amount - poured, max(FIRST_PARCEL, poured // 4 if self.indices else poured * 7))
-                with nogil:
-                    pour(&self.world, point, parcel)
+                self.usable()
+                try:
+                    with nogil:
+                        guarded(pour, &self.world, point, parcel)
+                except MemoryError:
+                    self.abandon()
                 poured += parcel
                 PyErr_CheckSignals()
 
     def levels_in(self, rows, columns):
         with self.lock:
-            return levels_in(&self.world, rows, columns)
+            return levels_in(self.usable(), rows, columns)
 
     def loose_in(self, rows, columns):
         with self.lock:
-            return loose_in(&self.world, rows, columns)
+            return loose_in(self.usable(), rows, columns)
 
     def changes(self, uint64_t since):
         with self.lock:
-            return windows_changed(&self.world, since)
+            return windows_changed(self.usable(), since)
 
     def soil_points(self, name):
         with self.lock:
@@ -184,50 +207,77 @@ cdef class Engine:
         with self.lock:
             for index in range(self.world.bodies.size()):
                 carried += payload(&self.world.bodies[index])
-            ground = ground_gain(&self.world) - self.world.swollen
+            ground = ground_gain(self.usable()) - self.world.swollen
             amounts = self.world.poured, ground, carried, self.world.left
-        return [amount * self.quantum_volume() / (1 + self.world.material.swell) for amount in amounts]
+            return [amount * self.quantum_volume() / (1 + self.world.material.swell) for amount in amounts]
 
     def poured(self):
         with self.lock:
-            return self.world.poured * self.quantum_volume()
+            return self.usable().poured * self.quantum_volume()
 
     def revision(self):
         with self.lock:
-            return 0 if self.world.site.newest == NULL else self.world.site.newest.revision
+            return 0 if self.usable().site.newest == NULL else self.world.site.newest.revision
 
     def check(self):
         with self.lock:
-            audit(&self.world)
+            self.usable()
+            try:
+                audit(&self.world)
+            except MemoryError:  # which may leave a tile half made
+                self.abandon()
+
+    def abandon(self):
+        """Raise MemoryError, now and in every later call. The world's memory is free for the caller."""
+        self.is_abandoned = True
+        reset(self.world)
+        raise MemoryError(OUT_OF_MEMORY) from None
 
     def __reduce__(self):
-        return Engine, self.arguments, self.__getstate__()
-
-    def __getstate__(self):
         with self.lock:
+            return Engine, self.arguments, (self.capture(), dict(self.labels))
+
+    def __setstate__(self, state):
+        self.restore(*state)
+
+    def capture(self):
+        with self.lock:
+            self.usable()
             bodies = [
                 capture_body(&self.world.bodies[index]) | self.meshes[index] | {"name": name}
                 for name, index in self.indices.items()
             ]
             return {"site": capture_site(&self.world), "bodies": bodies, "unpoured": self.unpoured}
 
-    def __setstate__(self, state):
-        self.unpoured = state["unpoured"]
+    def restore(self, state, dict labels):
+        self.usable()
+        self.unpoured, self.labels = state["unpoured"], labels
         restore_site(&self.world, state["site"])
         for body in state["bodies"]:
-            restore_body(&self.world, self.new_body(body["name"], body["vertices"], body["faces"]), body)
+            name, vertices, faces = body["name"], body["vertices"], body["faces"]
+            self.require_vacancy(name)
+            require_spare_memory()
+            features = features_of(vertices, faces)
+            restore_body(&self.world, self.new_body(name, vertices, faces, features), body)
         check_owners(&self.world)
 
-    cdef Body* new_body(self, name, vertices, faces) except NULL:
+    cdef inline World* usable(self) except NULL:
+        if self.is_abandoned:
+            raise MemoryError(OUT_OF_MEMORY)
+        return &self.world
+
+    cdef int require_vacancy(self, name) except -1:
         if name in self.indices:
             raise ValueError(f"there is already a body named {name!r}")
         if len(self.indices) == limits.MAX_BODIES:
             raise ValueError(f"a simulator takes at most {limits.MAX_BODIES} bodies")
+        return 0
+
+    cdef Body* new_body(self, name, vertices, faces, features) except NULL:
         cdef const double[:, ::1] points = vertices
         cdef const int64_t[:, ::1] corners = faces
-        features = features_of(vertices, faces)
         self.meshes.append({"vertices": vertices, "faces": faces})
-        self.world.bodies.resize(self.world.bodies.size() + 1)
+        guarded(append_body, &self.world, &self.goals)
         cdef Body* body = &self.world.bodies.back()
         body.index = self.indices[name] = len(self.indices)
         set_mesh(body, points, corners, self.world.cell_size)
@@ -239,7 +289,6 @@ cdef class Engine:
         if not isinstance(poses, (dict, Mapping)):
             raise TypeError(f"poses must be a mapping of names to poses, not {type(poses).__name__}")
         self.require_rest()
-        self.goals.resize(self.world.bodies.size())
         for index in range(self.world.bodies.size()):
             self.goals[index] = self.world.bodies[index].pose
         for name, pose in poses.items():
@@ -268,12 +317,14 @@ cdef class Engine:
         return self.world.cell_size * self.world.cell_size * self.world.cell_size / QUANTA
 
     cdef Py_ssize_t index_of(self, name) except -1:
+        self.usable()
         index = self.indices.get(name)
         if index is None:
             raise KeyError(f"there is no body named {name!r}; the bodies are {list(self.indices)}")
         return index
 
     cdef int require_rest(self) except -1:
+        self.usable()
         if self.is_moving:
             raise RuntimeError("a signal handler may read the simulator during a step, but not change it")
         return 0
@@ -281,20 +332,28 @@ cdef class Engine:
     cdef int travel(self, Journey journey) except -1:
         """Most steps need no sub-step, and are over sooner than the GIL could be handed on."""
         begin_step(&self.world, journey.goals)
-        cdef bint needed = glide(&self.world), arrived = False
+        cdef bint needed = glide(&self.world), arrived = False  # neither allocates
         if not needed and self.world.time == 1 and journey.steps == 1:
             return 0
         self.is_moving = True
         try:
             while True:
                 with nogil:
-                    arrived = travel_a_while(&self.world, &journey, needed)
+                    arrived = guarded_test(travel_a_while, &self.world, &journey, needed)
                 if arrived:
                     return 0
                 needed = False
                 PyErr_CheckSignals()
+                self.usable()
+        except MemoryError:
+            self.abandon()
         finally:
             self.is_moving = False
+
+
+cdef void append_body(World* world, vector[Pose]* goals) noexcept nogil:
+    world.bodies.resize(world.bodies.size() + 1)
+    goals.resize(world.bodies.size())
 
 
 cdef bint travel_a_while(World* world, Journey* journey, bint needed) noexcept nogil:

@@ -8,6 +8,7 @@ cdef struct Wrench:
 
 
 cdef void feel(World* world) noexcept nogil
+cdef void make_contacts(Body* body) noexcept nogil
 cdef void lose_touch(Body* body) noexcept nogil
 cdef void weigh(World* world, Body* body) noexcept nogil
 cdef void work_against_soil(World* world, Body* body) noexcept nogil

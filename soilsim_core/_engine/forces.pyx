@@ -35,14 +35,18 @@ cdef void feel(World* world) noexcept nogil:
 cdef void find_contacts(World* world, Body* body) noexcept nogil:
     cdef Strip* strip
     cdef int index
-    body.touch.strips.resize(STRIPS)
-    body.touch.presses.resize(STRIPS + body.features.pads.size())
+    make_contacts(body)
     find_edges(world, body)
     for index in range(STRIPS):
         strip = &body.touch.strips[index]
         if strip.cut.squeeze > 0:
             measure_wedge(world, body, strip)
     find_presses(world, body)
+
+
+cdef void make_contacts(Body* body) noexcept nogil:
+    body.touch.strips.resize(STRIPS)
+    body.touch.presses.resize(STRIPS + body.features.pads.size())
 
 
 cdef void lose_touch(Body* body) noexcept nogil:

@@ -67,7 +67,7 @@ cdef void join_site(World* world, bint stowing) noexcept nogil:
         note_placed(body)
         link_all(&world.site, &body.footprint)
     for body in team[:count]:
-        if body.is_jumping:
+        if body.is_dormant:
             embed(world, body)
     for body in team[:count]:
         drop_strays(world, body)

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint64_t
 
-from .containers cimport deque, vector
+from .containers cimport stable_vector, vector
 from .relief cimport SKY, Relief, surveyed_level
 
 
@@ -76,7 +76,7 @@ cdef struct Lattice:
     int64_t gentle[2]  # surveyed drops, straight and diagonal, up to which the ground needs no floor
     bint is_all_bank  # every column has a floor, since loosening changes this soil
     bint has_bank  # in the tiles made so far
-    deque[Tile] tiles
+    stable_vector[Tile] tiles
     vector[Tile*] table  # a rectangle of tiles, NULL where none is made yet
     int table_i, table_j, table_ni, table_nj
     Pocket unmade  # marked, and with its bottom in the sky, so that no quick test passes it
@@ -158,8 +158,13 @@ cdef inline int64_t depth(const Pocket* pocket) noexcept nogil:
 
 
 cdef inline int64_t room(const Pocket* pocket) noexcept nogil:
-    """Negative where soil is inside the steel above."""
+    """Negative where soil is inside the steel above, and in a tower that has passed SKY."""
     return pocket.ceiling - pocket.surface
+
+
+cdef inline bint is_overfull(const Pocket* pocket) noexcept nogil:
+    """Is its soil inside steel?"""
+    return room(pocket) < 0 and pocket.ceiling != SKY
 
 
 cdef inline bint gaps_meet(const Pocket* a, const Pocket* b) noexcept nogil:

@@ -3,7 +3,7 @@ from libc.stdint cimport int64_t
 from .body cimport Body
 
 
-cdef void set_mesh(
+cdef int set_mesh(
     Body* body, const double[:, ::1] vertices, const int64_t[:, ::1] faces, double cell_size
-) noexcept
+) except -1
 cdef int set_features(Body* body, features, double cell_size) except -1

@@ -7,13 +7,15 @@ from .geometry cimport Box, Vec, absolute, cross, length, minus, plus, times
 from .touch cimport UNKNOWN, Edge, Pad
 
 
-cdef void set_mesh(
+cdef int set_mesh(
     Body* body, const double[:, ::1] vertices, const int64_t[:, ::1] faces, double cell_size
-) noexcept:
+) except -1:
     cdef Vec point, low = Vec(INFINITY, INFINITY, INFINITY), high = times(low, -1)
     cdef Face face
     cdef Py_ssize_t index, corner
 
+    body.vertices.reserve(vertices.shape[0])
+    body.faces.reserve(faces.shape[0])
     for index in range(vertices.shape[0]):
         point = times(vec_at(&vertices[index, 0]), 1 / cell_size)
         body.vertices.push_back(point)
@@ -32,6 +34,7 @@ cdef void set_mesh(
         )
         face.normal = times(face.normal, 1 / length(face.normal))
         body.faces.push_back(face)
+    return 0
 
 
 cdef int set_features(Body* body, features, double cell_size) except -1:
@@ -44,6 +47,8 @@ cdef int set_features(Body* body, features, double cell_size) except -1:
     cdef Pad pad
     cdef Py_ssize_t index, end
 
+    body.features.edges.reserve(ends.shape[0])
+    body.features.pads.reserve(pads.shape[0])
     for index in range(ends.shape[0]):
         for end in range(2):
             edge.ends[end], edge.wings[end] = ends[index, end], vec_at(&wings[index, end, 0])

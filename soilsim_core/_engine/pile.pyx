@@ -7,13 +7,13 @@ surface. It stops growing where it would run over a brink or meet a ceiling, and
 from libc.stdint cimport int64_t
 
 from .containers cimport pop_heap, push_heap, vector
-from .flow cimport can_pass, next_below
+from .flow cimport can_pass, is_roofed, next_below
 from .geometry cimport Vec, length, plus
-from .lattice cimport STEP_I, STEP_J, VOID, room, top_beside
-from .relief cimport SKY
+from .lattice cimport STEP_I, STEP_J, top_beside
 from .world cimport Visit, give, wake
 
 cdef double LEAST_GAIN = 0.85  # of its length, for a step that leads away from the tower; the best has 0.92
+cdef int64_t ENDLESS = <int64_t>1 << 60  # above any tower, as SKY is not
 
 
 cdef bint pile_up(
@@ -23,7 +23,7 @@ cdef bint pile_up(
     cdef vector[Visit]* pile = &world.scratch.visits
     cdef vector[Visit]* frontier = &world.scratch.frontier
     cdef int64_t level = max(source.floor, lowest.surface + world.slopes.steepest[direction & 1])
-    cdef int64_t amount = source.surface - level, most = source.ceiling, rise, odd
+    cdef int64_t amount = source.surface - level, most = brim(source), rise, odd
     cdef Visit visit
 
     pile.clear()
@@ -37,13 +37,13 @@ cdef bint pile_up(
         amount -= rise * <int64_t>pile.size()
         if visit.level > level or level - visit.level > world.slopes.steepest[0]:
             break
-        if amount < level - visit.level or visit.pocket.ceiling + visit.run < level:
+        if amount < level - visit.level or brim(visit.pocket) + visit.run < level:
             break
         if pile.size() == most_pockets:
             unmark(pile)
             return False
         amount -= level - visit.level
-        most = min(most, visit.pocket.ceiling + visit.run)
+        most = min(most, brim(visit.pocket) + visit.run)
         cover(world, lattice, visit)
 
     # What is too little to raise the whole pile would stand as a tower again, for ever.
@@ -52,11 +52,16 @@ cdef bint pile_up(
     lay_pile(world, level, odd)
     amount -= odd
     if visit.level <= level:
-        rise = amount if visit.pocket.owner == VOID else min(amount, room(visit.pocket))
+        rise = min(amount, brim(visit.pocket) - visit.pocket.surface)
         give(world, visit.pocket, rise)
         amount -= rise
     source.surface += amount
     return True
+
+
+cdef inline int64_t brim(const Pocket* pocket) noexcept nogil:
+    """The level to which it can be filled."""
+    return pocket.ceiling if is_roofed(pocket) else ENDLESS
 
 
 cdef inline int64_t drop_towards(World* world, const Pocket* pocket, int direction) noexcept nogil:
@@ -88,7 +93,7 @@ cdef Visit next_to_cover(vector[Visit]* frontier) noexcept nogil:
         frontier.pop_back()
         if not visit.pocket.marked:
             return visit
-    return Visit(NULL, 0, <int64_t>SKY + 1)
+    return Visit(NULL, 0, ENDLESS)
 
 
 cdef void cover(World* world, Lattice* lattice, Visit visit) noexcept nogil:

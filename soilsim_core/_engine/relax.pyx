@@ -14,8 +14,8 @@ from .flow cimport DOWN, can_pass, facing, is_roofed, next_below, steepest_way, 
 from .ground cimport mark_changed
 from .lattice cimport GROUND, Pocket, depth, room, tile_of, top_beside
 from .pile cimport pile_up
-from .relief cimport ABYSS, QUANTA
-from .world cimport LOWERED, RAISED, Scratch, wake_raised
+from .relief cimport ABYSS, HIGHEST_GROUND, HIGHEST_LOAD, QUANTA, SKY
+from .world cimport LOWERED, RAISED, Scratch, wake, wake_raised
 
 # Shares of the repose slope. A narrower band takes more avalanches, and a wider one leaves deeper rills.
 # Bends take a little off, so piles come out at the repose slope on average.
@@ -62,6 +62,23 @@ cdef void relax(World* world, Lattice* lattice) noexcept nogil:
         for index in range(scratch.batch.size()):
             look_downhill(world, lattice, batch[index], (salt + index) & 7)
         scratch.batch.clear()
+        if not scratch.towers.empty() and scratch.lowered.empty() and scratch.raised.empty():
+            trim_towers(world)
+
+
+cdef void trim_towers(World* world) noexcept nogil:
+    """Soil that has nowhere to slide, as on an island in a hole, must still fit the engine's integers."""
+    cdef Pocket* tower
+    cdef int64_t most
+    for tower in world.scratch.towers.data()[:world.scratch.towers.size()]:
+        most = HIGHEST_GROUND if tower.owner == GROUND else HIGHEST_LOAD
+        if tower.surface > most:
+            world.left += tower.surface - most
+            tower.surface = most
+            wake(world, tower)
+        if tower.owner == GROUND:
+            world.summit = max(world.summit, tower.surface)
+    world.scratch.towers.clear()
 
 
 cdef inline void look_uphill(World* world, Lattice* lattice, Pocket* target) noexcept nogil:
@@ -93,6 +110,7 @@ cdef inline void look_downhill(World* world, Lattice* lattice, Pocket* source, i
     cdef int direction
     source.awake &= ~RAISED
     note_change(world, source)
+    note_raised(world, source)
     if depth(source) <= 0:
         return
     if not (may_shed(slopes, source, True) if is_roofed(source) else may_shed(slopes, source, False)):
@@ -112,7 +130,7 @@ cdef inline bint topple(
 ) noexcept nogil:
     """Let a tower fall on all sides at once, where that is quicker or rounder than avalanches."""
     cdef int64_t height = source.surface - max(source.floor, target.surface), drop = world.slopes.steepest[0]
-    if height > TOWER * drop:
+    if height > TOWER * drop or source.surface > SKY:
         return pile_up(world, lattice, source, target, direction, SIZE_MAX)
     # A thin coat on a wide pile is left to avalanches, which need not visit all of it.
     if height > LONE_TOWER * drop and world.scratch.batch.size() == 1:
@@ -162,8 +180,14 @@ cdef Pocket* search_way_down(
     return lowest
 
 
+cdef inline void note_raised(World* world, Pocket* pocket) noexcept nogil:
+    if pocket.surface > world.summit:
+        if pocket.surface > HIGHEST_GROUND:
+            world.scratch.towers.push_back(pocket)
+        elif pocket.owner == GROUND:
+            world.summit = pocket.surface
+
+
 cdef inline void note_change(World* world, Pocket* pocket) noexcept nogil:
-    if pocket.owner == GROUND:
-        world.summit = max(world.summit, pocket.surface)
-        if tile_of(pocket).revision != world.site.revision:
-            mark_changed(&world.site, tile_of(pocket))
+    if pocket.owner == GROUND and tile_of(pocket).revision != world.site.revision:
+        mark_changed(&world.site, tile_of(pocket))

@@ -5,8 +5,11 @@ from libc.stdint cimport int32_t
 
 cdef enum:
     QUANTA = 1024  # height quanta in the length of a cell
-    SKY = 0x40000000  # above everything
+    SKY = 0x40000000  # above all steel, and all soil that is at rest
     ABYSS = -0x40000000  # below everything, and the level of a hole
+    # Only soil that holes pen in can come to rest this high. Any more is booked as having left.
+    HIGHEST_GROUND = 0x30000000
+    HIGHEST_LOAD = 0x3C000000  # leaves room for bodies 100 m above that ground, at the smallest cells
 
 
 cdef struct Relief:

@@ -16,6 +16,8 @@ cdef double STRIDE = 0.95  # under a cell, so that a thin wall skips no column
 cdef double PLUNGE = 0.5  # downwards, where the terrain shows every error
 cdef double DIP = 1.0 / 32  # downwards, once the corner stops sinking
 
+cdef double STILL = 1e-6  # cells: a step this short is only rounding, and wakes no dormant body
+
 
 cdef bint glide(World* world) noexcept nogil:
     """Move the bodies on, leaving the soil alone, and return whether one then needs a sub-step."""
@@ -28,6 +30,8 @@ cdef bint glide(World* world) noexcept nogil:
         body = &world.bodies[index]
         if body.grounded:
             schedule_on_site(world, body)
+        elif body.is_dormant:
+            body.due, body.needs_substep = world.time if body.path.travel > STILL else INFINITY, True
         else:
             schedule_in_air(world, body)
         until = min(until, body.due)

@@ -7,16 +7,18 @@ from libc.stdint cimport int32_t, int64_t
 
 from .bearing cimport list_pressing
 from .body cimport Footprint, link_all
-from .forces cimport weigh
+from .containers cimport guarded
+from .forces cimport make_contacts, weigh
 from .ground cimport mark_changed
 from .lattice cimport GROUND, TILE, TILE_AREA, TILE_BITS, Lattice, Memory, Pocket, Tile, tile_at
 from .path cimport frame_of
-from .relief cimport ABYSS
-from .touch cimport STRIPS, Contact, Strip, Touch
+from .relief cimport ABYSS, HIGHEST_GROUND
+from .touch cimport Contact, Strip, Touch
 
 import numpy as np
 
 from .. import limits
+from .._memory import require_spare_memory
 
 # In tiles. Bodies that touch each other are on the site's lattice even some way beyond it.
 FURTHEST_TILE = 2 * limits.MAX_CELLS_PER_SIDE // TILE
@@ -45,7 +47,7 @@ cdef int restore_site(World* world, dict state) except -1:
     cdef Pocket* ground
     cdef Memory* memory
     cdef Py_ssize_t number, index
-    world.chance, world.summit = state["chance"], state["summit"]
+    world.chance, world.summit = state["chance"], min(state["summit"], HIGHEST_GROUND)
     world.poured, world.left = state["poured"], state["left"]
     make_tiles(&world.site, state["tiles"])
     make_tiles(&world.air, state["air_tiles"])
@@ -78,7 +80,7 @@ cdef object list_tiles(Lattice* lattice):
 cdef int make_tiles(Lattice* lattice, tiles) except -1:
     for i, j in tiles.tolist():
         require(max(abs(i), abs(j)) <= FURTHEST_TILE, "tiles")
-        tile_at(lattice, i * TILE, j * TILE)
+        guarded(tile_at, lattice, <int>i * TILE, <int>j * TILE)
     return 0
 
 
@@ -89,7 +91,8 @@ cdef dict capture_body(Body* body):
         "pact": body.pact, "pact_frame": body.pact_frame,
         "footprint": capture_footprint(&body.footprint),
         "stowed": capture_footprint(&body.stowed) if body.is_stowed else None,
-        "overburden": body.overburden, "work": body.work, "touch": capture_touch(&body.touch),
+        "is_dormant": body.is_dormant, "overburden": body.overburden,
+        "work": body.work, "touch": capture_touch(&body.touch),
     }
 
 
@@ -103,7 +106,9 @@ cdef int restore_body(World* world, Body* body, dict state) except -1:
     if body.is_stowed:
         restore_footprint(body, &body.stowed, state["stowed"])
     if body.grounded:
-        link_all(&world.site, &body.footprint)
+        guarded(link_all, &world.site, &body.footprint)
+    body.is_dormant, body.dormant_revision = state["is_dormant"], world.site.revision
+    require(not (body.is_dormant and body.grounded), "bodies")
     body.overburden, body.work = state["overburden"], state["work"]
     weigh(world, body)
     if state["touch"] is not None:
@@ -128,12 +133,11 @@ cdef dict records_of(Touch* touch):
 cdef int restore_touch(Body* body, dict state) except -1:
     require(body.grounded, "contacts")
     body.touch.heading = state["heading"]
-    body.touch.strips.resize(STRIPS)
-    body.touch.presses.resize(STRIPS + body.features.pads.size())
+    guarded(make_contacts, body)
     for name, records in records_of(&body.touch).items():
         require((state[name].shape, state[name].dtype) == (records.shape, records.dtype), "contacts")
         records[:] = state[name]
-    list_pressing(body)
+    guarded(list_pressing, body)
     return 0
 
 
@@ -175,12 +179,15 @@ cdef int restore_footprint(Body* body, Footprint* footprint, dict state) except 
     require(rows.shape[1] == 8 and max(abs(i), abs(j)) <= FURTHEST_TILE * TILE, "pockets")
     require(max(ni, nj) <= 2 * limits.MAX_SHAPE_CELLS, "pockets")
 
+    require_spare_memory()
     columns = np.ravel_multi_index((state["pockets"][:, :2] - (i, j)).T, (ni, nj))
     require((np.diff(columns) >= 0).all(), "pockets")
     cdef const Py_ssize_t[:] starts = np.searchsorted(columns, np.arange(ni * nj + 1))
+    footprint.starts.reserve(starts.shape[0])
     for index in range(starts.shape[0]):
         footprint.starts.push_back(starts[index])
 
+    footprint.pockets.reserve(rows.shape[0])
     footprint.pockets.resize(rows.shape[0])
     for index in range(rows.shape[0]):
         pocket, row = &footprint.pockets[index], &rows[index, 0]

@@ -2,7 +2,8 @@
 
 from .airborne cimport settle_in_air, take_off, tilt_in_air
 from .body cimport has_tilted, payload, point_in, renumber
-from .contact cimport clearance, gap_to_others
+from .burial cimport is_beside_dormant, make_dormant, must_wake
+from .contact cimport clearance, gap_to_others, is_in_ground
 from .containers cimport swap, vector
 from .fall cimport fall
 from .forces cimport feel
@@ -19,10 +20,12 @@ cdef double LEAVING_GAP = 1.0
 
 
 cdef void admit(World* world, Body* body, const Pose* pose) noexcept nogil:
-    """Put a new body in its first place, pushing aside whatever soil is there."""
+    """Put a new body in its first place."""
     body.pose = pose[0]
     body.frame = frame_of(world, pose)
     tilt_in_air(world, body)
+    if is_in_ground(world, body):
+        make_dormant(world, body)
     come_to_rest(world)
 
 
@@ -55,7 +58,6 @@ cdef void dismiss(World* world, size_t index) noexcept nogil:
 cdef void teleport(World* world, const Pose* goals) noexcept nogil:
     """Put the bodies and their loads in new places, sweeping nothing on the way."""
     cdef vector[Body*] lifted
-    cdef vector[int64_t] loads
     cdef Body* body
     cdef size_t index
     for index in range(world.bodies.size()):
@@ -71,22 +73,71 @@ cdef void teleport(World* world, const Pose* goals) noexcept nogil:
     for index in range(world.bodies.size()):
         body = &world.bodies[index]
         body.pose, body.frame = goals[index], frame_of(world, &goals[index])
-        loads.push_back(payload(body))
+        if body.is_dormant and body.is_jumping:
+            body.is_dormant, body.unsettled = False, True
+            lifted.push_back(body)
+    bury_jumpers(world)
 
     # Loads that lean on each other must all be in place before any of them settles.
     for body in lifted.data()[:lifted.size()]:
-        if not clearance(world, body, JOINING_GAP) and gap_to_others(world, body) < JOINING_GAP:
+        if body.is_dormant or clearance(world, body, JOINING_GAP):
+            continue
+        if gap_to_others(world, body) < JOINING_GAP:
             world.scratch.team.push_back(body)
     join_site(world, False)
     for index in range(world.bodies.size()):
-        if not world.bodies[index].grounded and has_tilted(&world.bodies[index]):
-            tilt_in_air(world, &world.bodies[index])
+        body = &world.bodies[index]
+        if not body.grounded and not (body.is_dormant and payload(body)) and has_tilted(body):
+            tilt_in_air(world, body)
     come_to_rest(world)
     for index in range(world.bodies.size()):
+        world.bodies[index].is_jumping = False
+
+
+cdef void bury_jumpers(World* world) noexcept nogil:
+    """Make dormant those that have landed in the ground, and with them those that their loads may lean on."""
+    cdef bint again = False
+    cdef Body* body
+    cdef size_t index
+    for index in range(world.bodies.size()):
         body = &world.bodies[index]
-        if body.is_jumping and body.grounded:
-            body.overburden = max(payload(body) - loads[index], 0)
-        body.is_jumping = False
+        if body.is_jumping and is_in_ground(world, body):
+            make_dormant(world, body)
+            again = True
+    while again:
+        again = False
+        for index in range(world.bodies.size()):
+            body = &world.bodies[index]
+            if body.is_jumping and not body.is_dormant and is_beside_dormant(world, body):
+                make_dormant(world, body)
+                again = True
+
+
+cdef bint wake_bodies(World* world) noexcept nogil:
+    """Put on the site's lattice, all at once, the dormant bodies that must wake. Return whether any did."""
+    cdef vector[Body*] woken
+    cdef bint again = True
+    cdef Body* body
+    cdef size_t index
+    while again:
+        again = False
+        for index in range(world.bodies.size()):
+            body = &world.bodies[index]
+            if body.is_dormant and not body.needs_substep and must_wake(world, body):
+                body.needs_substep = again = True
+    for index in range(world.bodies.size()):
+        body = &world.bodies[index]
+        if body.is_dormant and body.needs_substep:
+            body.overburden = -payload(body)
+            woken.push_back(body)
+    if woken.empty():
+        return False
+    world.scratch.team = woken
+    join_site(world, False)
+    for body in woken.data()[:woken.size()]:
+        body.overburden = max(body.overburden + payload(body), 0)
+        body.is_dormant = body.needs_substep = False
+    return True
 
 
 cdef void begin_step(World* world, const Pose* goals) noexcept nogil:
@@ -100,6 +151,7 @@ cdef void substep(World* world) noexcept nogil:
     """Let the soil catch up with the bodies that need it."""
     cdef Body* body
     cdef size_t index
+    wake_bodies(world)
     for index in range(world.bodies.size()):
         body = &world.bodies[index]
         if not body.needs_substep:
@@ -108,6 +160,7 @@ cdef void substep(World* world) noexcept nogil:
             move_team(world, body)
         elif has_tilted(body):
             tilt_in_air(world, body)
+        body.needs_substep = False
     come_to_rest(world)
 
 
@@ -133,9 +186,11 @@ cdef void come_to_rest(World* world) noexcept nogil:
     cdef Body* body
     cdef size_t index
     while again:
-        again = False
+        again = wake_bodies(world)
         for index in range(world.bodies.size()):
             body = &world.bodies[index]
+            if body.is_dormant:
+                continue
             if body.unsettled:
                 settle_in_air(world, body)
                 again = True

@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, int64_t, uint64_t
 from .body cimport NONE, Body, Footprint
 from .containers cimport vector
 from .geometry cimport Vec
-from .lattice cimport VOID, Lattice, Pocket, room
+from .lattice cimport VOID, Lattice, Pocket, is_overfull
 from .material cimport Material
 from .touch cimport Contact
 
@@ -69,6 +69,7 @@ cdef struct Scratch:
     vector[Parcel] spills  # dropped where there is no ground, or swollen where there is no room
     vector[Pressed] pressed
     vector[Pocket*] overfull
+    vector[Pocket*] towers  # seen above HIGHEST_GROUND
     vector[Pocket*] raised, lowered, batch, failing
     vector[Visit] visits, frontier
     vector[Footing] footings
@@ -129,5 +130,5 @@ cdef inline void give(World* world, Pocket* pocket, int64_t amount) noexcept nog
         return
     pocket.surface += amount
     wake_raised(world, pocket)
-    if room(pocket) < 0:
+    if is_overfull(pocket):
         world.scratch.overfull.push_back(pocket)
