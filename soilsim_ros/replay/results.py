@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+
+from soilsim_core._drafts import DraftFolder
 
 TERRAIN, TABLE, PICTURE, STATE = FILES = ("terrain.tif", "bodies.csv", "picture.png", "final.soilsim")
 CUT_FILL = "cut_fill.tif"  # only with a design
@@ -16,12 +17,10 @@ def drafting(folder: Path, *, overwrite: bool) -> Iterator[Path]:
     _check_free(folder, overwrite)
     home = folder if folder.is_dir() else folder.parent
     try:
-        scratch = TemporaryDirectory(prefix=".soilsim-", dir=home)
+        scratch = DraftFolder(home)
     except OSError as error:  # which would name the folder of drafts
         raise OSError(f"cannot write in {home}: {error.strerror}") from error
-    with scratch:
-        drafts = Path(scratch.name, "results")  # the scratch folder itself is private to its owner
-        drafts.mkdir()
+    with scratch as drafts:
         yield drafts
         names = [draft.name for draft in drafts.iterdir()]
         for name in names:

@@ -108,7 +108,7 @@ def test_cut_loose_and_untouched_ground_differ_in_colour_and_slopes_in_light():
     def colour_at(*point):
         return colours[np.linalg.norm(points - point, axis=1).argmin()]
 
-    untouched, cut, sunny, shady = (colour_at(*p) for p in [(-4, 4), (-2.4, -3), (2.5, 2.1), (1.5, 1.9)])
+    untouched, cut, sunny, shady = (colour_at(*p) for p in [(-4, 4), (-3.0, -3), (2.5, 2.1), (1.5, 1.9)])
     assert sunny.sum() > 1.4 * shady.sum()
     assert sunny / sunny.sum() == pytest.approx(shady / shady.sum(), abs=1e-3)
     hues = [colour[0] / colour[1] for colour in (untouched, cut, sunny)]
