@@ -26,10 +26,10 @@ def _add_forces(state: Any) -> None:
         body.update(overburden=0, work=0.0, touch=None)
 
 
-def _add_dormancy(state: Any) -> None:
-    """Up to format 2, the ground made way for a body as soon as it was put there."""
-    for body in state["engine"]["bodies"]:
-        body["is_dormant"] = False
+def _add_dormancy_and_chance(state: Any) -> None:
+    """In format 2, the ground made way at once for a body put there, and all shared one random state."""
+    for index, body in enumerate(state["engine"]["bodies"]):
+        body.update(is_dormant=False, chance=state["engine"]["site"]["chance"] ^ index)
 
 
-_MIGRATIONS = [_add_forces, _add_dormancy]
+_MIGRATIONS = [_add_forces, _add_dormancy_and_chance]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from worksite import Scoop, Worksite, at, dozer_blade, dump_bed, path_through, pose_of, turned
+from worksite import Scoop, Worksite, at, dozer_blade, dozer_pass, dump_bed, path_through, pose_of, turned
 
 from soilsim_core import Mesh, Pose, Simulator, Soil, Terrain
 
@@ -231,3 +231,24 @@ def test_a_removed_body_does_not_answer_for_another_of_its_name():
     sim.add_body("tray", TRAY, Pose((0, 0, 2)))
     with pytest.raises(KeyError, match="removed"):
         _ = removed.pose
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_bodies_that_are_far_apart_end_the_same_in_any_order(seed):
+    paths = {
+        "bucket": path_through(turned(Scoop().cycle(), seed), 0.03),
+        "blade": path_through(turned(dozer_pass(), 1 + seed), 0.03) + np.array([13, 0, 0, 0, 0, 0, 0]),
+    }
+
+    def worked(order):
+        sim = Simulator(Terrain.flat((36, 14), 0.05), Soil.preset("loam"), seed)
+        poses = {name: (Pose(row[:3], row[3:]) for row in rows) for name, rows in paths.items()}
+        sim.add_body("bucket", Scoop().shape, next(poses["bucket"]))
+        sim.add_body("blade", dozer_blade(), next(poses["blade"]))
+        for name in order:
+            sim.step({name: next(poses[name])})
+        sim.check()
+        return sim.heights().tobytes(), [(body.work, *body.force) for body in sim.bodies.values()]
+
+    in_turn = [name for name, rows in paths.items() for _ in rows[1:]]
+    assert worked(np.random.default_rng(seed).permutation(in_turn).tolist()) == worked(in_turn)

@@ -63,6 +63,8 @@ cdef struct Body:
     Frame last_frame  # before it last glided
     Path path
     Move move
+    bint is_named, is_involved  # in the call in hand; see involve.pyx
+    uint64_t chance  # its own random state, which stands in for the world's during its sub-steps
 
     # A grounded body is linked into the site's lattice. Any other has a lattice of its own, which
     # travels and yaws with it, and is linked into the air only while its load settles.

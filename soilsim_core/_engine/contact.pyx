@@ -26,7 +26,7 @@ cdef double clearance(World* world, Body* body, double touching) noexcept nogil:
     cdef double gap = box_gap(&box, &yard), least
     if gap > 0:
         return max(gap, 0.5)
-    least = ground_clearance(world, body, &box, touching)
+    least = min(ground_clearance(world, body, &box, touching), LOOK_AHEAD)
     gap = gap_to_others(world, body) if least else 0
     return 0 if gap < touching else min(least, max(gap / 2, 0.5))  # the other may come to meet it
 
@@ -40,6 +40,12 @@ cdef double gap_to_others(World* world, Body* body) noexcept nogil:
         if index != body.index:
             least = min(least, gap_between(body, &box, &world.bodies[index], min(least, LOOK_AHEAD)))
     return least
+
+
+cdef bint are_neighbours(const Body* body, const Body* other) noexcept nogil:
+    """Are they close enough, in plan, for one to narrow the other's clearance?"""
+    cdef Box ours = box_around(&body.frame, &body.box), theirs = box_around(&other.frame, &other.box)
+    return level_gap(&ours, &theirs) < 2 * LOOK_AHEAD
 
 
 cdef bint are_within(Body* body, Body* other, double gap) noexcept nogil:

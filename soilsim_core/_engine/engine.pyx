@@ -130,6 +130,7 @@ cdef class Engine:
             table = np.empty((steps, len(self.indices), 7))
             for name, index in self.indices.items():
                 table[:, index] = self.pose(name)
+                self.world.bodies[index].is_named = name in paths
             for name, rows in paths.items():
                 table[:, self.index_of(name)] = rows
                 self.check_depth(name, rows[:, 2].min(initial=INFINITY))
@@ -291,8 +292,10 @@ cdef class Engine:
         self.require_rest()
         for index in range(self.world.bodies.size()):
             self.goals[index] = self.world.bodies[index].pose
+            self.world.bodies[index].is_named = not poses  # a step that names none is one for all
         for name, pose in poses.items():
-            self.goals[self.index_of(name)] = self.pose_of(name, pose)
+            index = self.index_of(name)
+            self.goals[index], self.world.bodies[index].is_named = self.pose_of(name, pose), True
         return 0
 
     cdef Pose pose_of(self, name, pose) except *:

@@ -27,7 +27,7 @@ cdef void feel(World* world) noexcept nogil:
         return
     world.felt_revision = world.site.revision
     for index in range(world.bodies.size()):
-        if world.bodies[index].grounded:
+        if world.bodies[index].grounded and world.bodies[index].is_involved:
             weigh(world, &world.bodies[index])
             find_contacts(world, &world.bodies[index])
 

@@ -28,7 +28,9 @@ cdef bint glide(World* world) noexcept nogil:
 
     for index in range(world.bodies.size()):
         body = &world.bodies[index]
-        if body.grounded:
+        if not body.is_involved:
+            body.due = INFINITY
+        elif body.grounded:
             schedule_on_site(world, body)
         elif body.is_dormant:
             body.due, body.needs_substep = world.time if body.path.travel > STILL else INFINITY, True
@@ -45,7 +47,8 @@ cdef bint glide(World* world) noexcept nogil:
         body.needs_substep = body.needs_substep and body.due <= until
         needed = needed or body.needs_substep
     for index in range(world.bodies.size() if has_moved else 0):
-        work_against_soil(world, &world.bodies[index])
+        if world.bodies[index].is_involved:
+            work_against_soil(world, &world.bodies[index])
     world.time = until
     return needed
 

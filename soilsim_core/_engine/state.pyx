@@ -91,7 +91,7 @@ cdef dict capture_body(Body* body):
         "pact": body.pact, "pact_frame": body.pact_frame,
         "footprint": capture_footprint(&body.footprint),
         "stowed": capture_footprint(&body.stowed) if body.is_stowed else None,
-        "is_dormant": body.is_dormant, "overburden": body.overburden,
+        "is_dormant": body.is_dormant, "overburden": body.overburden, "chance": body.chance,
         "work": body.work, "touch": capture_touch(&body.touch),
     }
 
@@ -109,7 +109,7 @@ cdef int restore_body(World* world, Body* body, dict state) except -1:
         guarded(link_all, &world.site, &body.footprint)
     body.is_dormant, body.dormant_revision = state["is_dormant"], world.site.revision
     require(not (body.is_dormant and body.grounded), "bodies")
-    body.overburden, body.work = state["overburden"], state["work"]
+    body.overburden, body.work, body.chance = state["overburden"], state["work"], state["chance"]
     weigh(world, body)
     if state["touch"] is not None:
         restore_touch(body, state["touch"])

@@ -9,6 +9,7 @@ from .fall cimport fall
 from .forces cimport feel
 from .geometry cimport Frame, motion_between, transform
 from .grounded cimport join_site, leave_site, move_on_site, settle_site, unstow
+from .involve cimport involve_all, involve_named, involve_neighbours
 from .lattice cimport Pocket, depth
 from .path cimport frame_of, set_path
 from .stow cimport must_unstow
@@ -23,10 +24,12 @@ cdef void admit(World* world, Body* body, const Pose* pose) noexcept nogil:
     """Put a new body in its first place."""
     body.pose = pose[0]
     body.frame = frame_of(world, pose)
+    involve_all(world)
     tilt_in_air(world, body)
     if is_in_ground(world, body):
         make_dormant(world, body)
     come_to_rest(world)
+    body.chance = world.chance ^ body.index
 
 
 cdef void dismiss(World* world, size_t index) noexcept nogil:
@@ -36,6 +39,7 @@ cdef void dismiss(World* world, size_t index) noexcept nogil:
     cdef Frame to_site
     cdef Vec point
 
+    involve_all(world)
     if world.bodies[index].grounded:
         world.scratch.team.push_back(&world.bodies[index])
         leave_site(world)
@@ -60,6 +64,7 @@ cdef void teleport(World* world, const Pose* goals) noexcept nogil:
     cdef vector[Body*] lifted
     cdef Body* body
     cdef size_t index
+    involve_named(world)
     for index in range(world.bodies.size()):
         body = &world.bodies[index]
         set_path(world, body, &goals[index])
@@ -67,6 +72,7 @@ cdef void teleport(World* world, const Pose* goals) noexcept nogil:
         if body.grounded and body.is_jumping:
             world.scratch.team.push_back(body)
     lifted = world.scratch.team
+    swap_chance(world)
     leave_site(world)
     for body in lifted.data()[:lifted.size()]:
         take_off(body)
@@ -92,6 +98,7 @@ cdef void teleport(World* world, const Pose* goals) noexcept nogil:
     come_to_rest(world)
     for index in range(world.bodies.size()):
         world.bodies[index].is_jumping = False
+    swap_chance(world)
 
 
 cdef void bury_jumpers(World* world) noexcept nogil:
@@ -143,6 +150,7 @@ cdef bint wake_bodies(World* world) noexcept nogil:
 cdef void begin_step(World* world, const Pose* goals) noexcept nogil:
     cdef size_t index
     world.time = 0
+    involve_named(world)
     for index in range(world.bodies.size()):
         set_path(world, &world.bodies[index], &goals[index])
 
@@ -151,6 +159,7 @@ cdef void substep(World* world) noexcept nogil:
     """Let the soil catch up with the bodies that need it."""
     cdef Body* body
     cdef size_t index
+    swap_chance(world)
     wake_bodies(world)
     for index in range(world.bodies.size()):
         body = &world.bodies[index]
@@ -162,6 +171,16 @@ cdef void substep(World* world) noexcept nogil:
             tilt_in_air(world, body)
         body.needs_substep = False
     come_to_rest(world)
+    swap_chance(world)
+
+
+cdef void swap_chance(World* world) noexcept nogil:
+    """Between the world and the first body that the call names, so that no body uses up another's draws."""
+    cdef size_t index
+    for index in range(world.bodies.size()):
+        if world.bodies[index].is_named:
+            swap(world.chance, world.bodies[index].chance)
+            return
 
 
 cdef void move_team(World* world, Body* leader) noexcept nogil:
@@ -174,6 +193,7 @@ cdef void move_team(World* world, Body* leader) noexcept nogil:
 
 
 cdef void pour(World* world, Vec point, int64_t amount) noexcept nogil:
+    involve_all(world)
     world.poured += amount
     fall(world, point, point, amount)
     settle_site(world)
@@ -187,9 +207,10 @@ cdef void come_to_rest(World* world) noexcept nogil:
     cdef size_t index
     while again:
         again = wake_bodies(world)
+        involve_neighbours(world)
         for index in range(world.bodies.size()):
             body = &world.bodies[index]
-            if body.is_dormant:
+            if body.is_dormant or not body.is_involved:
                 continue
             if body.unsettled:
                 settle_in_air(world, body)

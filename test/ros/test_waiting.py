@@ -1,9 +1,11 @@
 """Which bodies wait for each other, and that a controller gets a wrench for each of its poses."""
 
 import math
+from random import Random
 
 import pytest
 from recordings import TWO_BODIES, Player, drag, link, merged, stamp, still, swing, tool
+from samples import DIG, DUMP, bucket, yawed
 
 from soilsim_ros.extent import Bounds, groups_of
 from soilsim_ros.transform import Transform
@@ -113,3 +115,38 @@ def test_while_the_clock_runs_a_wrench_has_the_stamp_of_its_own_pose():
     for message in merged(link("map", "odom", still(), rate=1), link("odom", "bucket_link", drag())):
         assert feed.tick() == wrench_on(player.simulation, "scoop")
         player.play([message])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_delays_change_nothing_for_machines_that_work_apart(seed):
+    """Both dig, swing and dump, each at its own rate, and a truck stands by."""
+    values = LOAM | {"terrain.size": [30.0, 20.0], "bodies": ["scoop", "other", "bed"]} | bucket("bed", "bed")
+    cycle, aside = DIG + DUMP, Transform(-9.0) @ yawed(3.0)
+
+    def played(delays):
+        recording = merged(
+            tool(lambda time: cycle[round(time * 20)], 0, 6, rate=20, delay=delays[0]),
+            link(
+                "map",
+                "other_link",
+                lambda time: aside @ cycle[round(time * 15)],
+                0,
+                8,
+                rate=15,
+                delay=delays[1],
+            ),
+            link("map", "bed", still(1.0, 5.0, 1.2), 0, 8, rate=1, delay=delays[2]),
+        )
+        first = [(stamp(0), samples) for _, samples in recording if samples[0][2] == stamp(0)]
+        player = Player(values).play(sorted(first) + recording)
+        player.simulation.finish()
+        return player
+
+    late, prompt = (
+        played([Random(seed + each).uniform(0, 0.2 + 0.1 * seed) for each in (0, 10, 20)]),
+        played([0] * 3),
+    )
+    assert late.is_like(prompt.simulator)
+    works = [[body.work for body in each.simulator.bodies.values()] for each in (late, prompt)]
+    assert works[0] == works[1]
+    assert min(works[0][:2]) > 10_000

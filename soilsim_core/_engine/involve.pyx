@@ -1,0 +1,40 @@
+"""Find the bodies that a call concerns: those that it names, and those near anything that it changes.
+
+The others are left exactly as they are. So bodies that are far apart give the same result in whichever order
+they are stepped, and the node need not make them wait for each other.
+"""
+
+from .body cimport Body
+from .contact cimport are_neighbours, has_ground_changed_near
+
+
+cdef void involve_all(World* world) noexcept nogil:
+    cdef size_t index
+    for index in range(world.bodies.size()):
+        world.bodies[index].is_involved = True
+
+
+cdef void involve_named(World* world) noexcept nogil:
+    cdef size_t index
+    for index in range(world.bodies.size()):
+        world.bodies[index].is_involved = world.bodies[index].is_named
+    involve_neighbours(world)
+
+
+cdef void involve_neighbours(World* world) noexcept nogil:
+    cdef bint again = True
+    cdef size_t index
+    while again:
+        again = False
+        for index in range(world.bodies.size()):
+            if not world.bodies[index].is_involved and is_reached(world, &world.bodies[index]):
+                world.bodies[index].is_involved = again = True
+
+
+cdef bint is_reached(World* world, Body* body) noexcept nogil:
+    """By a body that is involved, or by soil that has moved since all was last at rest."""
+    cdef size_t index
+    for index in range(world.bodies.size()):
+        if world.bodies[index].is_involved and are_neighbours(body, &world.bodies[index]):
+            return True
+    return body.unsettled or has_ground_changed_near(world, body, world.felt_revision)
