@@ -26,10 +26,11 @@ def _add_forces(state: Any) -> None:
         body.update(overburden=0, work=0.0, touch=None)
 
 
-def _add_dormancy_and_chance(state: Any) -> None:
-    """In format 2, the ground made way at once for a body put there, and all shared one random state."""
+def _part_the_bodies(state: Any) -> None:
+    """In format 2, no body lay dormant, and all shared one random state and one rounding of the swell."""
+    state["engine"]["site"].update(swollen=None, unswollen=0.0)  # the first follows from the loosened bank
     for index, body in enumerate(state["engine"]["bodies"]):
-        body.update(is_dormant=False, chance=state["engine"]["site"]["chance"] ^ index)
+        body.update(is_dormant=False, unswollen=0.0, chance=state["engine"]["site"]["chance"] ^ index)
 
 
-_MIGRATIONS = [_add_forces, _add_dormancy_and_chance]
+_MIGRATIONS = [_add_forces, _part_the_bodies]

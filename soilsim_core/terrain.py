@@ -116,7 +116,7 @@ class Terrain:
             origin: The survey's coordinates of the simulator's (0, 0, 0), or "center".
             fill_holes: Stretch ground over missing data.
             crs: WKT or "EPSG:n", in place of the file's own.
-            unit: Of a file's x, y and z: "m", "cm", "mm", "ft" or "us-ft".
+            unit: Of a file's x, y and z: "m", "cm", "mm", "in", "ft" or "us-ft".
             height_unit: Of z alone.
             nodata: One more value that means a hole.
             height_range: The heights of black and of white in a picture.

@@ -23,7 +23,7 @@ _RUN_UP_TIME = SECOND // 2
 # A move with neither counts as taking this many seconds, whatever its link's rate.
 _INSTANT = 0.005
 # From one sample to the next, no machine's step grows by more than this many m/s² give, or this many metres.
-_MOST_ACCELERATION, _MOST_GROWTH = 50.0, 3.0
+_MOST_ACCELERATION, _MOST_GROWTH = 10.0, 3.0
 # A stray's neighbours are closer together than this share of their distance from it.
 _RETURN_SHARE = 0.5
 

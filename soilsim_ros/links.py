@@ -40,11 +40,13 @@ class MovingLink:
     As in tf2, each has a parent of its own.
     """
 
-    def __init__(self, parent: str, child: str, stamp: int, transform: Transform, max_noise: float) -> None:
+    def __init__(
+        self, parent: str, child: str, stamp: int, transform: Transform, filter: NoiseFilter
+    ) -> None:
         self.child = child
-        self.filter = NoiseFilter(max_noise, stamp, transform)
+        self.filter = filter
+        self.last_heard = stamp  # of the sample that came last, even if it was late or of no use
         self.strays = 0  # the samples that were discarded
-        self._max_noise = max_noise
         self.stamps = array("q", [stamp])
         self.parents = [parent]
         self._values = array("d", transform)
@@ -68,6 +70,13 @@ class MovingLink:
         is_plain = run[-1] - run[0] >= _LAP_LENGTH or self.stamps[-1] - run[0] > LAP_SETBACK
         return self.stamps[-1] <= self._lap_expected_until or (len(run) >= _LAP_SAMPLES and is_plain)
 
+    def is_due_at(self, stamp: int) -> bool:
+        """Whether, at its last rate, the sample that it has yet to send would be about then."""
+        if len(self.stamps) < 2 or self.last_heard == stamp:
+            return False
+        period = self.stamps[-1] - self.stamps[-2]
+        return 0.99 * period <= stamp - self.stamps[-1] < 1.5 * period
+
     def is_still_at(self, before: int, after: int) -> bool:
         """Whether its newest stamp is nearer to the time before a step back than to that after."""
         return 2 * self.stamps[-1] > before + after
@@ -80,8 +89,7 @@ class MovingLink:
         """What has come of that lap. Failing that, the newest sample, for the lap's first to replace."""
         if self.next_lap:
             return self.next_lap
-        newest = self.sample(len(self.stamps) - 1)
-        link = MovingLink(self.parent, self.child, self.stamps[-1], newest, self._max_noise)
+        link = self._restarted(self.parent, self.stamps[-1], self.sample(len(self.stamps) - 1))
         link.expect_lap()
         return link
 
@@ -91,7 +99,7 @@ class MovingLink:
             if parent == self.parents[-1]:
                 transform = self.filter.steady(stamp, transform)
             else:
-                self.filter = NoiseFilter(self._max_noise, stamp, transform)
+                self.filter = self.filter.restarted(stamp, transform)
             self.stamps.append(stamp)
             self.parents.append(parent)
             self._values.extend(transform)
@@ -137,11 +145,14 @@ class MovingLink:
     def sample(self, index: int) -> Transform:
         return Transform._make(self._values[index * _FIELDS : (index + 1) * _FIELDS])
 
+    def _restarted(self, parent: str, stamp: int, transform: Transform) -> MovingLink:
+        return MovingLink(parent, self.child, stamp, transform, self.filter.restarted(stamp, transform))
+
     def _insert_late(self, parent: str, stamp: int, transform: Transform) -> None:
         if self.next_lap and stamp >= self.next_lap.stamps[-1]:
             self.next_lap.insert(parent, stamp, transform)
         else:
-            self.next_lap = MovingLink(parent, self.child, stamp, transform, self._max_noise)
+            self.next_lap = self._restarted(parent, stamp, transform)
         index = bisect_left(self.stamps, stamp)
         if self.stamps[index] != stamp and not self.filter.is_active:  # it would bring its noise along
             self._put(index, parent, stamp, transform)

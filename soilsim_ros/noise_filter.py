@@ -26,10 +26,12 @@ _LONGEST_REPEAT = 3 * SECOND // 2  # a link that keeps one value for longer has 
 
 
 class NoiseFilter:
-    def __init__(self, max_noise: float, stamp: int, first: Transform) -> None:
+    def __init__(
+        self, max_noise: float, stamp: int, first: Transform, meter: NoiseMeter | None = None
+    ) -> None:
         """What has a deviation of over `max_noise` metres passes as motion."""
         self._max_noise = max_noise
-        self._meter = NoiseMeter()
+        self._meter = meter or NoiseMeter()
         self._follower: _Follower | None = None
         self._stamp = self._changed_at = stamp
         self._given, self._pose = first, _coordinates(first, (0.0,) * 7)
@@ -41,6 +43,10 @@ class NoiseFilter:
     @property
     def is_active(self) -> bool:
         return self._follower is not None
+
+    def restarted(self, stamp: int, first: Transform) -> "NoiseFilter":
+        """For the same sensor, on a new lap or under a new parent."""
+        return NoiseFilter(self._max_noise, stamp, first, self._meter.carried_over())
 
     def steady(self, stamp: int, transform: Transform) -> Transform:
         """The pose to use in place of a sample. Stamps must ascend."""
@@ -65,8 +71,10 @@ class _Follower:
     """The low-pass, and the output that trails it."""
 
     def __init__(self, pose: NDArray[np.float64]) -> None:
-        self._last = self._smoothed = self._output = pose
-        self._shift_play, self._turn_play = _Play(), _Play()
+        self._last = self._smoothed = pose
+        self._output: NDArray[np.float64] = pose
+        # In plan, in height and in turning: a floor keeps its level and its pitch as it is dragged along.
+        self._plays = _Play(), _Play(), _Play()
         self._last_step = math.inf
         self._leapt_to: NDArray[np.float64] | None = None
 
@@ -80,7 +88,7 @@ class _Follower:
             else:
                 self._last_step, self._leapt_to = _length(pose - self._leapt_to, noise), None
                 self._last = self._smoothed = self._output = pose
-                self._shift_play, self._turn_play = _Play(), _Play()
+                self._plays = _Play(), _Play(), _Play()
             return None
         self._last, self._last_step, self._leapt_to = pose, step, None
 
@@ -89,14 +97,15 @@ class _Follower:
         left = math.sqrt(gain_per_value / (2 - gain_per_value))  # the share of the noise that passes
         self._smoothed = self._smoothed + gain * (pose - self._smoothed)
         shift, turn = _split(self._smoothed - self._output, noise)
-        shift *= self._shift_play.share_taken(math.hypot(*shift), left * noise.shift, gain)
-        turn *= self._turn_play.share_taken(math.hypot(*turn), left * noise.turn, gain)
+        parts = (shift[:2], noise.shift), (shift[2:], noise.shift), (turn, noise.turn)
+        for play, (part, deviation) in zip(self._plays, parts, strict=True):
+            part *= play.share_taken(math.hypot(*part), left * deviation, gain)
         self._output = self._output + np.concatenate([shift + noise.swing @ turn, turn])
         return self._output
 
 
 class _Play:
-    """Like the play in a gear. Shifts and turns have their own, so one can rest while the other moves."""
+    """Like the play in a gear."""
 
     def __init__(self) -> None:
         self._idle = 0.0  # time constants since it was last taken up

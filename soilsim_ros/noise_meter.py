@@ -73,6 +73,12 @@ class NoiseMeter:
             if self._evidence:
                 self._keep(difference)
 
+    def carried_over(self) -> "NoiseMeter":
+        """One that knows the noise found so far, for poses that do not follow on from these."""
+        meter = NoiseMeter()
+        meter.noise, meter._evidence, meter._rows = self.noise, self._evidence, self._rows.copy()
+        return meter
+
     def _count(self, evidence: float) -> None:
         self._evidence = min(self._evidence + evidence, _MOST_EVIDENCE)
         if self._evidence <= 0:

@@ -128,7 +128,8 @@ def read_site(given: dict[str, Any]) -> tuple[Terrain | None, Survey | None]:
 def require_size(path: Path, options: dict[str, Any]) -> None:
     """The node's cells are chosen for the tools, so they say nothing of the ground that a picture covers."""
     if path.suffix.lower() in (".png", ".bmp") and "size" not in options:
-        Terrain.load(path, **options | {"cell_size": None})  # refuses one that no world file places
+        # Without a cell size, the core refuses one that no world file places.
+        Terrain.load(path, **{name: value for name, value in options.items() if name != "cell_size"})
 
 
 def check_cell_count(bounds: Sequence[float] | None, cell_size: float | None) -> None:

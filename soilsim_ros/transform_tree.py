@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from soilsim_ros.links import LAP_SETBACK, Link, MovingLink, StaticLink
+from soilsim_ros.noise_filter import NoiseFilter
 from soilsim_ros.stamps import FOREVER, NEVER, nanoseconds
 from soilsim_ros.transform import Transform
 
@@ -65,10 +66,7 @@ class Chain:
 
     def stamp_until(self, stamp: int) -> int:
         """The last at which some link has a sample, up to `stamp` and to `end`, or NEVER."""
-        return self.newest_stamp(min(stamp, self.end))
-
-    def newest_stamp(self, stamp: int) -> int:
-        """As `stamp_until`, whether or not the other links have got there."""
+        stamp = min(stamp, self.end)
         begun = (link.stamps for link in self.moving if link.stamps[0] <= stamp)
         return max((stamps[bisect_right(stamps, stamp) - 1] for stamps in begun), default=NEVER)
 
@@ -96,17 +94,20 @@ class TransformTree:
         parent, child = sys.intern(parent.removeprefix("/")), child.removeprefix("/")
         if not parent or not child or parent == child:
             raise ValueError("a transform needs two different frame names")
+        if stamp is not None and isinstance(known := self._links.get(child), MovingLink):
+            known.last_heard = stamp
         transform = transform.checked()
 
         link, rewind = self._links.pop(child, None), None
         if stamp is None:
             link = StaticLink(parent, child, transform)
         elif not isinstance(link, MovingLink):
-            link = MovingLink(parent, child, stamp, transform, self._max_noise)
+            link = MovingLink(parent, child, stamp, transform, NoiseFilter(self._max_noise, stamp, transform))
         else:
             link.insert(parent, stamp, transform)
             if link.next_lap and link.has_lapped:
                 link, rewind = link.next_lap, Rewind(child, link.stamps[-1], stamp)
+                link.last_heard = stamp
         self._links[child] = link
         if len(self._links) > MAX_LINKS:
             # Static links are sent only once, so they are the last to go.

@@ -5,11 +5,12 @@ from typing import NamedTuple
 from soilsim_ros.simulation import Simulation
 from soilsim_ros.stamps import NEVER
 from soilsim_ros.transform import Transform
+from soilsim_ros.transform_tree import Chain
 
 Vector = tuple[float, float, float]
 
-# The messages of one stamp may come a few ticks apart.
-_TICKS_TO_BELIEVE_A_STANDSTILL = 5
+# The messages of one stamp may come a few ticks apart. One that is due is awaited for longer.
+_TICKS_TO_BELIEVE_A_STANDSTILL, _TICKS_TO_GIVE_UP = 5, 200
 
 
 class Wrench(NamedTuple):
@@ -45,16 +46,31 @@ class WrenchFeed:
 
     def tick(self) -> Wrench:
         wrench, timeline = wrench_on(self._simulation, self._name), self._simulation.timeline
-        chain = self._simulation.tree.find_chain(self._simulation.settings.frame_id, wrench.frame)
-        newest = chain.newest_stamp(timeline.now) if chain else NEVER
+        chain = self._chain(wrench.frame)
+        heard = [link.last_heard for link in chain.moving if link.last_heard <= timeline.now] if chain else []
+        newest = max(heard, default=NEVER)
         situation = timeline.now, newest
         self._ticks_unchanged = self._ticks_unchanged + 1 if situation == self._situation else 0
         self._situation = situation
 
-        if newest < self._answered:  # time has gone back
+        if timeline.now < self._answered:  # time has gone back
             self._answered = NEVER
-        if self._ticks_unchanged >= _TICKS_TO_BELIEVE_A_STANDSTILL:  # a slower link or a neighbour is awaited
+        if newest > self._answered and self._is_at_a_standstill(newest):
             self._answered = newest
         elif chain and timeline.is_undecided(self._name):
             self._answered = max(self._answered, chain.stamp_until(timeline.now))
-        return wrench._replace(stamp=max(wrench.stamp, self._answered))
+        is_from_the_last_lap = wrench.stamp > timeline.now >= self._answered > NEVER
+        return (
+            wrench._replace(stamp=self._answered)
+            if self._answered > wrench.stamp or is_from_the_last_lap
+            else wrench
+        )
+
+    def _is_at_a_standstill(self, stamp: int) -> bool:
+        if not _TICKS_TO_BELIEVE_A_STANDSTILL <= self._ticks_unchanged < _TICKS_TO_GIVE_UP:
+            return self._ticks_unchanged >= _TICKS_TO_GIVE_UP
+        chains = (self._chain(body.frame) for body in self._simulation.bodies.values())
+        return not any(link.is_due_at(stamp) for chain in chains if chain for link in chain.moving)
+
+    def _chain(self, frame: str) -> Chain | None:
+        return self._simulation.tree.find_chain(self._simulation.settings.frame_id, frame)

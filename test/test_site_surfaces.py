@@ -31,6 +31,13 @@ class TestLandXml:
         assert_allclose(terrain.heights()[77], np.maximum(np.abs(terrain.y) - 1.5, -1), atol=1e-4)
         assert volume(terrain) == pytest.approx(36, abs=0.005)
 
+    def test_an_encoding_that_xml_parsers_lack_is_refused_with_the_remedy(self, xml):
+        xml.write_bytes(
+            '<?xml version="1.0" encoding="Shift_JIS"?><LandXML name="設計"/>'.encode("shift_jis")
+        )
+        with pytest.raises(ValueError, match="save it as UTF-8"):
+            Terrain.load(xml)
+
     def test_cells_whose_middles_are_on_an_edge_count_for_one_side(self, xml):
         landxml(xml, surface("pad", *pad(-1, 4, 3)))
         assert volume(Terrain.load(xml, cell_size=1, bounds=(-5.5, -5.5, 5.5, 5.5))) == 48
@@ -144,7 +151,14 @@ class TestDxf:
 
     @pytest.mark.parametrize(
         ("code", "unit", "metres"),
-        [(0, None, 1), (2, None, 0.3048), (21, None, US_FOOT), (4, None, 1e-3), (4, "m", 1)],
+        [
+            (0, None, 1),
+            (2, None, 0.3048),
+            (21, None, US_FOOT),
+            (4, None, 1e-3),
+            (4, "m", 1),
+            (1, "in", 0.0254),
+        ],
     )
     def test_units_become_metres(self, drawing, load, code, unit, metres):
         drawing.units = code
@@ -153,7 +167,9 @@ class TestDxf:
         assert terrain.bounds == pytest.approx((2e6 - 4, 1e6 - 3, 2e6 + 4, 1e6 + 3), abs=1e-3)
         assert volume(terrain) == pytest.approx(7.2, rel=1e-3)
 
-    @pytest.mark.parametrize(("code", "message"), [(4, "only 0.08 m across"), (18, "no unit of surveys")])
+    @pytest.mark.parametrize(
+        ("code", "message"), [(4, "only 0.08 m across"), (1, "says inches"), (18, "no unit of surveys")]
+    )
     def test_an_unlikely_unit_is_refused(self, drawing, load, code, message):
         drawing.units = code
         drawing.modelspace().add_3dface(pad(-1, 40, 30)[0])

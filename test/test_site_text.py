@@ -210,6 +210,18 @@ def test_units_may_be_named_beside_each_point(load, head, label, across, up):
     assert terrain.heights()[0, 0] == pytest.approx(1204.5 * up, abs=1e-3)
 
 
+@pytest.mark.parametrize("head", ["", "x,y,z,UOM\n", "x,y,z,remark\n"])
+def test_a_unit_that_is_spelled_out_counts_under_any_name(load, head):
+    rows = "".join(f"{1000 + 10 * x},{2000 + 10 * y},300,feet\n" for x in range(4) for y in range(4))
+    assert load(head + rows).heights() == pytest.approx(91.44)
+
+
+def test_depths_that_may_be_heights_are_refused(load):
+    rows = "".join(f"{1000 + x},{2000 + y},{x - 2.5}\n" for x in range(4) for y in range(4))
+    with pytest.raises(ValueError, match="unclear which way is up"):
+        load("x,y,depth\n" + rows)
+
+
 def test_a_column_that_leaves_the_units_in_doubt_is_refused(load):
     with pytest.raises(ValueError, match="pass height_unit"):
         load(table("{x},{y},{z},NAD_1983_StatePlane_Colorado_Central_FIPS_0502_Feet", "x,y,z,note\n"))

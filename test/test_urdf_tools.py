@@ -41,6 +41,14 @@ def test_the_recorded_buckets_carry_the_same(shared):
     assert carried(of_parts) == carried(in_a_box) > 0.7
 
 
+@pytest.mark.parametrize("swapped", [False, True])
+def test_a_solid_on_one_link_does_not_fill_the_hollow_of_another(swapped):
+    own, other = (SOLID, plates("visual"))[:: -1 if swapped else 1]
+    whole = tool(own, fixed("other", other))
+    assert whole.source.geometry == "visual"
+    assert carried(whole) == carried(tool(plates()))
+
+
 def test_fixed_links_are_placed_through_their_joints_and_moving_ones_are_left_out():
     others = (
         fixed("tooth", part(BOX, 'xyz="1 0 0"'), "mount", 'xyz="2 0 0"')

@@ -21,13 +21,14 @@ cdef inline void note_lowered(Pocket* pocket) noexcept nogil:
 
 cdef inline int64_t loosen(World* world, Pocket* pocket, int64_t level) noexcept nogil:
     """Lower the floor to `level`, and return the soil that swelling adds, for the caller to place."""
-    cdef int64_t before = world.swollen
     if pocket.floor <= level:
         return 0
+    cdef double room = world.unswollen + (pocket.floor - level) * world.material.swell
+    cdef int64_t added = <int64_t>room
     world.loosened += pocket.floor - level
-    world.swollen = <int64_t>(world.loosened * world.material.swell)
+    world.swollen, world.unswollen = world.swollen + added, room - added
     pocket.floor = level
-    return world.swollen - before
+    return added
 
 
 cdef inline int64_t cut_down(World* world, Pocket* pocket, int64_t level) noexcept nogil:

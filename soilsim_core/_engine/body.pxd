@@ -64,7 +64,9 @@ cdef struct Body:
     Path path
     Move move
     bint is_named, is_involved  # in the call in hand; see involve.pyx
-    uint64_t chance  # its own random state, which stands in for the world's during its sub-steps
+    # These stand in for the world's during its sub-steps.
+    uint64_t chance
+    double unswollen
 
     # A grounded body is linked into the site's lattice. Any other has a lattice of its own, which
     # travels and yaws with it, and is linked into the air only while its load settles.

@@ -127,7 +127,7 @@ cdef double ground_clearance(World* world, Body* body, const Box* box, double to
     if gap > LOOK_AHEAD:
         return gap
     highest = highest_ground(world, box) / <double>QUANTA
-    gap = max(gap, min(box.centre.z - box.half.z - highest, LOOK_AHEAD))
+    gap = max(level_gap(box, &site), min(box.centre.z - box.half.z - highest, LOOK_AHEAD))
     if gap >= touching:
         return max(gap, 0.5)
     return 0 if underside_touches(world, body, highest, touching) else 0.5

@@ -37,6 +37,7 @@ cdef dict capture_site(World* world):
             levels[tile, 3, index] = world.site.tiles[tile].memories[index].rebound
     return {
         "chance": world.chance, "poured": world.poured, "left": world.left, "summit": world.summit,
+        "swollen": world.swollen, "unswollen": world.unswollen,
         "tiles": list_tiles(&world.site), "air_tiles": list_tiles(&world.air), "ground": ground,
     }
 
@@ -65,7 +66,10 @@ cdef int restore_site(World* world, dict state) except -1:
             memory.rebound = levels[number, 3, index]
             if ground.owner == GROUND:
                 mark_changed(&world.site, tile)
-    world.swollen = <int64_t>(world.loosened * world.material.swell)
+    world.swollen = int(world.loosened * world.material.swell)
+    if state["swollen"] is not None:  # with its own rounding
+        world.swollen = state["swollen"]
+    world.unswollen = fraction(state["unswollen"])
     return 0
 
 
@@ -92,6 +96,7 @@ cdef dict capture_body(Body* body):
         "footprint": capture_footprint(&body.footprint),
         "stowed": capture_footprint(&body.stowed) if body.is_stowed else None,
         "is_dormant": body.is_dormant, "overburden": body.overburden, "chance": body.chance,
+        "unswollen": body.unswollen,
         "work": body.work, "touch": capture_touch(&body.touch),
     }
 
@@ -110,6 +115,7 @@ cdef int restore_body(World* world, Body* body, dict state) except -1:
     body.is_dormant, body.dormant_revision = state["is_dormant"], world.site.revision
     require(not (body.is_dormant and body.grounded), "bodies")
     body.overburden, body.work, body.chance = state["overburden"], state["work"], state["chance"]
+    body.unswollen = fraction(state["unswollen"])
     weigh(world, body)
     if state["touch"] is not None:
         restore_touch(body, state["touch"])
@@ -202,3 +208,8 @@ cdef inline int require(bint condition, str part) except -1:
     if not condition:
         raise ValueError(f"there is a fault in its {part}")
     return 0
+
+
+cdef double fraction(double value) except -1:
+    require(0 <= value < 1, "swell")
+    return value

@@ -72,7 +72,7 @@ cdef void teleport(World* world, const Pose* goals) noexcept nogil:
         if body.grounded and body.is_jumping:
             world.scratch.team.push_back(body)
     lifted = world.scratch.team
-    swap_chance(world)
+    swap_own_state(world)
     leave_site(world)
     for body in lifted.data()[:lifted.size()]:
         take_off(body)
@@ -98,7 +98,7 @@ cdef void teleport(World* world, const Pose* goals) noexcept nogil:
     come_to_rest(world)
     for index in range(world.bodies.size()):
         world.bodies[index].is_jumping = False
-    swap_chance(world)
+    swap_own_state(world)
 
 
 cdef void bury_jumpers(World* world) noexcept nogil:
@@ -159,7 +159,7 @@ cdef void substep(World* world) noexcept nogil:
     """Let the soil catch up with the bodies that need it."""
     cdef Body* body
     cdef size_t index
-    swap_chance(world)
+    swap_own_state(world)
     wake_bodies(world)
     for index in range(world.bodies.size()):
         body = &world.bodies[index]
@@ -171,15 +171,16 @@ cdef void substep(World* world) noexcept nogil:
             tilt_in_air(world, body)
         body.needs_substep = False
     come_to_rest(world)
-    swap_chance(world)
+    swap_own_state(world)
 
 
-cdef void swap_chance(World* world) noexcept nogil:
-    """Between the world and the first body that the call names, so that no body uses up another's draws."""
+cdef void swap_own_state(World* world) noexcept nogil:
+    """Between the world and the first body that the call names, so that no other body's work shows in it."""
     cdef size_t index
     for index in range(world.bodies.size()):
         if world.bodies[index].is_named:
             swap(world.chance, world.bodies[index].chance)
+            swap(world.unswollen, world.bodies[index].unswollen)
             return
 
 

@@ -90,6 +90,7 @@ cdef struct World:
     # In cell areas times quanta.
     int64_t poured, left
     int64_t loosened, swollen  # the bank that has come loose, and the room that this has added
+    double unswollen  # the part of a quantum that rounding has held back from `swollen`
     int64_t summit  # the ground has never been higher
 
     # Caches.

@@ -19,6 +19,7 @@ GEOMETRIES = ("auto", "collision", "visual")
 
 _LEAST_HOLLOW = 0.25  # of the solid volume, in a shape that holds soil; ribs and recesses make less
 _VISUAL_GAIN = 2.0  # the visual geometry must have this many times the room of the collision geometry
+_CASING_PLAY = 0.2  # the share of the visual geometry that may stick out of a casing, on each side
 _LARGEST_SPECK = 0.05  # metres
 # Of the largest link's size. A link that collides is less likely to be a marker.
 _SPECK_SHARE = {"collision": 0.02, "visual": 0.05}
@@ -51,7 +52,7 @@ def assemble(
                 "it has no <collision> or <visual> geometry. Add some, or name a link that has: "
                 + (", ".join(others) or "there is none")
             )
-        if geometry == "auto" and has["collision"] & has["visual"]:
+        if geometry == "auto" and all(has.values()):
             return _holding_soil(description, links)
         if geometry != "auto" and not has[geometry]:
             raise ValueError(f"it has no <{geometry}> geometry: leave geometry as auto")
@@ -127,6 +128,8 @@ def _read(description: Description, links: _PlacedLinks, preferred: str) -> tupl
             missing[name] = error
             found.pop(name, None)
     found = _without_specks(found, root)
+    if preferred == "visual":
+        found = _without_casings(found)
     if missing and root not in found:
         raise next(iter(missing.values()))
     parts = [part for each in found.values() for part in each]
@@ -140,6 +143,24 @@ def _read(description: Description, links: _PlacedLinks, preferred: str) -> tupl
 
 def _elements(link: Element, preferred: str) -> list[Element]:
     return link.findall(preferred) or link.findall("collision") or link.findall("visual")
+
+
+def _without_casings(links: dict[str, list[Part]]) -> dict[str, list[Part]]:
+    """A link with nothing but a collision shape round the visual geometry of others stands for them."""
+    corners = {name: joined(part.triangles for part in parts).reshape(-1, 3) for name, parts in links.items()}
+    seen = [corners[name] for name, parts in links.items() if parts[0].geometry == "visual"]
+    if not seen:
+        return links
+    inner = np.concatenate(seen)
+    play = _CASING_PLAY * np.ptp(inner, axis=0)
+    low, high = inner.min(axis=0) + play, inner.max(axis=0) - play
+    return {
+        name: parts
+        for name, parts in links.items()
+        if parts[0].geometry == "visual"
+        or (corners[name].min(axis=0) > low).any()
+        or (corners[name].max(axis=0) < high).any()
+    }
 
 
 def _without_specks(links: dict[str, list[Part]], root: str) -> dict[str, list[Part]]:

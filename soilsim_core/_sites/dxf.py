@@ -17,7 +17,7 @@ from .units import METRES
 
 US_FOOT = METRES["us-ft"]
 INSUNITS = {1: 0.0254, 2: 0.3048, 4: 0.001, 5: 0.01, 6: 1.0, 7: 1000.0, 10: 0.9144, 14: 0.1, 21: US_FOOT}
-# A drawing often keeps the millimetres or inches of its template, whatever it was drawn in.
+# A drawing often keeps the millimetres of its template, whatever it was drawn in.
 SMALLEST_SITE = 2.0  # metres, in such units
 MOST_NESTED = 50  # blocks
 
@@ -45,6 +45,11 @@ def read_dxf(path: Path, options: Options) -> tuple[Tin, str | None]:
             f"its $INSUNITS is {drawing.units}, no unit of surveys: pass unit, one of {list(METRES)}"
         )
     triangles, crs = in_metres(triangles, path, options, None, (unit, unit))
+    if unit == METRES["in"] and not options.unit:
+        raise ValueError(
+            "its $INSUNITS says inches, as templates do whatever is drawn in them: "
+            f"pass the unit that it was drawn in as unit, one of {list(METRES)}"
+        )
     width = np.ptp(triangles[..., :2], axis=(0, 1)).max()
     if unit and unit < METRES["ft"] and width < SMALLEST_SITE and not options.unit:
         raise ValueError(

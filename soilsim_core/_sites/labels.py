@@ -8,13 +8,14 @@ from .units import METRES, Stated, unit_named
 VERTICAL = ("vertical", "height", "elevation", "level", "z")
 HORIZONTAL = ("horizontal", "xy")
 UNITS_COLUMN = re.compile(
-    rf"(?:({'|'.join(VERTICAL + HORIZONTAL)})|linear|length|distance|coordinate)?units?"
+    rf"(?:({'|'.join(VERTICAL + HORIZONTAL)})|linear|length|distance|coordinate)?(?:units?|uom)"
 )
 SYSTEM_COLUMN = re.compile(r"(cs|crs|srs|coord(inate)?sys(tem)?|projection)(name)?")
 # As EPSG and Esri write them: `NAD83 / Colorado Central (ftUS) + NAVD88 height (ftUS)`, `..._FIPS_0502_Feet`.
 PLANE_NAME = re.compile(r"[\d)] / [^+/]*\((ft(?:US)?)\)|_FIPS_\d+_(Feet_Intl|Ft_Intl|Feet|Ft_US)\b")
 HEIGHT_NAME = re.compile(r"(?:\+ [^+]*|[A-Z]\d\d )(?:height|depth) \((ft(?:US)?|m)\)")
 FEET = re.compile(r"\b(?:(?:u\.?s\.? ?)?(?:survey )?(?:feet|foot|ft)(?: ?us)?)\b")
+SPELLED_OUT = re.compile(r"(u\.?s\.? ?)?(survey )?(feet|foot)|met(er|re)s?")
 LONGEST_NAME = 300  # characters
 
 
@@ -31,11 +32,17 @@ def label_columns(header: list[str], rows: list[list[str]]) -> dict[int, str]:
     """Their places and plain names. A code such as FT or CM is a unit only under a name that says so."""
     names = {place: re.sub(r"[\W_]", "", name.lower()) for place, name in enumerate(header)}
     systems = {place: "" for row in rows for place, field in enumerate(row) if any(system_units(field))}
-    return systems | {
+    spelled = {
+        place: "units"
+        for place, fields in enumerate(zip(*rows, strict=False))
+        if all(SPELLED_OUT.fullmatch(field.strip().lower()) for field in fields)
+    }
+    named = {
         place: name
         for place, name in names.items()
         if UNITS_COLUMN.fullmatch(name) or SYSTEM_COLUMN.fullmatch(name)
     }
+    return systems | spelled | named
 
 
 def labelled_units(labels: Iterable[tuple[str, str]]) -> Stated:

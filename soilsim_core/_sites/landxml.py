@@ -58,6 +58,10 @@ class _Document:
             parser.Parse(b"", True)
         except (expat.ExpatError, LookupError) as error:
             raise ValueError(f"it is damaged, or is not XML ({error})") from None
+        except ValueError as error:
+            if parser.ErrorCode == expat.errors.codes[expat.errors.XML_ERROR_UNKNOWN_ENCODING]:
+                raise ValueError(f"{error}: save it as UTF-8, and say so in its first line") from None
+            raise
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         tag, parent = tag.rpartition(":")[2], self._open[-1] if self._open else None

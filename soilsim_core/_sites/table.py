@@ -43,7 +43,12 @@ def read_table(path: Path, options: Options) -> tuple[Floats, str | None]:
     stated = layout.units[0] or across, layout.units[1] or up
     units = survey_units(path, options, bounds, stated=stated, command="cs2cs")
     if layout.columns.is_depth:  # below the datum, whether they are written with a minus or without
-        units = replace(units, up=math.copysign(units.up, -np.nanmedian(points[:, 2])))
+        if (usual := np.nanmedian(points[:, 2])) < 0 < np.nanmax(points[:, 2]):
+            raise ValueError(
+                "most of its depths are negative and some positive, so it is unclear which way is up: "
+                "if they are heights, name that column z"
+            )
+        units = replace(units, up=math.copysign(units.up, -usual))
     if not (options.unit or units.crs or layout.columns.units[0]):  # a note may mean only the heights
         refuse_if_like_degrees(path, bounds, steepness(points), "cs2cs")
     points *= units.across, units.across, units.up

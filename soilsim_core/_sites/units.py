@@ -16,13 +16,13 @@ from .grid import Bounds
 if TYPE_CHECKING:
     from .options import Options
 
-METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "ft": 0.3048, "us-ft": 1200 / 3937}
+METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048, "us-ft": 1200 / 3937}
 SPELLINGS = {
     r"m|met(er|re)s?": METRES["m"],
     r"cm|centimet(er|re)s?": METRES["cm"],
     r"mm|millimet(er|re)s?": METRES["mm"],
     r"km|kilomet(er|re)s?": 1000.0,
-    r"in|inch(es)?": 0.0254,
+    r"in|inch(es)?": METRES["in"],
     r"yd|yards?": 0.9144,
     r"(international|intl?|i)?(ft|foot|feet)": METRES["ft"],
     r"(us(survey|s)?|survey)(ft|foot|feet)|(ft|foot|feet)us|sft": METRES["us-ft"],

@@ -203,3 +203,16 @@ def test_diagnostics_tell_the_noise_found():
     assert (frames, fate) == (["map", "->", "odom:"], "filtered")
     assert (float(shift), float(angle)) == pytest.approx((10, 0.1), rel=0.3)
     assert told(noisy(clean, 0.08, 0.002)).endswith("over max_noise, so taken for motion")
+
+
+@pytest.mark.parametrize("parent", ["map", "odom"], ids=["as a bag loops", "under a new parent"])
+def test_the_noise_is_not_forgotten(parent):
+    start = 0 if parent == "map" else 4.02
+    again = noisy(link(parent, "bucket_link", still(), start, start + 2), seed=1)
+    sent, used = filtered(noisy(tool(still())) + again)
+    assert not set(sent[205:]) & set(used[205:])
+
+
+def test_a_floor_keeps_its_level_and_pitch_as_it_is_dragged():
+    _, used = filtered(noisy(tool(drag(), 0, 10)))
+    assert len({(pose.z, pose.orientation) for pose in used[150:]}) == 1

@@ -33,7 +33,8 @@ def assert_same(player, other):
     [
         *((rate, Transform(z=-5.0)) for rate in (2, 10, 50, 1000)),
         (50, Transform(z=-0.25)),
-        (10, Transform(z=-1.0)),
+        (10, Transform(z=-0.5)),
+        (5, Transform(z=-1.0)),
         (50, Transform(z=-500.0)),
         (50, Transform(y=1e6)),
         (50, yawed(math.pi)),

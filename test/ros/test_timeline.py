@@ -153,10 +153,11 @@ def test_the_timer_and_the_clock_do_not_change_what_the_core_is_asked(name):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_once_the_bodies_have_appeared_delays_change_nothing(seed):
-    appear = [message for message in crossing() if message[0] == stamp(0)]
+def test_once_the_bodies_have_shown_their_speed_delays_change_nothing(seed):
+    appear = [message for message in crossing() if message[0] <= stamp(0.2)]
     delays = np.random.default_rng(seed).uniform(0.0, 0.4, size=3).tolist()
-    late, prompt = (Player(TWO_BODIES).play(each) for each in (appear + crossing(delays), crossing()))
+    rest = [message for message in crossing(delays) if message[1][0][2] > stamp(0.2)]
+    late, prompt = (Player(TWO_BODIES).play(each) for each in (appear + rest, crossing()))
     assert late.is_like(prompt.simulator)
 
 

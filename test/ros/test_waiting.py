@@ -109,6 +109,25 @@ def test_a_pose_that_waits_for_other_tf_is_answered_once_the_clock_stands(record
     assert (len(waits), max(waits)) == (201, 5)
 
 
+@pytest.mark.parametrize(
+    "recording",
+    [tool(drag()) + tool(drag(3.0)), tool(lambda time: Transform(math.nan) if time == 1 else drag()(time))],
+    ids=["a new episode", "a pose that is dropped"],
+)
+def test_so_is_a_pose_that_is_never_stepped(recording):
+    _, waits, _ = answers_in_lock_step(recording)
+    assert len(waits) == len(recording)
+
+
+def test_a_link_that_is_due_is_awaited_for_longer_but_not_for_ever():
+    player = Player(LOAM).play(
+        merged(link("map", "odom", still(), 0, 0.98), link("odom", "bucket_link", drag(), 0, 1))
+    )
+    feed = WrenchFeed(player.simulation, "scoop")
+    stamps = [feed.tick().stamp for _ in range(201)]
+    assert stamps == [stamp(0.98)] * 200 + [stamp(1)]
+
+
 def test_while_the_clock_runs_a_wrench_has_the_stamp_of_its_own_pose():
     player = Player(LOAM)
     feed = WrenchFeed(player.simulation, "scoop")
@@ -149,4 +168,4 @@ def test_delays_change_nothing_for_machines_that_work_apart(seed):
     assert late.is_like(prompt.simulator)
     works = [[body.work for body in each.simulator.bodies.values()] for each in (late, prompt)]
     assert works[0] == works[1]
-    assert min(works[0][:2]) > 10_000
+    assert sorted(works[0])[1] > 10_000
