@@ -43,7 +43,7 @@ class BodyMarkers:
         followed = simulation.bodies.items()
         return [
             *((name, body.shape, Place(body.frame)) for name, body in followed if body.shape),
-            *((b.name, b.shape, Place(site, Transform.of(b.pose), moves=False)) for b in simulation.parked),
+            *((b.name, b.shape, Place(site, Transform.of(b.pose))) for b in simulation.parked),
         ]
 
 

@@ -62,7 +62,7 @@ class GroundMarkers:
         corners, colours = surface.triangles()
         if len(corners):
             # From the site's centre, since viewers draw in float32.
-            place = Place(self._frame, Transform(*self._simulator.terrain.center), moves=False)
+            place = Place(self._frame, Transform(*self._simulator.terrain.center))
             self.picture[key] = markers.triangles(key, place, corners, colours)
         else:
             self.picture.pop(key, None)

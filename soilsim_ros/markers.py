@@ -41,7 +41,6 @@ class Place(NamedTuple):
 
     frame: str
     pose: Transform = Transform()
-    moves: bool = True  # RViz follows the frame with no new message, but rebuilds the marker each time
 
 
 def triangles(key: Key, place: Place, corners: Floats, colours: Floats) -> bytes:
@@ -90,7 +89,8 @@ def _outline(
         pose=messages.pose(place.pose),
         scale=Vector3(x=scale[0], y=scale[1], z=scale[2]),
         color=ColorRGBA(r=colour[0], g=colour[1], b=colour[2], a=1.0),
-        frame_locked=place.moves,
+        # Or RViz would place it once, by TF at its stamp, and hide it if that TF had not come yet.
+        frame_locked=True,
         points=[_PLACEHOLDER],
     )
     return _serialized(marker).split(_PLACEHOLDER_BYTES)

@@ -11,9 +11,9 @@ from visualization_msgs.msg import MarkerArray
 
 from soilsim_ros import markers, qos
 from soilsim_ros.body_markers import BodyMarkers
-from soilsim_ros.bulletin import Bulletin
 from soilsim_ros.ground_markers import GroundMarkers
 from soilsim_ros.pacing import Pace
+from soilsim_ros.resend_queue import ResendQueue
 from soilsim_ros.simulation import Simulation
 
 # RViz takes one message for each frame that it draws, and by default draws 30 a second.
@@ -30,7 +30,7 @@ class Scene:
         self._simulation = simulation
         self._ground: GroundMarkers | None = None
         self._bodies = BodyMarkers(simulation)
-        self._bulletin = Bulletin()
+        self._queue = ResendQueue()
         self._looks = Pace(simulation.settings.map_rate)
         self._turns = cycle([self._draw_ground, self._publish])
         self._timer = every(1 / (2 * _MESSAGES_PER_SECOND), self._take_turn)
@@ -42,9 +42,9 @@ class Scene:
         if not viewers.current_count:
             self._timer.cancel()
             self._ground = None  # it would be out of date for the next viewer
-            self._bulletin.show({}, time.monotonic())
+            self._queue.show({})
         elif viewers.total_count_change:
-            self._bulletin.start_over(time.monotonic())
+            self._queue.start_over()
             self._timer.reset()
 
     def _take_turn(self) -> None:
@@ -62,7 +62,6 @@ class Scene:
                 break
 
     def _publish(self) -> None:
-        now = time.monotonic()
-        self._bulletin.show((self._ground.picture if self._ground else {}) | self._bodies.picture(), now)
-        if message := self._bulletin.take_message(now):
+        self._queue.show((self._ground.picture if self._ground else {}) | self._bodies.picture())
+        if message := self._queue.take_message(time.monotonic()):
             self._publisher.publish(markers.array(message, self._simulation.stamp))

@@ -2,6 +2,7 @@
 
 from collections import deque
 
+from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from soilsim.msg import State
 from std_msgs.msg import String
@@ -12,6 +13,7 @@ from soilsim_ros import markers, messages, qos, shading
 from soilsim_ros.demo import job, machine
 from soilsim_ros.markers import Key, Place
 from soilsim_ros.process import run_node
+from soilsim_ros.topic import REPEAT_SECONDS
 
 _TICK = 1_000_000_000 // job.POSES_PER_SECOND
 
@@ -31,7 +33,10 @@ class Excavator(Node):
         place = messages.tf([("map", "base_link", machine.PLACE_ON_SITE)], 0)
         self.create_publisher(TFMessage, "/tf_static", qos.LATCHED).publish(place)
         body = markers.array([_marker(part) for part in machine.parts()], 0)
-        self.create_publisher(MarkerArray, "~/markers", qos.LATCHED).publish(body)
+        body_topic = self.create_publisher(MarkerArray, "~/markers", qos.LATCHED)
+        body_topic.publish(body)
+        wall_clock = Clock(clock_type=ClockType.STEADY_TIME)
+        self.create_timer(REPEAT_SECONDS, lambda: body_topic.publish(body), clock=wall_clock)
         self.create_subscription(State, "soilsim/state", self._start_when_followed, qos.LATCHED)
         self.create_timer(_TICK / 1e9, self._tick)
 

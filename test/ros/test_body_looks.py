@@ -8,7 +8,7 @@ from viewer import Viewer, upward_areas
 from soilsim_core import Mesh, Pose, Simulator, Soil, Terrain
 from soilsim_ros.body_looks import diameter, force_arrow, load_surface
 from soilsim_ros.body_markers import BodyMarkers
-from soilsim_ros.bulletin import MESSAGE_BYTES
+from soilsim_ros.resend_queue import MESSAGE_BYTES
 from soilsim_ros.surface import grid_corners, grid_faces
 
 BOX = np.array([(x, y, z) for x in (0.0, 1.4) for y in (-0.6, 0.6) for z in (-1.0, 0.0)])
@@ -66,5 +66,5 @@ def test_a_parked_body_stands_in_the_site_with_its_load_and_a_detailed_mesh_come
     )
     assert viewer.points("loads/pan").mean(axis=0) == pytest.approx(pan.soil_points().mean(axis=0), abs=0.05)
     assert {(marker.header.frame_id, marker.frame_locked) for marker in viewer.named("forces/pan")} == {
-        ("map", False)
+        ("map", True)
     }

@@ -6,8 +6,15 @@ from rclpy.serialization import deserialize_message
 from visualization_msgs.msg import Marker, MarkerArray
 
 from soilsim_ros import markers, reading
-from soilsim_ros.bulletin import LONGEST_PAUSE, MESSAGE_BYTES, WHOLE_BYTES, Bulletin
 from soilsim_ros.markers import Key, Place
+from soilsim_ros.resend_queue import (
+    ECHO_SECONDS,
+    MESSAGE_BYTES,
+    REPEAT_BYTES_PER_SECOND,
+    WHOLE_BYTES,
+    ResendQueue,
+)
+from soilsim_ros.topic import REPEAT_SECONDS
 from soilsim_ros.transform import Transform
 
 TICK = 1 / 15
@@ -40,14 +47,14 @@ def test_joined_markers_decode_whatever_the_alignment(length):
 
 
 def picture_of(numbers, size, version=0):
-    """The bulletin does not read its markers, so each is just its number and version, and padding."""
+    """The queue does not read its markers, so each is just its number and version, and padding."""
     return {Key("tile", number): bytes([number, version]).ljust(size) for number in numbers}
 
 
-def watch(bulletin, shown, start, seconds, misses=lambda: False):
+def watch(queue, shown, start, seconds, misses=lambda: False):
     """Applies the messages to `shown`, and gives them."""
-    deletions = {markers.deletion(Key("tile", number)): Key("tile", number) for number in range(100)}
-    sent = [each for now in np.arange(start, start + seconds, TICK) if (each := bulletin.take_message(now))]
+    deletions = {markers.deletion(Key("tile", number)): Key("tile", number) for number in range(200)}
+    sent = [each for now in np.arange(start, start + seconds, TICK) if (each := queue.take_message(now))]
     for marker in (marker for message in sent if not misses() for marker in message):
         if marker == markers.clean_slate():
             shown.clear()
@@ -58,51 +65,81 @@ def watch(bulletin, shown, start, seconds, misses=lambda: False):
     return sent
 
 
-def test_only_what_has_changed_is_sent_at_once():
-    bulletin, picture = Bulletin(), picture_of(range(10), 200_000)
-    bulletin.show(picture, 0)
-    watch(bulletin, {}, 0, 5)
+def settled(picture):
+    """A queue that has sent the picture, by 20 s."""
+    queue = ResendQueue()
+    queue.show(picture)
+    watch(queue, {}, 0, 20)
+    return queue
+
+
+def size_of(messages):
+    return sum(len(marker) for message in messages for marker in message)
+
+
+def test_a_change_is_sent_at_once_and_by_itself_and_once_more_for_a_viewer_that_missed_it():
+    queue, picture = ResendQueue(), picture_of(range(10), 200_000)
+    queue.show(picture)
+    queue.take_message(0)
     change = picture_of([3], 200_000, version=1)
-    bulletin.show(picture | change, 5)
-    assert bulletin.take_message(5) == list(change.values())
+    queue.show(picture | change)
+    assert queue.take_message(TICK) == list(change.values())
+    assert watch(queue, {}, 2 * TICK, 2 * ECHO_SECONDS) == [list(change.values())]
 
 
-def test_a_small_picture_ends_in_one_whole_message_and_then_silence():
-    bulletin, picture = Bulletin(), picture_of(range(10), WHOLE_BYTES // 11)
-    bulletin.show(picture, 0)
-    *_, last = watch(bulletin, {}, 0, 2)
-    assert last == [markers.clean_slate(), *picture.values()]
-    bulletin.show(dict(picture), 2)
-    assert watch(bulletin, {}, 2, 3 * LONGEST_PAUSE) == []
+def test_a_small_picture_is_repeated_whole_in_one_message():
+    picture = picture_of(range(10), WHOLE_BYTES // 11)
+    queue = settled(picture | picture_of([10], 100))
+    queue.show(picture)
+    watch(queue, {}, 20, 5)
+    repeats = watch(queue, {}, 25, 10 * REPEAT_SECONDS)
+    assert len(repeats) in (9, 10)
+    assert all(each == [markers.clean_slate(), *picture.values()] for each in repeats)
+
+
+@pytest.mark.parametrize("tiles", [3, 16, 150])
+@pytest.mark.parametrize("is_busy", [False, True])
+def test_a_viewer_that_drops_the_picture_has_it_back_in_time_that_follows_its_size(tiles, is_busy):
+    picture = picture_of(range(tiles), 200_000)
+    queue, shown = settled(picture), {}
+    seconds = max(REPEAT_SECONDS, size_of([picture.values()]) / REPEAT_BYTES_PER_SECOND)
+    for tick in range(round(1.15 * seconds / TICK) + 8):
+        picture |= picture_of([0, 1], 200_000, version=tick * is_busy % 256)
+        queue.show(picture)
+        watch(queue, shown, 20 + tick * TICK, TICK / 2)
+    assert shown.keys() == picture.keys()
+
+
+@pytest.mark.parametrize("tiles", [1, 14, 16, 150])
+def test_the_cost_of_a_picture_at_rest_is_bounded_whatever_its_size(tiles):
+    queue = settled(picture_of(range(tiles), 200_000))
+    assert 0 < size_of(watch(queue, {}, 20, 100)) <= 100 * REPEAT_BYTES_PER_SECOND
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_viewer_that_misses_a_third_of_the_messages_ends_with_a_large_picture_too(seed):
-    random, bulletin, shown = np.random.default_rng(seed), Bulletin(), {}
+    random, queue, shown = np.random.default_rng(seed), ResendQueue(), {}
     sent = []
     for second in range(10):
         picture = picture_of(random.choice(80, 60, replace=False).tolist(), 200_000, version=second // 3)
-        bulletin.show(picture, second)
-        sent += watch(bulletin, shown, second, 1, misses=lambda: random.random() < 1 / 3)
-    sent += watch(bulletin, shown, 10, 200, misses=lambda: random.random() < 1 / 3)
+        queue.show(picture)
+        sent += watch(queue, shown, second, 1, misses=lambda: random.random() < 1 / 3)
+    sent += watch(queue, shown, 10, 60, misses=lambda: random.random() < 1 / 3)
     assert shown == picture
-    assert max(sum(map(len, message)) for message in sent) <= MESSAGE_BYTES
+    assert max(size_of([message]) for message in sent) <= MESSAGE_BYTES
 
 
-def test_a_large_picture_at_rest_falls_silent_until_a_new_viewer_comes():
-    bulletin, picture = Bulletin(), picture_of(range(50), 200_000)
-    bulletin.show(picture, 0)
-    early, late = {}, {}
-    watch(bulletin, early, 0, 70)
-    assert watch(bulletin, early, 70, 130) == []
-    bulletin.start_over(200)
-    watch(bulletin, late, 200, 11 * TICK)
-    assert early == late == picture
+def test_a_new_viewer_does_not_wait_for_the_repeats():
+    picture, late = picture_of(range(50), 200_000), {}
+    queue = settled(picture)
+    queue.start_over()
+    watch(queue, late, 20, 11 * TICK)
+    assert late == picture
 
 
 def test_markers_that_always_change_hold_up_no_others():
-    bulletin, shown = Bulletin(), {}
+    queue, shown = ResendQueue(), {}
     for tick in range(6):
-        bulletin.show(picture_of(range(30), 200_000, version=tick), tick * TICK)
-        watch(bulletin, shown, tick * TICK, TICK / 2)
+        queue.show(picture_of(range(30), 200_000, version=tick))
+        watch(queue, shown, tick * TICK, TICK / 2)
     assert len(shown) == 30

@@ -28,7 +28,7 @@ class Viewer:
     def receive(self, serialized):
         for marker in deserialize_message(serialized, MarkerArray).markers:
             if marker.action == Marker.DELETEALL:
-                self._shown.clear()
+                self.reset()
             elif marker.action == Marker.DELETE:
                 self._shown.pop((marker.ns, marker.id), None)
             else:
@@ -37,6 +37,10 @@ class Viewer:
                 assert np.isfinite(points).all()
                 origin = marker.pose.position
                 self._shown[marker.ns, marker.id] = marker, points + np.array([origin.x, origin.y, origin.z])
+
+    def reset(self):
+        """As RViz's button, which the publisher is not told of."""
+        self._shown.clear()
 
     def names(self):
         return {name for name, _ in self._shown}
