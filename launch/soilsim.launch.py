@@ -1,15 +1,33 @@
 """Starts the soilsim node, and RViz if asked, beside a stack that publishes TF."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from ament_index_python import get_package_share_path
 from launch import Action, LaunchContext, LaunchDescription
-from launch.actions import DeclareLaunchArgument, OpaqueFunction
+from launch.actions import DeclareLaunchArgument, OpaqueFunction, RegisterEventHandler
 from launch.conditions import IfCondition
+from launch.event_handlers import OnShutdown
 from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
+from launch_ros.utilities import make_namespace_absolute, prefix_namespace
+
+from soilsim_ros.rviz_config import config_for_site
 
 CONFIG = get_package_share_path("soilsim") / "config"
+
+
+def rviz(context: LaunchContext, params_file: Path, options: dict[str, object]) -> list[Action]:
+    pushed = context.launch_configurations.get("ros_namespace")
+    namespace = prefix_namespace(pushed, LaunchConfiguration("namespace").perform(context))
+    node_name = make_namespace_absolute(prefix_namespace(namespace, "soilsim"))
+    folder = TemporaryDirectory(prefix="soilsim-")
+    config = Path(folder.name, "soilsim.rviz")
+    config.write_text(config_for_site(CONFIG / "soilsim.rviz", params_file, node_name), encoding="utf-8")
+    return [
+        RegisterEventHandler(OnShutdown(on_shutdown=lambda *_: folder.cleanup())),
+        Node(package="rviz2", executable="rviz2", arguments=["-d", str(config)], **options),
+    ]
 
 
 def nodes(context: LaunchContext) -> list[Action]:
@@ -22,15 +40,10 @@ def nodes(context: LaunchContext) -> list[Action]:
         else []
     )
     shared = {"namespace": LaunchConfiguration("namespace"), "parameters": clock}
+    wants_rviz = IfCondition(LaunchConfiguration("rviz")).evaluate(context)
     return [
         # First: if it is not installed, launch gives up and leaves running what it has started.
-        Node(
-            package="rviz2",
-            executable="rviz2",
-            arguments=["-d", str(CONFIG / "soilsim.rviz")],
-            condition=IfCondition(LaunchConfiguration("rviz")),
-            **shared,
-        ),
+        *(rviz(context, params_file, shared) if wants_rviz else []),
         Node(
             package="soilsim",
             executable="soilsim_node",

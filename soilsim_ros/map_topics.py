@@ -1,10 +1,11 @@
-"""The ground on a topic: a part of the site, as a GridMap or as a PointCloud2."""
+"""Soil on a topic: a part of the ground as a GridMap or as a PointCloud2, and the loads as points."""
 
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import numpy as np
 from grid_map_msgs.msg import GridMap
 from rclpy.node import Node
 from sensor_msgs.msg import PointCloud2
@@ -24,14 +25,22 @@ Choice = Callable[[], Patch | None]
 class MapTopic(ABC):
     """A chore for a Rota."""
 
-    def __init__(self, topic: Topic, simulation: Simulation, layers: Iterable[str], choose: Choice) -> None:
-        self.topic, self.pace = topic, Pace(simulation.settings.map_rate)
-        self._simulation, self._choose = simulation, choose
-        self._live = LiveLayers(simulation, layers)
+    def __init__(self, topic: Topic, rate: float) -> None:
+        self.topic, self.pace = topic, Pace(rate)
 
     @property
     def is_urgent(self) -> bool:
         return self.topic.owes_message
+
+    @abstractmethod
+    def do(self) -> None: ...
+
+
+class PatchTopic(MapTopic):
+    def __init__(self, topic: Topic, simulation: Simulation, layers: Iterable[str], choose: Choice) -> None:
+        super().__init__(topic, simulation.settings.map_rate)
+        self._simulation, self._choose = simulation, choose
+        self._live = LiveLayers(simulation, layers)
 
     def do(self) -> None:
         if patch := self._choose():
@@ -42,7 +51,7 @@ class MapTopic(ABC):
     def _message(self, patch: Patch, layers: Layers) -> Any: ...
 
 
-class GridTopic(MapTopic):
+class GridTopic(PatchTopic):
     def __init__(self, topic: Topic, simulation: Simulation, choose: Choice) -> None:
         super().__init__(topic, simulation, simulation.settings.maps.layers, choose)
 
@@ -50,16 +59,35 @@ class GridTopic(MapTopic):
         return messages.grid_map(messages.site_header(self._simulation), patch, layers)
 
 
-class CloudTopic(MapTopic):
-    def __init__(self, topic: Topic, simulation: Simulation, choose: Choice, frame: LocalFrame) -> None:
+class CloudTopic(PatchTopic):
+    def __init__(
+        self, topic: Topic, simulation: Simulation, choose: Choice, frame: LocalFrame, *, stamped: bool = True
+    ) -> None:
         super().__init__(topic, simulation, ["elevation"], choose)
-        self._frame = frame
+        self._frame, self._stamped = frame, stamped
 
     def _message(self, patch: Patch, layers: Layers) -> PointCloud2:
         origin = self._frame.origin
         return messages.point_cloud(
-            self._frame.header(), patch.points(layers["elevation"], origin.x, origin.y)
+            self._frame.header(stamped=self._stamped), patch.points(layers["elevation"], origin.x, origin.y)
         )
+
+
+class UnstampedLoadsTopic(MapTopic):
+    def __init__(self, topic: Topic, simulation: Simulation, frame: LocalFrame) -> None:
+        super().__init__(topic, simulation.settings.body_soil_rate)
+        self._simulation, self._frame = simulation, frame
+
+    def do(self) -> None:
+        simulation = self._simulation
+        moment = simulation.stamp, simulation.edits
+        self.topic.show(moment, lambda: loads_cloud(simulation, self._frame, stamped=False))
+
+
+def loads_cloud(simulation: Simulation, frame: LocalFrame, *, stamped: bool = True) -> PointCloud2:
+    loads = (body.soil_points() for body in simulation.simulator.bodies.values())
+    points = np.vstack([np.empty((0, 3)), *loads]) - frame.origin.position
+    return messages.point_cloud(frame.header(stamped=stamped), points)
 
 
 def site_maps(node: Node, simulation: Simulation, frame: LocalFrame) -> list[MapTopic]:
@@ -76,7 +104,13 @@ def site_maps(node: Node, simulation: Simulation, frame: LocalFrame) -> list[Map
             else Patch.whole(terrain, limits.max_cells)
         )
 
+    def for_rviz(name: str) -> Topic:
+        return Topic(node, PointCloud2, name, repeats=True)
+
     return [
         GridTopic(Topic(node, GridMap, "~/terrain"), simulation, whole),
         CloudTopic(Topic(node, PointCloud2, "~/terrain_cloud"), simulation, overview, frame),
+        # RViz drops a cloud if TF has not reached its stamp. Other readers need the stamp, and no repeats.
+        CloudTopic(for_rviz("~/rviz_terrain_cloud"), simulation, overview, frame, stamped=False),
+        UnstampedLoadsTopic(for_rviz("~/rviz_body_soil"), simulation, frame),
     ]

@@ -1,14 +1,18 @@
-"""`~/markers` of the installed node."""
+"""The topics for RViz, from the installed node."""
 
 import numpy as np
 import pytest
 from rclpy.qos import QoSProfile
 from samples import DIG, DUMP, VALUES, file_of, yawed
+from sensor_msgs.msg import PointCloud2
 from soilsim.srv import Load, Save
 from std_srvs.srv import Trigger
 from viewer import Viewer
 
-from soilsim_ros import reading
+from soilsim_core import Terrain
+from soilsim_ros import qos, reading
+from soilsim_ros.resend_queue import WHOLE_BYTES
+from soilsim_ros.stamps import nanoseconds
 
 EMPTY = {"terrain", "bodies/scoop"}
 LOADED = EMPTY | {"loads/scoop", "forces/scoop"}
@@ -69,3 +73,30 @@ def test_a_viewer_that_outlives_the_node_loses_the_old_picture(stack):
     stack.process.wait()
     stack.launch(parameters=file_of(VALUES | {"terrain.size": [2.0, 2.0]}))
     stack.wait_until(lambda: viewer.names() == EMPTY and viewer.area() == pytest.approx(1.95**2))
+
+
+@pytest.mark.parametrize("is_large", [False, True])
+def test_a_still_picture_comes_back_after_each_reset_of_the_viewer_and_follows_its_frame(stack, is_large):
+    heights = np.zeros((200, 200))
+    heights[::2, ::2] = 0.001 * is_large  # level ground takes few triangles
+    Terrain.from_heights(heights, 0.05).save(stack.folder / "site.npy")
+    stack.start(parameters=file_of({"terrain.file": "site.npy"}))
+    viewer = Viewer.of(stack)
+    for _ in range(3):
+        viewer.reset()
+        stack.wait_until(lambda: viewer.area() == pytest.approx(9.95**2, abs=0.01))
+    assert (40 * len(viewer.points("terrain")) > WHOLE_BYTES) == is_large
+    assert {(each.header.frame_id, each.frame_locked) for each in viewer.named("terrain")} == {("map", True)}
+
+
+@pytest.mark.parametrize("topic", ["terrain_cloud", "body_soil"])
+def test_a_cloud_for_rviz_has_the_same_points_with_no_stamp_and_is_repeated(stack, topic):
+    stack.start()
+    clouds = []
+    stack.node.create_subscription(PointCloud2, f"soilsim/rviz_{topic}", clouds.append, qos.LATCHED)
+    stack.move(DIG)
+    stamped = stack.first(topic)
+    assert stamped.width > 0
+    assert nanoseconds(stamped.header.stamp) == stack.stamp
+    stack.wait_until(lambda: sum(cloud.data == stamped.data for cloud in clouds) >= 3)
+    assert {(cloud.header.frame_id, nanoseconds(cloud.header.stamp)) for cloud in clouds} == {("map", 0)}
