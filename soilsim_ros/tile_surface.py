@@ -11,6 +11,9 @@ from soilsim_ros import shading
 from soilsim_ros.surface import Floats, grid_corners, grid_faces, slopes
 from soilsim_ros.tiling import Tile
 
+# RViz rebuilds every triangle for each frame that it draws, so those that add less than this are merged.
+HEIGHT_TOLERANCE = 0.05  # of the distance between a tile's corners
+_COLOUR_TOLERANCE = 0.01
 _RIMS: list[tuple[int | slice, int | slice]] = [np.s_[0, :], np.s_[-1, :], np.s_[:, 0], np.s_[:, -1]]
 
 
@@ -42,6 +45,7 @@ class TileSurface:
 
     def __init__(self, simulator: Simulator, tile: Tile) -> None:
         self._terrain = simulator.terrain
+        self._spacing = tile.stride * self._terrain.cell_size
         self._rows = _Axis.of(tile, tile.i, self._terrain.shape[0])
         self._columns = _Axis.of(tile, tile.j, self._terrain.shape[1])
         self._heights, self._loose = self._read(simulator.heights), self._read(simulator.loose_depths)
@@ -65,11 +69,15 @@ class TileSurface:
         light = shading.light_on_slopes(*slopes(x, y, self._heights))
         colours = (shading.soil_colours(cut / cell_size, self._loose / cell_size) * light[..., None])[own]
         corners = grid_corners(x, y, self._heights)[own]
-        faces = grid_faces(corners[..., 2], colours[..., 0])
+        tolerance = HEIGHT_TOLERANCE * self._spacing
+        faces = grid_faces(corners[..., 2], colours * (tolerance / _COLOUR_TOLERANCE), tolerance)
+        outline = np.isnan(corners[..., 2])  # holes, and the corners in use
+        outline.flat[faces] = True
         parts = [(corners.reshape(-1, 3).take(faces, axis=0), colours.reshape(-1, 3).take(faces, axis=0))]
         for rim, is_shared in zip(_RIMS, self._rows.has_neighbour + self._columns.has_neighbour, strict=True):
             if is_shared and (corners[rim][:, 2] != corners[rim][0, 2]).any():
-                parts.append(_skirt(corners[rim], colours[rim], depth=x[1] - x[0] + 4 * cell_size))
+                kept, depth = outline[rim], x[1] - x[0] + 4 * cell_size
+                parts.append(_skirt(corners[rim][kept], colours[rim][kept], depth))
         return np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
 
     def _read(self, layer: Callable[[Window], Floats]) -> Floats:

@@ -1,9 +1,12 @@
+from collections import Counter
+
 import numpy as np
 import pytest
-from viewer import Viewer, upward_areas
+from viewer import Viewer, surface_heights, upward_areas
 
 from soilsim_core import Bucket, Pose, Simulator, Soil, Terrain
 from soilsim_ros.ground_markers import GroundMarkers
+from soilsim_ros.tile_surface import HEIGHT_TOLERANCE
 from soilsim_ros.tiling import SMALLEST, Tile, Tiling
 
 CELL = 0.05
@@ -31,7 +34,7 @@ def whole_area(sim):
 
 
 def assert_shows(ground, sim):
-    """The site is covered once, every corner is on the ground, and every cell that was worked is a corner."""
+    """The site is covered once, every corner is on the ground, and so is the surface at each worked cell."""
     viewer = Viewer.showing(ground.picture)
     assert viewer.area() == whole_area(sim)
     triangles = viewer.triangles("terrain")
@@ -40,8 +43,8 @@ def assert_shows(ground, sim):
     heights = sim.heights()
     assert np.allclose(z, heights[cells], atol=1e-6)
     worked = heights != sim.terrain.heights()
-    worked[cells] = False
-    assert not worked.any()
+    surface = surface_heights(np.transpose([*cells, z]).reshape(-1, 3, 3), heights.shape)
+    assert (abs(surface - heights)[worked] <= HEIGHT_TOLERANCE * CELL + 1e-6).all()
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 70), (2, 2), (33, 34), (65, 66), (517, 260), (40, 2001)])
@@ -61,6 +64,20 @@ def test_work_on_a_large_site_is_drawn_cell_by_cell_and_the_rest_coarsely():
     assert_shows(ground, sim)
     assert sum(map(len, ground.picture.values())) < 1_500_000
     assert_shows(drawn(sim), sim)
+
+
+def test_smooth_hills_take_few_triangles_and_each_seam_is_closed_by_a_skirt():
+    swell = np.sin(np.arange(257) * CELL / 2)
+    sim = Simulator(Terrain.from_heights(0.3 * np.outer(swell, swell), CELL), Soil())
+    ground = drawn(sim)
+    assert_shows(ground, sim)
+    triangles = Viewer.showing(ground.picture).triangles("terrain")
+    assert len(triangles) < 0.1 * 2 * 256**2
+    edges = np.stack([triangles, np.roll(triangles, 1, axis=1)], axis=2).reshape(-1, 2, 3).round(5)
+    is_inner = (abs(edges[..., :2]).min(axis=1) < 6.39).all(axis=1) & (edges[:, 0, 2] != edges[:, 1, 2])
+    on_top = np.repeat(upward_areas(triangles) > 1e-6, 3)
+    counts = Counter(frozenset(map(tuple, edge)) for edge in edges)
+    assert min(counts[frozenset(map(tuple, edge))] for edge in edges[is_inner & on_top]) >= 2
 
 
 def test_a_small_change_reads_and_redraws_little(monkeypatch):

@@ -78,7 +78,7 @@ def test_a_viewer_that_outlives_the_node_loses_the_old_picture(stack):
 @pytest.mark.parametrize("is_large", [False, True])
 def test_a_still_picture_comes_back_after_each_reset_of_the_viewer_and_follows_its_frame(stack, is_large):
     heights = np.zeros((200, 200))
-    heights[::2, ::2] = 0.001 * is_large  # level ground takes few triangles
+    heights[::2, ::2] = 0.01 * is_large  # level ground takes few triangles
     Terrain.from_heights(heights, 0.05).save(stack.folder / "site.npy")
     stack.start(parameters=file_of({"terrain.file": "site.npy"}))
     viewer = Viewer.of(stack)

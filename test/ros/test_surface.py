@@ -1,14 +1,17 @@
+import math
+
 import numpy as np
 import pytest
-from viewer import upward_areas
+from viewer import surface_heights, upward_areas
 
 from soilsim_ros.surface import grid_corners, grid_faces
 
 
-def surface(heights, shades=None):
+def surface(heights, shades=None, tolerance=0.0):
     nx, ny = heights.shape
     corners = grid_corners(np.arange(float(nx)), np.arange(float(ny)), heights)
-    return corners.reshape(-1, 3)[grid_faces(heights, np.zeros((nx, ny)) if shades is None else shades)]
+    shades = np.zeros((nx, ny)) if shades is None else shades
+    return corners.reshape(-1, 3)[grid_faces(heights, shades, tolerance)]
 
 
 @pytest.mark.parametrize("shape", [(2, 2), (3, 40), (17, 33), (18, 34), (100, 71)])
@@ -22,6 +25,27 @@ def test_it_covers_the_site_once_and_passes_through_every_raised_cell(shape, see
     assert upward_areas(triangles).sum() == (shape[0] - 1) * (shape[1] - 1)
     corners = triangles.reshape(-1, 3)
     assert np.array_equal(np.unique(corners[corners[:, 2] == 1, :2], axis=0), np.unique(raised, axis=0))
+
+
+@pytest.mark.parametrize("shape", [(33, 33), (17, 42), (30, 21)])
+@pytest.mark.parametrize("seed", range(3))
+def test_merged_triangles_stay_within_the_tolerance_and_meet_edge_to_edge(shape, seed):
+    heights = np.random.default_rng(seed).normal(size=shape).cumsum(axis=0).cumsum(axis=1)
+    triangles = surface(heights, tolerance=6.0)
+    assert upward_areas(triangles).sum() == (shape[0] - 1) * (shape[1] - 1) > 0.6 * len(triangles)
+    assert abs(surface_heights(triangles, shape) - heights).max() <= 6.0
+    edges = {(tuple(each[k - 1, :2]), tuple(each[k, :2])) for each in triangles for k in range(3)}
+    unshared = [math.dist(start, end) for start, end in edges if (end, start) not in edges]
+    assert sum(unshared) == 2 * (sum(shape) - 2)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_merging_leaves_the_same_holes(seed):
+    heights = np.where(np.random.default_rng(seed).random((41, 38)) < 0.01, np.nan, 0.0)
+    triangles = surface(heights)
+    unmerged = surface(heights, np.random.default_rng(seed).random(heights.shape))
+    assert upward_areas(triangles).sum() == upward_areas(unmerged).sum() == len(grid_faces(heights)) / 2
+    assert np.array_equal(surface_heights(triangles, heights.shape), heights, equal_nan=True)
 
 
 def test_level_ground_takes_few_triangles():
