@@ -44,7 +44,7 @@ Stamps = NDArray[np.int64]
 
 
 class Listener:
-    """Subscribes to all that the node publishes, and notes when each state comes."""
+    """Subscribes to all that the node publishes, but RViz's copies of clouds, and notes when states come."""
 
     def __init__(self) -> None:
         self._node = rclpy.create_node("listener")
@@ -52,6 +52,7 @@ class Listener:
         self._executor.add_node(self._node)
         self._topics: set[str] = set()
         self.counts: Counter[str] = Counter()
+        self.sizes: Counter[str] = Counter()  # in bytes
         self.states: list[tuple[int, int]] = []  # each one's stamp, and when it came
         self.last_state = State()
 
@@ -59,7 +60,7 @@ class Listener:
         if "soilsim" not in self._node.get_node_names():
             return
         for topic, (type_name,) in self._node.get_publisher_names_and_types_by_node("soilsim", "/"):
-            if topic not in self._topics:
+            if topic not in self._topics and not topic.startswith("/soilsim/rviz_"):
                 self._topics.add(topic)
                 module, _, name = type_name.replace("/", ".").rpartition(".")
                 kind, receive = getattr(import_module(module), name), partial(self._receive, topic)
@@ -84,6 +85,7 @@ class Listener:
     def _receive(self, topic: str, serialized: Any) -> None:
         now = time.time_ns()
         self.counts[topic] += 1
+        self.sizes[topic] += len(serialized)
         if topic == "/soilsim/state":
             self.last_state = deserialize_message(serialized, State)
             self.states.append((nanoseconds(self.last_state.header.stamp), now))
@@ -99,6 +101,7 @@ def report(seconds: float, *, layers: bool) -> str:
         listener.wait_for("pose", lambda: listener.last_state.bodies)
         listener.listen_until(time.monotonic() + _WARM_UP_SECONDS)
         listener.counts.clear()
+        listener.sizes.clear()
 
         first, start, cpu = time.time_ns(), time.monotonic(), _cpu_seconds(pid)
         busy = _machine_seconds()
@@ -109,6 +112,7 @@ def report(seconds: float, *, layers: bool) -> str:
         last, took, cpu = time.time_ns(), time.monotonic() - start, _cpu_seconds(pid) - cpu
         busy = _machine_seconds() - busy
         rates = {topic: count / took for topic, count in sorted(listener.counts.items())}
+        marker_bytes = listener.sizes["/soilsim/markers"]
         peak = _megabytes(pid, "VmHWM")
 
         while not sending.done():
@@ -128,6 +132,7 @@ def report(seconds: float, *, layers: bool) -> str:
         "peak memory": f"{peak:.1f} MB",
         "work done": ", ".join(f"{body.name} {body.work / 1e3:.0f} kJ" for body in bodies),
         "jumps, dropped poses": f"{sum(body.jumps for body in bodies)}, {listener.last_state.dropped_poses}",
+        "`~/markers`": f"{marker_bytes / took / 1e6:.1f} MB/s",
         "received (Hz)": ", ".join(
             f"{topic.removeprefix('/soilsim/')} {rate:.1f}" for topic, rate in rates.items()
         ),

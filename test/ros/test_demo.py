@@ -10,6 +10,7 @@ from ament_index_python import get_package_share_path
 from PIL import Image
 from PIL.ImageSequence import Iterator
 from robot_stack import program
+from visualization_msgs.msg import MarkerArray
 
 from soilsim_core import Bucket, Pose, Simulator, Soil, Terrain
 from soilsim_ros.demo import job, machine, picture
@@ -80,6 +81,15 @@ def test_a_roof_hides_the_ground_and_casts_a_shadow_away_from_the_sun():
     shadow, roof, sunlit = pixels[50, [20, 50, 80]]
     assert roof[0] > roof[1] == 0
     assert 0 < shadow[1] < 0.6 * sunlit[1]
+
+
+def test_the_excavator_repeats_its_markers_even_while_its_clock_stands(stack):
+    remaps = ["-r", f"__ns:={stack.namespace}", "-r", "/tf:=tf", "-r", "/tf_static:=tf_static"]
+    command = [program("demo_excavator"), "--ros-args", *remaps, "-p", "use_sim_time:=true"]
+    stack.process, arrays = subprocess.Popen(command), []
+    stack.node.create_subscription(MarkerArray, "demo_excavator/markers", arrays.append, 1)
+    stack.wait_until(lambda: len(arrays) >= 3)
+    assert {marker.ns for marker in arrays[-1].markers} == {part.name for part in machine.parts()}
 
 
 def test_the_demo_digs_piles_and_draws(tmp_path):
