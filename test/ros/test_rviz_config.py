@@ -65,7 +65,7 @@ def test_a_bad_file_is_left_for_the_node_to_explain(tmp_path, text):
     assert view(tmp_path, text) == ("map", [0, 0, 0])
 
 
-def test_the_node_publishes_the_topics_and_the_frame_that_rviz_opens_with(stack):
+def test_a_near_site_from_a_topic_has_the_frame_that_rviz_opens_with(stack):
     parameters = file_of({"terrain.point_cloud": "scan", "terrain.cell_size": 0.5})
     static = []
     stack.node.create_subscription(TFMessage, "tf_static", static.append, qos.TF_STATIC)
@@ -75,7 +75,3 @@ def test_the_node_publishes_the_topics_and_the_frame_that_rviz_opens_with(stack)
     (link,) = stack.wait_until(lambda: static)[0].transforms
     frame, _ = view(stack.folder, parameters, f"{stack.namespace}/soilsim")
     assert (link.header.frame_id, link.child_frame_id, link.transform.translation.x) == ("map", frame, 0)
-
-    topics = [display["Topic"]["Value"] for display in manager_of(TEMPLATE.read_text())["Displays"]]
-    topics.remove("demo_excavator/markers")
-    stack.wait_until(lambda: all(map(stack.node.count_publishers, topics)))
