@@ -2,7 +2,6 @@
 
 import time
 
-import numpy as np
 from rclpy.node import Node
 from sensor_msgs.msg import PointCloud2
 from soilsim.msg import State
@@ -10,7 +9,7 @@ from soilsim.msg import State
 from soilsim_ros import messages
 from soilsim_ros.body_topics import BodyTopics
 from soilsim_ros.local_frame import LocalFrame
-from soilsim_ros.map_topics import MapTopic, site_maps
+from soilsim_ros.map_topics import MapTopic, loads_cloud, site_maps
 from soilsim_ros.pacing import Pace, Rota
 from soilsim_ros.simulation import Simulation
 from soilsim_ros.topic import Topic
@@ -77,12 +76,7 @@ class Outputs:
             body.publish_wrench()
 
     def _publish_body_soil(self) -> None:
-        def cloud() -> PointCloud2:
-            loads = (body.soil_points() for body in self._simulation.simulator.bodies.values())
-            points = np.vstack([np.empty((0, 3)), *loads]) - self._frame.origin.position
-            return messages.point_cloud(self._frame.header(), points)
-
-        self._body_soil.show(self._moment, cloud)
+        self._body_soil.show(self._moment, lambda: loads_cloud(self._simulation, self._frame))
 
     def _wanted_maps(self) -> list[MapTopic]:
         of_bodies = (each for body in self._bodies.values() for each in body.maps)

@@ -225,6 +225,6 @@ def test_the_rviz_config_shows_topics_that_the_node_has(stack):
     stack.start()
     config = yaml.safe_load((get_package_share_path("soilsim") / "config" / "soilsim.rviz").read_text())
     shown = {each["Topic"]["Value"]: each["Class"] for each in config["Visualization Manager"]["Displays"]}
-    for topic in ("soilsim/markers", "soilsim/body_soil", "soilsim/terrain_cloud"):
+    for topic in ("soilsim/markers", "soilsim/rviz_body_soil", "soilsim/rviz_terrain_cloud"):
         (publisher,) = stack.wait_until(partial(stack.node.get_publishers_info_by_topic, topic))
         assert publisher.topic_type.rpartition("/")[2] == shown[topic].rpartition("/")[2]
