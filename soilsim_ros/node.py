@@ -86,6 +86,10 @@ class SoilsimNode(Node):
             except REFUSALS as error:
                 response.message = one_line(error)
                 self._warn(f"refused {name}: {response.message}")
+            except MemoryError:
+                # If the simulator is lost too, the next look at it raises again, and ends the node.
+                response.message = "there is not enough memory"
+                self._warn(f"refused {name}: {response.message}")
             self._listen_for_descriptions()
             self._outputs.after_command()
             return response

@@ -41,6 +41,10 @@ def run_node(create: Callable[[], Node], description: str) -> None:
             node = create()
         except (ParameterError, ParameterException) as error:
             sys.exit(f"{parser.prog}: {error}")
+        except MemoryError:
+            sys.exit(
+                f"{parser.prog}: there is not enough memory to start: use a smaller site, or larger cells"
+            )
         gc.freeze()  # or a full collection would go through all that was imported, and hold up the timers
         try:
             spin(node, until=stopped)

@@ -1,10 +1,12 @@
 """The installed node, over DDS."""
 
 import math
+import resource
 import signal
 import subprocess
 import time
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,7 +16,7 @@ from rcl_interfaces.srv import DescribeParameters, GetParameters, ListParameters
 from rclpy.parameter import Parameter
 from rclpy.qos import qos_profile_sensor_data
 from robot_stack import TIMEOUT, program
-from samples import DIG, DUMP, PARAMETER_FILE, SECOND, VALUES, pitched, yawed
+from samples import DIG, DUMP, PARAMETER_FILE, SECOND, VALUES, file_of, pitched, yawed
 from std_srvs.srv import Trigger
 from tf2_msgs.msg import TFMessage
 from viewer import Viewer
@@ -228,3 +230,16 @@ def test_the_rviz_config_shows_topics_that_the_node_has(stack):
     for topic in ("soilsim/markers", "soilsim/rviz_body_soil", "soilsim/rviz_terrain_cloud"):
         (publisher,) = stack.wait_until(partial(stack.node.get_publishers_info_by_topic, topic))
         assert publisher.topic_type.rpartition("/")[2] == shown[topic].rpartition("/")[2]
+
+
+def test_out_of_memory_it_says_so_and_exits_cleanly(stack):
+    stack.start(parameters=file_of(VALUES | {"terrain.size": [800.0, 800.0], "max_speed": 1e6}))
+    pages = int(Path(f"/proc/{stack.process.pid}/statm").read_text().split()[0])
+    resource.prlimit(stack.process.pid, resource.RLIMIT_AS, (pages * resource.getpagesize(),) * 2)
+    # A drag to and fro over ever more ground takes far more than the allocator has in hand.
+    for row in range(400):
+        for _ in range(2):
+            stack.send(("map", "bucket_link", Transform(390.0 * (-1) ** row, 1.9 * row - 390, 0.99)))
+    assert stack.process.wait(TIMEOUT) == 1
+    assert "out of memory, so the node stops" in stack.output
+    assert "Traceback" not in stack.output
