@@ -30,7 +30,8 @@ def _part_the_bodies(state: Any) -> None:
     """In format 2, no body lay dormant, and all shared one random state and one rounding of the swell."""
     state["engine"]["site"].update(swollen=None, unswollen=0.0)  # the first follows from the loosened bank
     for index, body in enumerate(state["engine"]["bodies"]):
-        body.update(is_dormant=False, unswollen=0.0, chance=state["engine"]["site"]["chance"] ^ index)
+        body.update(is_dormant=False, dormant_frame=body["pact_frame"])  # any frame will do
+        body.update(unswollen=0.0, chance=state["engine"]["site"]["chance"] ^ index)
 
 
 _MIGRATIONS = [_add_forces, _part_the_bodies]

@@ -121,6 +121,28 @@ def test_a_whole_machine_may_jump_in_and_out():
     assert site_of(sim) == before
 
 
+@pytest.mark.parametrize("depth", [5, 50])
+def test_one_that_the_ground_covers_is_woken_neither_by_noise_nor_by_work_above_it(depth):
+    def worked(is_buried):
+        sim, random = Simulator(Terrain.flat((12, 12), 0.05), LOAM), np.random.default_rng(0)
+        if is_buried:
+            sim.add_body("tool", SCOOP.shape, Pose((0, 0, -depth)))
+            for position in random.normal((0, 0, -depth), 0.01, (20, 3)):
+                sim.step({"tool": Pose(position)})
+        sim.pour((1.6, 0), 0.01)
+        if is_buried:
+            jump(sim, ABOVE)
+        return site_of(sim)
+
+    assert worked(is_buried=True) == worked(is_buried=False)
+
+
+def test_tiny_steps_add_up_to_wake_it():
+    site = Worksite(dozer_blade(), at(0, 0, -0.1), soil=LOAM)
+    site.move([at(0, 0, -0.1), at(0.001, 0, -0.1)], spacing=1e-6)
+    assert site.sim.heights().min() < -0.09
+
+
 def test_work_elsewhere_goes_on_and_does_not_wake_it():
     site = Worksite(dozer_blade(), dozer_pass()[0], size=16, soil=LOAM)
     site.sim.add_body("buried", block(1, 1, 1), Pose((0, 6, -2)))
@@ -162,7 +184,7 @@ def test_one_that_digs_its_way_out_comes_up_with_a_load_and_exact_books(soil):
 
 def test_one_that_has_stirred_underground_jumps_out_without_the_soil_above_it():
     site = Worksite(SCOOP.shape, at(0, 0, -3, SCOOP.level))
-    assert site.move([at(0.01, 0, -3, SCOOP.level)]) > 5 * SCOOP.struck
+    assert site.move([at(x, 0, -3, SCOOP.level) for x in (0.045, 0.055)]) > 5 * SCOOP.struck
     jump(site.sim, ABOVE)
     assert site.tool.payload_volume < 0.01
     assert site.sim.heights().min() > -0.3

@@ -9,14 +9,17 @@ from worksite import Worksite, dozer_blade
 @pytest.mark.parametrize("seed", range(60))
 @pytest.mark.parametrize("work", [random_work, extreme_work])
 def test_soil_is_conserved_and_every_invariant_holds(work, seed):
+    bodies = set()
     for sim in work(seed):
         sim.check()
+        bodies |= set(sim.bodies.values())
         assert np.array_equal(np.isnan(sim.heights()), np.isnan(sim.terrain.heights()))
         ledger, soil, cell_size = sim.ledger, sim.soil, sim.terrain.cell_size
         air = sim.loose_depths() * soil.swell / (1 + soil.swell)
         ground = np.nansum(sim.heights() - air - sim.terrain.heights()) * cell_size**2
         carried = sum(body.payload_mass for body in sim.bodies.values()) / soil.density
-        unswollen = cell_size**3 / 1024 if soil.swell else 0  # swelling comes in whole quanta
+        # Swelling comes in whole quanta. The site and each body hold back a part of one.
+        unswollen = (1 + len(bodies)) * cell_size**3 / 1024 if soil.swell else 0
         assert ledger.ground == pytest.approx(ground, abs=1e-11 + unswollen)
         assert ledger.carried == pytest.approx(carried, abs=1e-11)
         assert ledger.ground + carried + ledger.left == pytest.approx(ledger.poured, abs=1e-11)

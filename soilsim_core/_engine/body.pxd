@@ -78,6 +78,7 @@ cdef struct Body:
     Frame pact_frame  # where it was when they made it
     bint is_jumping  # during a teleport
     bint is_dormant  # put into the ground, which has not made way for it yet; see burial.pyx
+    Frame dormant_frame  # where it was put
     uint64_t dormant_revision  # of the site, up to which nothing near it has changed
     int64_t overburden  # the load that it gained when it woke in the ground
     double leeway  # cells that it may travel in the air before it could touch something

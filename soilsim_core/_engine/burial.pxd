@@ -4,6 +4,7 @@ from .world cimport World
 
 cdef void make_dormant(World* world, Body* body) noexcept nogil
 cdef bint is_beside_dormant(World* world, Body* body) noexcept nogil
+cdef bint moves_enough_to_wake(World* world, Body* body) noexcept nogil
 cdef bint must_wake(World* world, Body* body) noexcept nogil
 cdef void embed(World* world, Body* body) noexcept nogil
 cdef void leave_overburden(World* world, Body* body) noexcept nogil

@@ -9,18 +9,23 @@ from libc.stdint cimport int64_t, uint64_t
 
 from .bank cimport cut_down
 from .body cimport Footprint, payload
-from .contact cimport are_within, has_ground_changed_near
+from .contact cimport are_within, has_ground_changed_near, is_covered
 from .forces cimport weigh
-from .geometry cimport Box, box_around
+from .geometry cimport Box, Frame, Vec, box_around, corner, length, minus, transform
 from .lattice cimport GROUND, Pocket, depth, ground_at, ground_level
+from .path cimport frame_of
 from .relief cimport ABYSS, QUANTA, SKY
 from .world cimport give
 
 cdef double WAKING_GAP = 2  # cells; another body cannot cross this in one sub-step
+# Cells that it may be moved. Rounding wakes no body, and noise wakes none that the ground covers.
+cdef double STILL = 1e-3
+cdef double STILL_IF_COVERED = 1
 
 
 cdef void make_dormant(World* world, Body* body) noexcept nogil:
     body.is_dormant, body.unsettled, body.dormant_revision = True, False, world.site.revision
+    body.dormant_frame = body.frame
     weigh(world, body)
 
 
@@ -35,13 +40,28 @@ cdef bint is_beside_dormant(World* world, Body* body) noexcept nogil:
     return False
 
 
+cdef bint moves_enough_to_wake(World* world, Body* body) noexcept nogil:
+    """For a dormant body, in the step in hand."""
+    cdef Frame goal = frame_of(world, &body.path.goal)
+    cdef double distance = 0
+    cdef Vec point, move
+    cdef int index
+    for index in range(8):
+        point = corner(&body.box, index)
+        move = minus(transform(&goal, point), transform(&body.dormant_frame, point))
+        distance = max(distance, length(move))
+    return distance > STILL_IF_COVERED or (distance > STILL and not is_covered(world, body))
+
+
 cdef bint must_wake(World* world, Body* body) noexcept nogil:
     """For a dormant body: has soil reached it, or is a body that touches it moving or holding soil?"""
     cdef uint64_t since = body.dormant_revision
     cdef Body* other
     cdef size_t index
     body.dormant_revision = world.site.revision
-    if body.unsettled or (not body.is_jumping and has_ground_changed_near(world, body, since)):
+    if body.unsettled:
+        return True
+    if not body.is_jumping and has_ground_changed_near(world, body, since) and not is_covered(world, body):
         return True
     for index in range(world.bodies.size()):
         other = &world.bodies[index]

@@ -87,6 +87,18 @@ cdef bint is_in_ground(World* world, Body* body) noexcept nogil:
     return False
 
 
+cdef bint is_covered(World* world, Body* body) noexcept nogil:
+    """Is all the ground over it, and two cells around, higher than the body and its load?"""
+    cdef Box box = box_with_load(body)
+    cdef double top = (box.centre.z + box.half.z) * QUANTA
+    cdef int i, j
+    for i in range(round_down(box.centre.x - box.half.x) - 2, round_down(box.centre.x + box.half.x) + 3):
+        for j in range(round_down(box.centre.y - box.half.y) - 2, round_down(box.centre.y + box.half.y) + 3):
+            if ground_level(&world.site, i, j) <= top:
+                return False
+    return True
+
+
 cdef bint has_ground_changed_near(World* world, Body* body, uint64_t since) noexcept nogil:
     """In the tiles under and around it, after the site's revision was `since`."""
     cdef Box box = box_around(&body.frame, &body.box)

@@ -22,19 +22,27 @@ cdef void involve_named(World* world) noexcept nogil:
 
 
 cdef void involve_neighbours(World* world) noexcept nogil:
-    cdef bint again = True
+    """Of the bodies that are involved, and of the soil that has moved since all was last at rest."""
+    cdef bint again = False
+    cdef Body* body
     cdef size_t index
+    for index in range(world.bodies.size()):
+        body = &world.bodies[index]
+        if not body.is_involved:
+            body.is_involved = body.unsettled or has_ground_changed_near(world, body, world.felt_revision)
+        again |= not body.is_involved
     while again:
         again = False
         for index in range(world.bodies.size()):
-            if not world.bodies[index].is_involved and is_reached(world, &world.bodies[index]):
-                world.bodies[index].is_involved = again = True
+            if world.bodies[index].is_involved:
+                again |= involve_those_near(world, &world.bodies[index])
 
 
-cdef bint is_reached(World* world, Body* body) noexcept nogil:
-    """By a body that is involved, or by soil that has moved since all was last at rest."""
+cdef bint involve_those_near(World* world, const Body* body) noexcept nogil:
+    """Return whether there were any more."""
+    cdef bint found = False
     cdef size_t index
     for index in range(world.bodies.size()):
-        if world.bodies[index].is_involved and are_neighbours(body, &world.bodies[index]):
-            return True
-    return body.unsettled or has_ground_changed_near(world, body, world.felt_revision)
+        if not world.bodies[index].is_involved and are_neighbours(body, &world.bodies[index]):
+            world.bodies[index].is_involved = found = True
+    return found

@@ -7,6 +7,7 @@ So tiny motions add up, jitter costs nothing, and the pose rate does not matter.
 from libc.math cimport INFINITY, fabs
 
 from .body cimport tilt_limit, tilt_since
+from .burial cimport moves_enough_to_wake
 from .forces cimport work_against_soil
 from .geometry cimport Frame, Pose, Vec, corner, minus, transform
 from .path cimport frame_of, pose_at
@@ -15,8 +16,6 @@ from .path cimport frame_of, pose_at
 cdef double STRIDE = 0.95  # under a cell, so that a thin wall skips no column
 cdef double PLUNGE = 0.5  # downwards, where the terrain shows every error
 cdef double DIP = 1.0 / 32  # downwards, once the corner stops sinking
-
-cdef double STILL = 1e-6  # cells: a step this short is only rounding, and wakes no dormant body
 
 
 cdef bint glide(World* world) noexcept nogil:
@@ -33,7 +32,8 @@ cdef bint glide(World* world) noexcept nogil:
         elif body.grounded:
             schedule_on_site(world, body)
         elif body.is_dormant:
-            body.due, body.needs_substep = world.time if body.path.travel > STILL else INFINITY, True
+            body.needs_substep = body.path.travel and moves_enough_to_wake(world, body)
+            body.due = world.time if body.needs_substep else INFINITY
         else:
             schedule_in_air(world, body)
         until = min(until, body.due)

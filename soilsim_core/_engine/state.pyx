@@ -96,7 +96,7 @@ cdef dict capture_body(Body* body):
         "footprint": capture_footprint(&body.footprint),
         "stowed": capture_footprint(&body.stowed) if body.is_stowed else None,
         "is_dormant": body.is_dormant, "overburden": body.overburden, "chance": body.chance,
-        "unswollen": body.unswollen,
+        "unswollen": body.unswollen, "dormant_frame": body.dormant_frame,
         "work": body.work, "touch": capture_touch(&body.touch),
     }
 
@@ -113,6 +113,7 @@ cdef int restore_body(World* world, Body* body, dict state) except -1:
     if body.grounded:
         guarded(link_all, &world.site, &body.footprint)
     body.is_dormant, body.dormant_revision = state["is_dormant"], world.site.revision
+    body.dormant_frame = state["dormant_frame"]
     require(not (body.is_dormant and body.grounded), "bodies")
     body.overburden, body.work, body.chance = state["overburden"], state["work"], state["chance"]
     body.unswollen = fraction(state["unswollen"])

@@ -41,6 +41,7 @@ cdef void dismiss(World* world, size_t index) noexcept nogil:
 
     involve_all(world)
     if world.bodies[index].grounded:
+        world.bodies[index].is_jumping = True  # so the soil above buried steel stays where it is
         world.scratch.team.push_back(&world.bodies[index])
         leave_site(world)
     for index in range(index, world.bodies.size() - 1):
