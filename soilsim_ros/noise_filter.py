@@ -16,8 +16,9 @@ from soilsim_ros.transform import Transform
 # The low-pass averages until this many metres of noise are left, but for no more than this many seconds.
 _HARMLESS_NOISE, _LONGEST_LAG = 0.001, 0.1
 
-# In deviations of the low-passed pose. Noise alone takes up the second once in 10⁹ samples.
-_PLAY_IN_MOTION, _PLAY_AT_REST = 4.5, 7.0
+# In deviations of the low-passed pose. Noise alone takes up the last once in 10⁹ samples. More play in plan
+# would let a tool drift aside, and cut a row of cells more.
+_PLAY_IN_PLAN, _PLAY_OTHERWISE, _PLAY_AT_REST = 3.0, 4.5, 7.0
 # Within the play, the output creeps to the middle at this share of the low-pass's rate, and then rests.
 _CREEP, _TIME_CONSTANTS_TO_REST = 0.25, 10.0
 
@@ -73,8 +74,7 @@ class _Follower:
     def __init__(self, pose: NDArray[np.float64]) -> None:
         self._last = self._smoothed = pose
         self._output: NDArray[np.float64] = pose
-        # In plan, in height and in turning: a floor keeps its level and its pitch as it is dragged along.
-        self._plays = _Play(), _Play(), _Play()
+        self._plays = _plays()
         self._last_step = math.inf
         self._leapt_to: NDArray[np.float64] | None = None
 
@@ -88,7 +88,7 @@ class _Follower:
             else:
                 self._last_step, self._leapt_to = _length(pose - self._leapt_to, noise), None
                 self._last = self._smoothed = self._output = pose
-                self._plays = _Play(), _Play(), _Play()
+                self._plays = _plays()
             return None
         self._last, self._last_step, self._leapt_to = pose, step, None
 
@@ -107,7 +107,8 @@ class _Follower:
 class _Play:
     """Like the play in a gear."""
 
-    def __init__(self) -> None:
+    def __init__(self, in_motion: float) -> None:
+        self._in_motion = in_motion
         self._idle = 0.0  # time constants since it was last taken up
         self._at_rest = 0.0  # metres; it never narrows, or a low estimate of the noise would end the rest
 
@@ -117,11 +118,16 @@ class _Play:
             self._at_rest = max(self._at_rest, _PLAY_AT_REST * deviation)
             if gap <= self._at_rest:
                 return 0.0
-        if gap > (play := _PLAY_IN_MOTION * deviation):
+        if gap > (play := self._in_motion * deviation):
             self._idle = self._at_rest = 0.0
             return max(1 - play / gap, _CREEP * gain)
         self._idle += gain
         return _CREEP * gain
+
+
+def _plays() -> tuple[_Play, ...]:
+    """In plan, in height and in turning: a floor keeps its level and its pitch as it is dragged along."""
+    return _Play(_PLAY_IN_PLAN), _Play(_PLAY_OTHERWISE), _Play(_PLAY_OTHERWISE)
 
 
 def _lag(noise: Noise) -> float:
