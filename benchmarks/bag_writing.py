@@ -8,9 +8,9 @@ from rosbags.interfaces import Connection
 from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, Writer
 
 from soilsim_ros.replay.message_types import TF, typestore
-from soilsim_ros.stamps import SECOND
-from soilsim_ros.transform import Transform
-from soilsim_ros.transform_tree import Sample
+from soilsim_ros.tf.stamps import SECOND
+from soilsim_ros.tf.transform import Transform
+from soilsim_ros.tf.tree import Sample
 
 
 def write_bag(

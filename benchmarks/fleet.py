@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from worksite import Scoop, Waypoint, at, dozer_blade, dump_bed, row_of, turned
 
-from soilsim_ros.transform import Transform
+from soilsim_ros.tf.transform import Transform
 
 Keyframes = Sequence[tuple[float, Waypoint]]  # with their seconds into a lap
 Link = tuple[str, str, Transform]  # parent, child

@@ -28,9 +28,9 @@ from soilsim.msg import State
 from tf2_msgs.msg import TFMessage
 
 from soilsim_core import Terrain
-from soilsim_ros import messages, qos
-from soilsim_ros.isolation import isolate
-from soilsim_ros.stamps import nanoseconds
+from soilsim_ros.demo.isolation import isolate
+from soilsim_ros.node import messages, qos
+from soilsim_ros.tf.stamps import nanoseconds
 
 _CELLS, _CELL_SIZE = 4000, 0.05
 _TF_RATE = 200

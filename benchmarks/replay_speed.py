@@ -15,8 +15,8 @@ from bag_writing import tf, write_bag
 from measuring import SPEED
 from worksite import Scoop, Waypoint, at, path_through, turned
 
-from soilsim_ros.stamps import SECOND
-from soilsim_ros.transform import Transform
+from soilsim_ros.tf.stamps import SECOND
+from soilsim_ros.tf.transform import Transform
 
 SCOOP = Scoop()
 START = 1_750_000_000 * SECOND

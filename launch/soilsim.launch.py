@@ -12,7 +12,7 @@ from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 from launch_ros.utilities import make_namespace_absolute, prefix_namespace
 
-from soilsim_ros.rviz_config import config_for_site
+from soilsim_ros.node.rviz.view_config import config_for_site
 
 CONFIG = get_package_share_path("soilsim") / "config"
 

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arguments import instance, number
-from ._files import AnyPath
-from ._relief import QUANTA
-from ._sites.crs import horizontal_part, share_a_plane
-from ._sites.files import write_site
+from ._sites.coordinates.crs import horizontal_part, share_a_plane
+from ._sites.formats.by_suffix import write_site
 from ._sites.options import checked_origin
+from ._sites.relief import QUANTA
+from ._support.arguments import instance, number
+from ._support.files import AnyPath
 from .simulator import Simulator
 from .terrain import Terrain, Window
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ._arguments import instance, number
+from ._support.arguments import instance, number
 from .limits import MAX_GRAVITY, MIN_GRAVITY
 from .soil import EARTH_GRAVITY, Soil
 

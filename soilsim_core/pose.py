@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arguments import numbers
-from ._memory import require_spare_memory
+from ._support.arguments import numbers
+from ._support.memory import require_spare_memory
 from .limits import MAX_COORDINATE
 
 _SHORTEST_QUATERNION = 1e-6

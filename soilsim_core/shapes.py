@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arguments import instance, number, numbers
-from ._files import AnyPath
-from ._machines.assembly import GEOMETRIES, MeshSource, assemble
-from ._machines.description import Description
-from ._machines.limits import check_size
-from ._machines.mesh_files import read_mesh
-from ._machines.reading import blaming
-from ._machines.triangles import welded
+from ._meshes.formats.by_suffix import read_mesh
+from ._meshes.limits import check_size
+from ._meshes.triangles import welded
+from ._meshes.urdf.assembly import GEOMETRIES, MeshSource, assemble
+from ._meshes.urdf.description import Description
+from ._support.arguments import instance, number, numbers
+from ._support.errors import blaming
+from ._support.files import AnyPath
 from .limits import MAX_COORDINATE, MAX_REACH_CELLS, MAX_SHAPE_CELLS, MAX_TRIANGLES
 from .terrain import Terrain
 

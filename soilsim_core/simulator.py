@@ -13,14 +13,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._archive import read_archive, write_archive
-from ._arguments import checked_window, instance, number, numbers
 from ._engine.engine import Engine
 from ._engine.simplify import simplify
-from ._files import AnyPath
-from ._memory import require_spare_memory
-from ._migrations import migrated
-from ._relief import HOLE, QUANTA
+from ._saves.archive import read_archive, write_archive
+from ._saves.migrations import migrated
+from ._sites.relief import HOLE, QUANTA
+from ._support.arguments import checked_window, instance, number, numbers
+from ._support.files import AnyPath
+from ._support.memory import require_spare_memory
 from .body import Body, Label
 from .limits import MAX_DEPTH, MAX_GRAVITY, MAX_POUR_CELLS, MIN_GRAVITY
 from .pose import Pose, pose_rows

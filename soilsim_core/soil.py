@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from ._arguments import instance, number
+from ._support.arguments import instance, number
 from .limits import MAX_FRICTION_ANGLE, MAX_GRAVITY, MAX_REPOSE_ANGLE, MIN_GRAVITY, MIN_REPOSE_ANGLE
 
 EARTH_GRAVITY = 9.81

@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arguments import checked_window, number, numbers
-from ._files import AnyPath
-from ._relief import QUANTA, Levels, Relief
-from ._sites.files import open_site, write_site
-from ._sites.grid import Bounds, Grid, Window, checked_bounds, checked_cell_size
+from ._sites.coordinates.grid import Bounds, Grid, Window, checked_bounds, checked_cell_size
+from ._sites.formats.by_suffix import open_site, write_site
+from ._sites.gridding.points import grid_points, refuse_degrees, usable
+from ._sites.gridding.raster import Pieces, Raster
+from ._sites.gridding.resample import resample
 from ._sites.options import Options, Origin, checked_classes, checked_origin
-from ._sites.points import grid_points, refuse_degrees, usable
-from ._sites.raster import Pieces, Raster
-from ._sites.resample import resample
+from ._sites.relief import QUANTA, Levels, Relief
+from ._support.arguments import checked_window, number, numbers
+from ._support.files import AnyPath
 
 __all__ = ["Terrain", "Window"]
 

@@ -1,5 +1,1 @@
-"""soilsim as a ROS 2 node.
-
-`simulation` and all that it imports need nothing of ROS. Nor do `commands`, `health`, `parameter_file`,
-`reading`, `shape_source`, `surface` and `survey_messages`.
-"""
+"""soilsim on TF: the ROS 2 node, and replay. Only `node` and `demo` need ROS."""

@@ -6,8 +6,11 @@ from pathlib import Path
 
 import pytest
 
-for source in sorted(Path(__file__).parents[1].glob("soilsim_core/_engine/*.pyx")):
-    library = Path(str(importlib.import_module(f"soilsim_core._engine.{source.stem}").__file__))
+ROOT = Path(__file__).parents[1]
+
+for source in sorted(ROOT.glob("soilsim_core/_engine/**/*.pyx")):
+    module = importlib.import_module(".".join(source.relative_to(ROOT).with_suffix("").parts))
+    library = Path(str(module.__file__))
     if b"__asan_init" not in library.read_bytes():
         sys.exit(f"{library} is not a checked build")
 

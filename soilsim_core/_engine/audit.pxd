@@ -1,4 +1,4 @@
-from .world cimport World
+from .data.world cimport World
 
 
 cdef int audit(World* world) except -1

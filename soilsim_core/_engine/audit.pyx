@@ -2,16 +2,16 @@
 
 from libc.stdint cimport int64_t
 
-from .bank cimport is_undermining
-from .body cimport Body, link_all, payload, unlink_all
-from .containers cimport guarded
-from .flow cimport would_slide
-from .ground cimport ground_gain
-from .lattice cimport (
+from .base.containers cimport guarded
+from .base.relief cimport ABYSS, surveyed_level
+from .data.body cimport Body, link_all, payload, unlink_all
+from .data.ground cimport ground_gain
+from .data.lattice cimport (
     GROUND, STEP_I, STEP_J, TILE_AREA, TILE_BITS, Lattice, Pocket, Tile, depth, find_tile, lay_ground,
     peek_beside, room, top_at,
 )
-from .relief cimport ABYSS, surveyed_level
+from .soil.bank cimport is_undermining
+from .soil.flow cimport would_slide
 
 
 cdef int audit(World* world) except -1:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import disjoint_base
 
-from .._relief import Relief
+from .._sites.relief import Relief
 from ..pose import Pose
 from ..soil import Soil
 

@@ -5,20 +5,20 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from .audit cimport audit
-from .body cimport Body, payload
-from .containers cimport guarded, guarded_test, reset, vector
-from .forces cimport wrench_on
-from .geometry cimport Pose, Quaternion, Vec, minus, times
-from .ground cimport ground_gain
-from .material cimport material_of
-from .mesh cimport set_features, set_mesh
-from .relax cimport slopes_at
-from .relief cimport QUANTA, Relief
-from .schedule cimport glide
-from .state cimport capture_body, capture_site, check_owners, restore_body, restore_site
-from .step cimport admit, begin_step, dismiss, pour, substep, teleport
+from .base.containers cimport guarded, guarded_test, reset, vector
+from .base.geometry cimport Pose, Quaternion, Vec, minus, times
+from .base.material cimport material_of
+from .base.relief cimport QUANTA, Relief
+from .bodies.mesh cimport set_features, set_mesh
+from .data.body cimport Body, payload
+from .data.ground cimport ground_gain
+from .data.world cimport World
+from .forces.wrench cimport wrench_on
+from .snapshot cimport capture_body, capture_site, check_owners, restore_body, restore_site
+from .soil.relax cimport slopes_at
+from .stepping.schedule cimport glide
+from .stepping.step cimport admit, begin_step, dismiss, pour, substep, teleport
 from .views cimport levels_in, load_surface, loose_in, windows_changed
-from .world cimport World
 
 from collections.abc import Mapping
 from threading import RLock
@@ -26,9 +26,9 @@ from threading import RLock
 import numpy as np
 
 from .. import limits
-from .._features import features_of
-from .._memory import require_spare_memory
+from .._support.memory import require_spare_memory
 from ..pose import Pose as PublicPose
+from .features import features_of
 
 cdef enum:
     SUBSTEPS_BETWEEN_SIGNALS = 32

@@ -8,8 +8,8 @@ cimport cython
 from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int64_t, uint8_t
 
-from .geometry cimport Vec, cross, dot, length, minus, plus, times
-from .relief cimport QUANTA
+from .base.geometry cimport Vec, cross, dot, length, minus, plus, times
+from .base.relief cimport QUANTA
 
 import numpy as np
 

@@ -1,7 +1,7 @@
 from libc.stdint cimport uint64_t
 
-from .body cimport Body
-from .world cimport World
+from .data.body cimport Body
+from .data.world cimport World
 
 
 cdef object levels_in(World* world, rows, columns)

@@ -2,10 +2,10 @@
 
 from libc.stdint cimport int32_t
 
-from .bank cimport bank_top
-from .body cimport Footprint, load_of, point_in
-from .geometry cimport Frame, Vec, motion_between, plus, times, transform
-from .lattice cimport TILE, Pocket, Tile, depth, find_ground, ground_level
+from .base.geometry cimport Frame, Vec, motion_between, plus, times, transform
+from .data.body cimport Footprint, load_of, point_in
+from .data.lattice cimport TILE, Pocket, Tile, depth, find_ground, ground_level
+from .soil.bank cimport bank_top
 
 import numpy as np
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from .._arguments import instance, number, numbers
-from .grid import Bounds, checked_cell_size
-from .units import METRES
+from .._support.arguments import instance, number, numbers
+from .coordinates.grid import Bounds, checked_cell_size
+from .coordinates.units import METRES
 
 Origin = Iterable[float] | Literal["center"] | None
 

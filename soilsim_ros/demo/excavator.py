@@ -9,11 +9,13 @@ from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
-from soilsim_ros import markers, messages, qos, shading
 from soilsim_ros.demo import job, machine
-from soilsim_ros.markers import Key, Place
-from soilsim_ros.process import run_node
-from soilsim_ros.topic import REPEAT_SECONDS
+from soilsim_ros.drawing import shading
+from soilsim_ros.node import messages, qos
+from soilsim_ros.node.process import run_node
+from soilsim_ros.node.rviz import serialization
+from soilsim_ros.node.rviz.serialization import Key, Place
+from soilsim_ros.node.topic import REPEAT_SECONDS
 
 _TICK = 1_000_000_000 // job.POSES_PER_SECOND
 
@@ -32,7 +34,7 @@ class Excavator(Node):
         self._activity_topic.publish(String(data=self._activity))
         place = messages.tf([("map", "base_link", machine.PLACE_ON_SITE)], 0)
         self.create_publisher(TFMessage, "/tf_static", qos.LATCHED).publish(place)
-        body = markers.array([_marker(part) for part in machine.parts()], 0)
+        body = serialization.array([_marker(part) for part in machine.parts()], 0)
         body_topic = self.create_publisher(MarkerArray, "~/markers", qos.LATCHED)
         body_topic.publish(body)
         wall_clock = Clock(clock_type=ClockType.STEADY_TIME)
@@ -65,7 +67,7 @@ class Excavator(Node):
 
 def _marker(part: machine.Part) -> bytes:
     colours = shading.lit_faces(part.triangles, part.colour)
-    return markers.triangles(Key(part.name), Place(part.link), part.triangles, colours)
+    return serialization.triangles(Key(part.name), Place(part.link), part.triangles, colours)
 
 
 def main() -> None:

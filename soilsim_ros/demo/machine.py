@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from soilsim_ros.shading import Colour
-from soilsim_ros.surface import Floats
-from soilsim_ros.transform import Transform
+from soilsim_ros.drawing.shading import Colour
+from soilsim_ros.drawing.surface import Floats
+from soilsim_ros.tf.transform import Transform
 
 PLACE_ON_SITE = Transform(-4.4, -1.8, 0.0)
 BOOM_FOOT = (0.2, 1.8)  # ahead of the swing axis, and above the ground

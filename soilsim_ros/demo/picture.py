@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from soilsim_ros import shading
-from soilsim_ros.body_looks import load_surface
 from soilsim_ros.demo.renderer import View, render
-from soilsim_ros.reading import Elevation
-from soilsim_ros.shading import Colour
-from soilsim_ros.surface import Floats, grid_corners, grid_faces
+from soilsim_ros.drawing import shading
+from soilsim_ros.drawing.body_shapes import load_surface
+from soilsim_ros.drawing.shading import Colour
+from soilsim_ros.drawing.surface import Floats, grid_corners, grid_faces
+from soilsim_ros.session.message_arrays import Elevation
 
 _OVERSAMPLING = 2
 _EYE = (1.3, 0.58)  # azimuth and elevation

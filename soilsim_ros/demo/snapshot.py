@@ -11,14 +11,14 @@ from sensor_msgs.msg import PointCloud2
 from soilsim.msg import State
 from visualization_msgs.msg import Marker
 
-from soilsim_ros import reading
-from soilsim_ros.body_looks import force_arrow
 from soilsim_ros.demo.picture import Sight
-from soilsim_ros.shading import Colour
-from soilsim_ros.stamps import nanoseconds
-from soilsim_ros.surface import Floats
-from soilsim_ros.transform import Transform
-from soilsim_ros.transform_tree import TransformTree
+from soilsim_ros.drawing.body_shapes import force_arrow
+from soilsim_ros.drawing.shading import Colour
+from soilsim_ros.drawing.surface import Floats
+from soilsim_ros.session import message_arrays
+from soilsim_ros.tf.stamps import nanoseconds
+from soilsim_ros.tf.transform import Transform
+from soilsim_ros.tf.tree import TransformTree
 
 BUCKET = "bodies/scoop"
 
@@ -59,22 +59,22 @@ class Snapshot(NamedTuple):
         return Sight(
             ground,
             loose.heights,
-            reading.points(self.body_soil),
+            message_arrays.points(self.body_soil),
             list(placed.values()),
             force_arrow(in_site, vertices, y_axis),
             f"Force  {math.hypot(*force) / 1e3:.0f} kN\nLoad  {self.state.bodies[0].payload_mass:,.0f} kg",
         )
 
-    def _ground(self) -> tuple[reading.Elevation, reading.Elevation]:
+    def _ground(self) -> tuple[message_arrays.Elevation, message_arrays.Elevation]:
         """Its heights, and the depths of loose soil."""
-        return reading.elevation(self.terrain), reading.elevation(self.terrain, "loose_depth")
+        return message_arrays.elevation(self.terrain), message_arrays.elevation(self.terrain, "loose_depth")
 
     def _pose_of(self, frame: str, tree: TransformTree) -> Transform:
         return tree.chain(self.terrain.header.frame_id, frame).at(self.stamp)
 
     def _placed(self, marker: Marker, tree: TransformTree) -> tuple[Floats, Colour]:
         """In the colour of its best lit face, since the picture has a sun of its own."""
-        corners = self._pose_of(marker.header.frame_id, tree).apply(*reading.triangles(marker).T)
+        corners = self._pose_of(marker.header.frame_id, tree).apply(*message_arrays.triangles(marker).T)
         return np.transpose(corners), max((colour.r, colour.g, colour.b) for colour in marker.colors)
 
 

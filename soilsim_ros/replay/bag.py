@@ -10,7 +10,7 @@ from rosbags.serde import SerdeError
 
 from soilsim_ros.replay.message_types import TF, typestore
 from soilsim_ros.replay.storage import Storage, open_storage, stored_connections
-from soilsim_ros.tf_decoding import decode_tf
+from soilsim_ros.tf.cdr import decode_tf
 
 _STORAGE = (".mcap", ".db3")
 # How rosbags describes a file that ends too soon.

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from soilsim_ros.stamps import NEVER, SECOND, nanoseconds
-from soilsim_ros.timeline import PATIENCE
-from soilsim_ros.transform_tree import Sample
+from soilsim_ros.tf.stamps import NEVER, SECOND, nanoseconds
+from soilsim_ros.tf.timeline import PATIENCE
+from soilsim_ros.tf.tree import Sample
 
 # Enough for the timeline to believe a silence. More would change nothing, and a gap can last years.
 _TICKS_PER_GAP = 8

@@ -7,8 +7,8 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from soilsim_core._extras import needing
-from soilsim_ros.parameter_types import REFUSALS, one_line
+from soilsim_core._support.extras import needing
+from soilsim_ros.errors import REFUSALS, one_line
 from soilsim_ros.replay.names import Names
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)

@@ -4,19 +4,20 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from soilsim_ros.parameter_file import values_for
-from soilsim_ros.parameter_types import Flag, ParameterError
-from soilsim_ros.parameters import Settings, read_settings
+from soilsim_ros.config.file import values_for
+from soilsim_ros.config.settings import Settings, read_settings
+from soilsim_ros.config.site import summary
+from soilsim_ros.config.types import Flag
+from soilsim_ros.errors import ParameterError
 from soilsim_ros.replay import results
 from soilsim_ros.replay.bag import open_bag
 from soilsim_ros.replay.console import Console
-from soilsim_ros.replay.logbook import Logbook
 from soilsim_ros.replay.names import Names
 from soilsim_ros.replay.picture import draw
 from soilsim_ros.replay.player import Player
+from soilsim_ros.replay.step_log import Logbook
 from soilsim_ros.replay.table import Table
-from soilsim_ros.simulation import Simulation
-from soilsim_ros.site_parameters import summary
+from soilsim_ros.session.simulation import Simulation
 
 _USE_SIM_TIME = Flag("use_sim_time", "Follow /clock.", False)
 _OF_EVERY_NODE = (_USE_SIM_TIME.name, "start_type_description_service")

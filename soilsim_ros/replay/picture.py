@@ -17,11 +17,11 @@ from scipy.ndimage import gaussian_filter
 from scipy.spatial import ConvexHull
 
 from soilsim_core import Body, CutFill, Simulator, Terrain, Window
+from soilsim_ros.drawing.surface import Floats
 from soilsim_ros.replay.curve import Curve
-from soilsim_ros.replay.logbook import Logbook
-from soilsim_ros.simulation import Simulation
-from soilsim_ros.surface import Floats
-from soilsim_ros.transform import Transform
+from soilsim_ros.replay.step_log import Logbook
+from soilsim_ros.session.simulation import Simulation
+from soilsim_ros.tf.transform import Transform
 
 _CUT_AND_FILL = LinearSegmentedColormap.from_list(
     "cut and fill", ["#1f4e79", "#6fa3c7", "#e6dac0", "#d69150", "#8a3f14"]

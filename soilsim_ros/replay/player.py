@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Iterable
 
-from soilsim_ros.health import tf_obstacle
-from soilsim_ros.link_shapes import report_shape
+from soilsim_ros.config.link_shapes import report_shape
 from soilsim_ros.replay.bag import Bag, Entry
 from soilsim_ros.replay.clock import RecorderClock, SimulatedClock, Timer
 from soilsim_ros.replay.console import Console
 from soilsim_ros.replay.message_types import CLOCK, STRING, TF
 from soilsim_ros.replay.names import Names
 from soilsim_ros.replay.site_source import SiteSource
-from soilsim_ros.shape_source import ShapeSource
-from soilsim_ros.simulation import Simulation
-from soilsim_ros.stamps import NEVER, SECOND
-from soilsim_ros.timeline import PATIENCE
+from soilsim_ros.session.health import tf_obstacle
+from soilsim_ros.session.shape_source import ShapeSource
+from soilsim_ros.session.simulation import Simulation
+from soilsim_ros.tf.stamps import NEVER, SECOND
+from soilsim_ros.tf.timeline import PATIENCE
 
 # By then, a body that has not begun is unlikely to, and its user would rather not wait for the end.
 _EARLY_CHECK = 10 * SECOND

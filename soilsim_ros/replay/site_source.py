@@ -4,14 +4,14 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
-from soilsim_ros.parameter_types import REFUSALS, one_line
+from soilsim_ros.config.site import Survey, summary
+from soilsim_ros.errors import REFUSALS, one_line
 from soilsim_ros.replay.bag import Entry
 from soilsim_ros.replay.message_types import GRID_MAP, POINT_CLOUD
 from soilsim_ros.replay.names import Names
-from soilsim_ros.simulation import Simulation
-from soilsim_ros.site_parameters import Survey, summary
-from soilsim_ros.stamps import NEVER, SECOND
-from soilsim_ros.survey_messages import terrain_from_message
+from soilsim_ros.session.simulation import Simulation
+from soilsim_ros.session.survey_messages import terrain_from_message
+from soilsim_ros.tf.stamps import NEVER, SECOND
 
 # Of a stream, a few messages wait for TF to reach them: those of the last two seconds.
 _HELD = 8

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import TextIO
 
 from soilsim_ros.replay.readings import Reading
-from soilsim_ros.stamps import NEVER, SECOND
+from soilsim_ros.tf.stamps import NEVER, SECOND
 
 _ABSENT = [""] * len(Reading._fields)
 

@@ -11,7 +11,7 @@ def ros(tmp_path_factory):
     import rclpy
     from rclpy.signals import SignalHandlerOptions
 
-    from soilsim_ros.isolation import isolate
+    from soilsim_ros.demo.isolation import isolate
 
     isolate()
     os.environ["ROS_LOG_DIR"] = str(tmp_path_factory.mktemp("ros_log"))

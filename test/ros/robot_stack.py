@@ -20,9 +20,10 @@ from soilsim.msg import State
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
-from soilsim_ros import messages, qos, reading
-from soilsim_ros.stamps import nanoseconds
-from soilsim_ros.transform import Transform
+from soilsim_ros.node import messages, qos
+from soilsim_ros.session import message_arrays
+from soilsim_ros.tf.stamps import nanoseconds
+from soilsim_ros.tf.transform import Transform
 
 # Only ends a test that would otherwise hang.
 TIMEOUT = 60
@@ -187,9 +188,9 @@ class RobotStack:
         """
         volume = self.caught_up("state").ledger.ground
         current = self.latest(
-            "terrain", lambda m: math.isclose(reading.elevation(m).volume, volume, abs_tol=1e-6)
+            "terrain", lambda m: math.isclose(message_arrays.elevation(m).volume, volume, abs_tol=1e-6)
         )
-        return reading.elevation(current)
+        return message_arrays.elevation(current)
 
     def close(self):
         if self.process:

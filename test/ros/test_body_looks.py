@@ -6,10 +6,10 @@ from samples import yawed
 from viewer import Viewer, upward_areas
 
 from soilsim_core import Mesh, Pose, Simulator, Soil, Terrain
-from soilsim_ros.body_looks import diameter, force_arrow, load_surface
-from soilsim_ros.body_markers import BodyMarkers
-from soilsim_ros.resend_queue import MESSAGE_BYTES
-from soilsim_ros.surface import grid_corners, grid_faces
+from soilsim_ros.drawing.body_shapes import diameter, force_arrow, load_surface
+from soilsim_ros.drawing.surface import grid_corners, grid_faces
+from soilsim_ros.node.rviz.bodies import BodyMarkers
+from soilsim_ros.node.rviz.resend_queue import MESSAGE_BYTES
 
 BOX = np.array([(x, y, z) for x in (0.0, 1.4) for y in (-0.6, 0.6) for z in (-1.0, 0.0)])
 LEFT = np.array([0.0, 1.0, 0.0])

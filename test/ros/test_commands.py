@@ -7,10 +7,10 @@ from soilsim.srv import AddBody, Load, RemoveBody, Save
 from urdfs import BOX, SOLID, fixed, part, plates, robot, write
 
 from soilsim_core import Bucket, Terrain
-from soilsim_ros.commands import Commands
-from soilsim_ros.parameters import read_settings
-from soilsim_ros.simulation import Simulation
-from soilsim_ros.transform import Transform
+from soilsim_ros.config.settings import read_settings
+from soilsim_ros.session.commands import Commands
+from soilsim_ros.session.simulation import Simulation
+from soilsim_ros.tf.transform import Transform
 
 NOW = 10**12  # long after every pose
 

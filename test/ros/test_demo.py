@@ -13,12 +13,12 @@ from robot_stack import program
 from visualization_msgs.msg import MarkerArray
 
 from soilsim_core import Bucket, Pose, Simulator, Soil, Terrain
+from soilsim_ros.config.file import values_for
 from soilsim_ros.demo import job, machine, picture
 from soilsim_ros.demo.animation import save_gif
 from soilsim_ros.demo.renderer import View, render
-from soilsim_ros.parameter_file import values_for
-from soilsim_ros.reading import Elevation
-from soilsim_ros.transform import Transform
+from soilsim_ros.session.message_arrays import Elevation
+from soilsim_ros.tf.transform import Transform
 
 
 def bucket_pose(posture):

@@ -5,9 +5,9 @@ import pytest
 from viewer import Viewer, surface_heights, upward_areas
 
 from soilsim_core import Bucket, Pose, Simulator, Soil, Terrain
-from soilsim_ros.ground_markers import GroundMarkers
-from soilsim_ros.tile_surface import HEIGHT_TOLERANCE
-from soilsim_ros.tiling import SMALLEST, Tile, Tiling
+from soilsim_ros.drawing.quadtree import SMALLEST, Tile, Tiling
+from soilsim_ros.drawing.tile_surface import HEIGHT_TOLERANCE
+from soilsim_ros.node.rviz.ground import GroundMarkers
 
 CELL = 0.05
 BUCKET = Bucket(joint=(0, 0, 0), base=(0, 0, -1), teeth=(1.4, 0, -1), width=1.2)

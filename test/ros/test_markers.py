@@ -5,17 +5,18 @@ import pytest
 from rclpy.serialization import deserialize_message
 from visualization_msgs.msg import Marker, MarkerArray
 
-from soilsim_ros import markers, reading
-from soilsim_ros.markers import Key, Place
-from soilsim_ros.resend_queue import (
+from soilsim_ros.node.rviz import serialization
+from soilsim_ros.node.rviz.resend_queue import (
     ECHO_SECONDS,
     MESSAGE_BYTES,
     REPEAT_BYTES_PER_SECOND,
     WHOLE_BYTES,
     ResendQueue,
 )
-from soilsim_ros.topic import REPEAT_SECONDS
-from soilsim_ros.transform import Transform
+from soilsim_ros.node.rviz.serialization import Key, Place
+from soilsim_ros.node.topic import REPEAT_SECONDS
+from soilsim_ros.session import message_arrays
+from soilsim_ros.tf.transform import Transform
 
 TICK = 1 / 15
 
@@ -26,17 +27,17 @@ def test_joined_markers_decode_whatever_the_alignment(length):
     corners, colours = random.random((2, length, 3, 3))
     place = Place("f" * (length // 2 + 1), Transform(1.0, 2.0, 3.0))
     parts = [
-        markers.triangles(Key("n" * length, 7), place, corners, 2 * colours),
-        markers.deletion(Key("d" * length, 8)),
-        markers.arrow(Key("a" * length), place, corners[0, :2], 0.1, (1.0, 0.5, 0.0)),
-        markers.clean_slate(),
+        serialization.triangles(Key("n" * length, 7), place, corners, 2 * colours),
+        serialization.deletion(Key("d" * length, 8)),
+        serialization.arrow(Key("a" * length), place, corners[0, :2], 0.1, (1.0, 0.5, 0.0)),
+        serialization.clean_slate(),
     ]
-    decoded = deserialize_message(markers.array(parts * 2, 1_500_000_000), MarkerArray).markers
+    decoded = deserialize_message(serialization.array(parts * 2, 1_500_000_000), MarkerArray).markers
     assert decoded[:4] == decoded[4:]
     solid, deletion, arrow, clean_slate = decoded[4:]
     assert (solid.ns, solid.id, solid.type) == ("n" * length, 7, Marker.TRIANGLE_LIST)
     assert (solid.header.frame_id, solid.pose.position.z, solid.frame_locked) == (place.frame, 3.0, True)
-    assert np.array_equal(reading.triangles(solid), corners)
+    assert np.array_equal(message_arrays.triangles(solid), corners)
     shown = np.reshape([(c.r, c.g, c.b) for c in solid.colors], colours.shape)
     assert shown == pytest.approx(np.minimum(2 * colours, 1))
     assert {solid.color.a, *(colour.a for colour in solid.colors)} == {1.0}
@@ -53,10 +54,10 @@ def picture_of(numbers, size, version=0):
 
 def watch(queue, shown, start, seconds, misses=lambda: False):
     """Applies the messages to `shown`, and gives them."""
-    deletions = {markers.deletion(Key("tile", number)): Key("tile", number) for number in range(200)}
+    deletions = {serialization.deletion(Key("tile", number)): Key("tile", number) for number in range(200)}
     sent = [each for now in np.arange(start, start + seconds, TICK) if (each := queue.take_message(now))]
     for marker in (marker for message in sent if not misses() for marker in message):
-        if marker == markers.clean_slate():
+        if marker == serialization.clean_slate():
             shown.clear()
         elif marker in deletions:
             shown.pop(deletions[marker], None)
@@ -94,7 +95,7 @@ def test_a_small_picture_is_repeated_whole_in_one_message():
     watch(queue, {}, 20, 5)
     repeats = watch(queue, {}, 25, 10 * REPEAT_SECONDS)
     assert len(repeats) in (9, 10)
-    assert all(each == [markers.clean_slate(), *picture.values()] for each in repeats)
+    assert all(each == [serialization.clean_slate(), *picture.values()] for each in repeats)
 
 
 @pytest.mark.parametrize("tiles", [3, 16, 150])

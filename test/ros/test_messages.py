@@ -5,7 +5,8 @@ import pytest
 from ament_index_python import get_package_share_path
 
 from soilsim_core import Terrain
-from soilsim_ros import messages, reading
+from soilsim_ros.node import messages
+from soilsim_ros.session import message_arrays
 
 HEADER = messages.header("map", 1_500_000_000)
 TERRAIN = Terrain.flat(size=(1.5, 1.0), cell_size=0.5, center=(10.0, 20.0))
@@ -42,7 +43,7 @@ def test_a_grid_map_runs_down_columns_from_the_corner_of_greatest_x_and_y():
 def test_a_grid_map_reads_back_from_any_start_index():
     message = messages.grid_map(HEADER, TERRAIN, {"elevation": np.roll(HEIGHTS, -1, axis=0)})
     message.outer_start_index = 1
-    ground = reading.elevation(message)
+    ground = message_arrays.elevation(message)
     assert (ground.x.tolist(), ground.y.tolist()) == ([9.5, 10.0, 10.5], [19.75, 20.25])
     assert np.array_equal(ground.heights, HEIGHTS)
 

@@ -22,9 +22,9 @@ from tf2_msgs.msg import TFMessage
 from viewer import Viewer
 
 from soilsim_core import Bucket, Pose, Simulator, Soil, Terrain
-from soilsim_ros import reading
-from soilsim_ros.parameters import parameters_for
-from soilsim_ros.transform import Transform
+from soilsim_ros.config.settings import parameters_for
+from soilsim_ros.session import message_arrays
+from soilsim_ros.tf.transform import Transform
 
 IN_THE_AIR = Transform(0.0, 0.0, 3.0)
 
@@ -46,7 +46,7 @@ def test_a_bucket_on_tf_digs_carries_and_dumps(stack):
     assert scoop.payload_volume > 0.4
     assert loaded.ledger.carried == pytest.approx(scoop.payload_volume)
     assert loaded.ledger.ground == pytest.approx(-scoop.payload_volume)
-    load = reading.points(stack.caught_up("body_soil"))
+    load = message_arrays.points(stack.caught_up("body_soil"))
     assert load.mean(axis=0) == pytest.approx((3.3, 2.0, 3.0), abs=0.4)
     assert stack.ground().heights.min() < -0.1
 
@@ -65,7 +65,7 @@ def test_late_subscribers_get_what_the_core_gives_for_the_same_poses(stack):
     ground = stack.ground()
     assert np.array_equal(ground.heights, expected.heights().astype(np.float32))
     assert ground.x == pytest.approx(expected.terrain.x)
-    load = reading.points(stack.caught_up("body_soil"))
+    load = message_arrays.points(stack.caught_up("body_soil"))
     assert np.array_equal(load, expected.bodies["scoop"].soil_points().astype(np.float32))
 
     deepest = expected.heights().min()
@@ -75,7 +75,7 @@ def test_late_subscribers_get_what_the_core_gives_for_the_same_poses(stack):
     shape = expected.bodies["scoop"].shape
     assert {marker.header.frame_id for marker in viewer.named("terrain")} == {"map"}
     assert (tool.ns, tool.header.frame_id, tool.frame_locked) == ("bodies/scoop", "bucket_link", True)
-    assert np.array_equal(reading.triangles(tool), shape.vertices[shape.faces])
+    assert np.array_equal(message_arrays.triangles(tool), shape.vertices[shape.faces])
 
 
 def test_a_swing_sent_in_one_burst_cuts_an_arc(stack):
@@ -163,13 +163,13 @@ def test_parameters_are_described_typed_and_read_only(stack):
 @pytest.mark.parametrize("parameters", [None, "/**: {ros__parameters: {bodies: []}}"])
 def test_it_starts_with_no_bodies_and_says_that_nothing_will_dig(stack, parameters):
     stack.start(parameters=parameters)
-    assert reading.elevation(stack.latest("terrain")).heights.shape == (400, 400)
+    assert message_arrays.elevation(stack.latest("terrain")).heights.shape == (400, 400)
     stack.wait_until(lambda: "'bodies' is empty" in stack.output)
 
 
 def test_a_file_from_windows_works(stack):
     stack.start(parameters="\ufeff" + PARAMETER_FILE.replace("0.05", "1e-1").replace("\n", "\r\n"))
-    assert reading.elevation(stack.latest("terrain")).heights.shape == (160, 120)
+    assert message_arrays.elevation(stack.latest("terrain")).heights.shape == (160, 120)
 
 
 @pytest.mark.parametrize(

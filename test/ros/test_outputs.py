@@ -13,9 +13,9 @@ from soilsim.srv import AddBody, Load, Pour, RemoveBody, Save
 from std_srvs.srv import Trigger
 
 from soilsim_core import Terrain
-from soilsim_ros import reading
-from soilsim_ros.stamps import nanoseconds
-from soilsim_ros.transform import Transform
+from soilsim_ros.session import message_arrays
+from soilsim_ros.tf.stamps import nanoseconds
+from soilsim_ros.tf.transform import Transform
 
 BLADE = {
     "shape": "blade",
@@ -27,7 +27,7 @@ BLADE = {
 
 
 def volume_is(volume):
-    return lambda message: math.isclose(reading.elevation(message).volume, volume, abs_tol=1e-4)
+    return lambda message: math.isclose(message_arrays.elevation(message).volume, volume, abs_tol=1e-4)
 
 
 def test_a_wrench_resists_the_cut_weighs_the_load_and_ends_with_a_reset(stack):
@@ -82,7 +82,9 @@ def test_the_first_message_that_a_late_subscriber_gets_shows_the_present(stack, 
     for poured in (1, 2, 3):
         stack.move([Transform(z=9.0)])
         stack.call(Pour, "pour", x=3.0, y=3.0, volume=1.0)
-        assert reading.elevation(stack.first("terrain", **profile)).volume == pytest.approx(poured, abs=1e-4)
+        assert message_arrays.elevation(stack.first("terrain", **profile)).volume == pytest.approx(
+            poured, abs=1e-4
+        )
         stack.diagnostics(lambda _: True)
         stack.diagnostics(lambda _: True)  # by which the node has seen the subscriber leave
 
@@ -115,7 +117,7 @@ def test_a_large_site_has_an_overview_a_window_on_each_body_and_any_part_on_requ
     dug = stack.move([away @ pose for pose in DIG]).ledger.ground
     window = stack.latest("scoop/terrain", volume_is(dug))
     assert (window.layers, window.basic_layers) == (["elevation", "loose_depth"], ["elevation"])
-    near = reading.elevation(window)
+    near = message_arrays.elevation(window)
     assert (near.cell_size, near.heights.shape) == (0.05, (256, 256))
     assert (near.x.mean(), near.y.mean()) == pytest.approx((63.0, -68.0), abs=1.5)
 
@@ -132,7 +134,7 @@ def test_a_large_site_has_an_overview_a_window_on_each_body_and_any_part_on_requ
         return inside[:, 2].min() < 0 and np.array_equal(inside[:, 2], near.heights[i, j])
 
     def points_of(message):
-        ground = reading.elevation(message)
+        ground = message_arrays.elevation(message)
         return np.stack([*np.meshgrid(ground.x, ground.y, indexing="ij"), ground.heights], -1).reshape(-1, 3)
 
     overview = stack.latest("terrain", lambda message: agrees_with_the_window(points_of(message))).info
@@ -140,7 +142,7 @@ def test_a_large_site_has_an_overview_a_window_on_each_body_and_any_part_on_requ
     for topic, count in (("terrain_cloud", 500**2), ("scoop/terrain_cloud", 256**2)):
         cloud = stack.first(topic)
         assert cloud.width == count
-        assert agrees_with_the_window(reading.points(cloud))
+        assert agrees_with_the_window(message_arrays.points(cloud))
 
     assert stack.call(GetGridMap, "get_map", length_x=200.0, length_y=200.0).map.layers == []
     stack.wait_until(lambda: "refused ~/get_map: 4000 by 4000 cells" in stack.output)
@@ -152,7 +154,7 @@ def test_a_cloud_of_a_far_site_is_in_the_local_frame_and_has_no_holes(stack):
     stack.start(parameters=file_of({"terrain.file": "site.npy"}))
     cloud = stack.first("terrain_cloud")
     assert cloud.header.frame_id.endswith("soilsim/site")
-    assert reading.points(cloud).tolist() == [[-0.25, -0.25, 1], [-0.25, 0.25, 2], [0.25, 0.25, 4]]
+    assert message_arrays.points(cloud).tolist() == [[-0.25, -0.25, 1], [-0.25, 0.25, 2], [0.25, 0.25, 4]]
 
 
 def test_the_state_tells_what_is_left_to_cut_and_to_fill(stack):
@@ -171,7 +173,7 @@ def test_the_state_tells_what_is_left_to_cut_and_to_fill(stack):
     assert stack.call(Pour, "pour", x=4.0, y=-3.0, volume=0.25).success
     assert stack.latest("state", remaining_is(0, 19.75 - load)).ledger.poured == pytest.approx(0.25)
     assert "off the site" in stack.call(Pour, "pour", x=40.0, volume=1.0).message
-    assert reading.elevation(stack.first("terrain"), "cut_fill").volume == pytest.approx(
+    assert message_arrays.elevation(stack.first("terrain"), "cut_fill").volume == pytest.approx(
         load - 19.75, abs=1e-4
     )
 

@@ -2,7 +2,7 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from soilsim_ros.pacing import Pace, Rota
+from soilsim_ros.node.pacing import Pace, Rota
 
 
 class Clock:

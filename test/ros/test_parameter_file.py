@@ -5,8 +5,8 @@ import pytest
 import rclpy
 from samples import PARAMETER_FILE, VALUES
 
-from soilsim_ros.parameter_file import values_for
-from soilsim_ros.parameter_types import ParameterError
+from soilsim_ros.config.file import values_for
+from soilsim_ros.errors import ParameterError
 
 
 @pytest.fixture

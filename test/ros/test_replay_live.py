@@ -31,7 +31,7 @@ pytest.importorskip("rosbags")
 from replaying import arguments, bag_of, description, final, on_tf, replayed
 
 from soilsim_core import Simulator, Terrain
-from soilsim_ros import messages, qos
+from soilsim_ros.node import messages, qos
 from soilsim_ros.replay.message_types import GRID_MAP, typestore
 
 pytestmark = pytest.mark.usefixtures("in_tmp_path")

@@ -8,8 +8,8 @@ from samples import file_of
 from tf2_msgs.msg import TFMessage
 
 from soilsim_core import Terrain
-from soilsim_ros import messages, qos
-from soilsim_ros.rviz_config import config_for_site
+from soilsim_ros.node import messages, qos
+from soilsim_ros.node.rviz.view_config import config_for_site
 
 TEMPLATE = get_package_share_path("soilsim") / "config" / "soilsim.rviz"
 UTM = (512_345.25, 5_391_234.75)

@@ -10,9 +10,10 @@ from std_srvs.srv import Trigger
 from viewer import Viewer
 
 from soilsim_core import Terrain
-from soilsim_ros import qos, reading
-from soilsim_ros.resend_queue import WHOLE_BYTES
-from soilsim_ros.stamps import nanoseconds
+from soilsim_ros.node import qos
+from soilsim_ros.node.rviz.resend_queue import WHOLE_BYTES
+from soilsim_ros.session import message_arrays
+from soilsim_ros.tf.stamps import nanoseconds
 
 EMPTY = {"terrain", "bodies/scoop"}
 LOADED = EMPTY | {"loads/scoop", "forces/scoop"}
@@ -22,7 +23,7 @@ def test_a_load_and_its_weight_show_in_the_tools_frame_until_it_is_dumped(stack)
     stack.start()
     viewer = Viewer.of(stack)
     stack.move([*DIG, DIG[-1] @ yawed(0.2)])
-    pose, cloud = DIG[-1] @ yawed(0.2), reading.points(stack.caught_up("body_soil"))
+    pose, cloud = DIG[-1] @ yawed(0.2), message_arrays.points(stack.caught_up("body_soil"))
 
     def in_site(name):
         return np.transpose(pose.apply(*viewer.points(name).T))

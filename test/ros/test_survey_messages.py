@@ -9,10 +9,11 @@ from samples import yawed
 from sensor_msgs.msg import PointCloud2, PointField
 
 from soilsim_core import Terrain
-from soilsim_ros import messages, reading
-from soilsim_ros.parameters import read_settings
-from soilsim_ros.survey_messages import terrain_from_cloud, terrain_from_grid_map
-from soilsim_ros.transform import Transform
+from soilsim_ros.config.settings import read_settings
+from soilsim_ros.node import messages
+from soilsim_ros.session import message_arrays
+from soilsim_ros.session.survey_messages import terrain_from_cloud, terrain_from_grid_map
+from soilsim_ros.tf.transform import Transform
 
 HEADER = messages.header("survey", 0)
 GRID = Terrain.flat(size=(4.0, 2.0), cell_size=0.1, center=(10.0, 0.0))
@@ -70,13 +71,13 @@ def test_a_clouds_fields_are_read_by_offset_type_and_byte_order():
     cloud = PointCloud2(fields=fields, height=2, width=2, point_step=15, row_step=32, is_bigendian=True)
     rows = [(-3, 5390000.001, 1.5, 0, math.nan, 0.0), (4, 2.0, 3.0, 7, 8.0, 9.0)]
     cloud.data = b"".join(struct.pack(">hxdfhxdf2x", *row) for row in rows)
-    assert reading.points(cloud).tolist() == [[1.5, 5390000.001, -3], [3, 2, 4], [9, 8, 7]]
+    assert message_arrays.points(cloud).tolist() == [[1.5, 5390000.001, -3], [3, 2, 4], [9, 8, 7]]
     cloud.height = 3
     with pytest.raises(ValueError, match="too few for its 6 points"):
-        reading.points(cloud)
+        message_arrays.points(cloud)
     cloud.height, cloud.fields = 2, fields[1:]
     with pytest.raises(ValueError, match=r"no numeric field z \(fields: y, x\)"):
-        reading.points(cloud)
+        message_arrays.points(cloud)
 
 
 @pytest.mark.parametrize(
@@ -109,6 +110,6 @@ def test_grid_maps_own_recording_comes_back_as_it_was(shared):
 def test_a_recorded_survey_gives_ground_through_its_points(shared):
     message = recorded(shared / "data/sites/static_terrain", PointCloud2)
     terrain = terrain_from_cloud(message, Transform(), survey("point_cloud", cell_size=0.25))
-    errors = [abs(height_at(terrain, x, y) - z) for x, y, z in reading.points(message)[::500]]
+    errors = [abs(height_at(terrain, x, y) - z) for x, y, z in message_arrays.points(message)[::500]]
     assert terrain.size == pytest.approx((76, 129), abs=1)
     assert np.nanmedian(errors) < 0.02

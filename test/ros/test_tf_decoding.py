@@ -5,10 +5,10 @@ import pytest
 from rclpy.serialization import serialize_message
 from tf2_msgs.msg import TFMessage
 
-from soilsim_ros import messages
-from soilsim_ros.tf_decoding import decode_tf
-from soilsim_ros.transform import Transform
-from soilsim_ros.transform_tree import sample_of
+from soilsim_ros.node import messages
+from soilsim_ros.tf.cdr import decode_tf
+from soilsim_ros.tf.transform import Transform
+from soilsim_ros.tf.tree import sample_of
 
 ONE_LINK = serialize_message(messages.tf([("map", "bucket_link", Transform())], 0))
 

@@ -27,9 +27,9 @@ from soilsim.srv import Save
 from std_srvs.srv import Trigger
 
 from soilsim_core import Simulator
-from soilsim_ros.links import KEPT_SAMPLES
-from soilsim_ros.stamps import nanoseconds
-from soilsim_ros.transform import Transform
+from soilsim_ros.tf.links import KEPT_SAMPLES
+from soilsim_ros.tf.stamps import nanoseconds
+from soilsim_ros.tf.transform import Transform
 
 ON_SIM_TIME = {"use_sim_time": True, "save_folder": "."}
 RECORDINGS = {

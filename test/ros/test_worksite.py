@@ -15,8 +15,9 @@ from tf2_msgs.msg import TFMessage
 from viewer import Viewer
 
 from soilsim_core import Terrain
-from soilsim_ros import messages, qos, reading
-from soilsim_ros.transform import Transform
+from soilsim_ros.node import messages, qos
+from soilsim_ros.session import message_arrays
+from soilsim_ros.tf.transform import Transform
 
 SCOOP = {name: value for name, value in VALUES.items() if not name.startswith("terrain")}
 
@@ -122,7 +123,7 @@ def test_a_site_at_utm_coordinates_keeps_its_holes_and_its_precision(stack):
     cloud = stack.caught_up("body_soil")
     (link,) = stack.wait_until(lambda: static)[0].transforms
     assert (link.header.frame_id, link.child_frame_id) == ("map", cloud.header.frame_id)
-    rows = np.unique(reading.points(cloud)[:, 1].round(3))
+    rows = np.unique(message_arrays.points(cloud)[:, 1].round(3))
     assert np.diff(rows) == pytest.approx(0.05, abs=0.002)
     assert link.transform.translation.y + rows.mean() == pytest.approx(north + 2, abs=0.1)
 
@@ -157,6 +158,6 @@ def test_a_volatile_cloud_waits_for_tf_to_place_it(stack, profile):
     stack.wait_until(lambda: "TF does not connect 'lidar' to 'map'" in stack.output)
     timer.cancel()
     stack.send_static(("map", "lidar", Transform(100.0, 0.0, 3.0)))
-    ground = reading.elevation(stack.latest("terrain"))
+    ground = message_arrays.elevation(stack.latest("terrain"))
     assert (ground.x.mean(), ground.y.mean()) == pytest.approx((105, 2), abs=0.5)
     assert np.nanmin(ground.heights) == np.nanmax(ground.heights) == 2

@@ -4,7 +4,8 @@ import numpy as np
 from rclpy.serialization import deserialize_message
 from visualization_msgs.msg import Marker, MarkerArray
 
-from soilsim_ros import markers, qos
+from soilsim_ros.node import qos
+from soilsim_ros.node.rviz import serialization
 
 
 class Viewer:
@@ -22,7 +23,7 @@ class Viewer:
     @classmethod
     def showing(cls, picture):
         viewer = cls()
-        viewer.receive(markers.array(list(picture.values()), 0))
+        viewer.receive(serialization.array(list(picture.values()), 0))
         return viewer
 
     def receive(self, serialized):

@@ -1,7 +1,0 @@
-from .body cimport Body
-from .world cimport World
-
-
-cdef void take_off(Body* body) noexcept nogil
-cdef void tilt_in_air(World* world, Body* body) noexcept nogil
-cdef void settle_in_air(World* world, Body* body) noexcept nogil

@@ -1,0 +1,1 @@
+"""Geometry, containers, and the constants of a site and its soil."""

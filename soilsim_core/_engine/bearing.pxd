@@ -1,6 +1,0 @@
-from .body cimport Body
-from .world cimport World
-
-
-cdef void find_presses(World* world, Body* body) noexcept nogil
-cdef void list_pressing(Body* body) noexcept nogil

@@ -1,0 +1,1 @@
+"""Put a body's steel on the columns, and carry its load along."""

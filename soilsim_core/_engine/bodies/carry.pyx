@@ -1,0 +1,143 @@
+"""Carry a load from the body's old pockets to its new ones.
+
+Each column of soil moves with the body, by its middle, and is shared among the four nearest columns.
+Those that are free of steel at its height meet at a corner less than a cell away, so they are on the
+load's side of every wall.
+"""
+
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t
+
+from ..base.containers cimport swap
+from ..base.geometry cimport Vec, dot, minus, motion_between, plus, round_down, transform
+from ..base.relief cimport QUANTA
+from ..data.body cimport Stack, point_in, stack_at
+from ..data.lattice cimport Pocket, depth
+from ..data.world cimport Parcel
+from .place cimport place
+from .sides cimport is_above_floor, is_wall_between
+
+# A column with less of a share than this is far enough away to lie beyond a wall.
+cdef double LEAST_SHARE = 1.0 / 32
+
+cdef enum:
+    SEARCH_RADIUS = 2  # cells, for soil that has landed in steel
+    LAST_RESORT = 1000000000  # more than any squared distance
+    DUST = QUANTA // 64  # a thinner share stays with the largest, or a film would creep over all the steel
+    MOST_CLIMB = 3 * QUANTA  # to a column further up the same floor
+
+
+cdef void place_and_carry(World* world, Body* body, const Frame* frame) noexcept nogil:
+    """Give an unlinked body a new footprint at `frame`, and move its load there."""
+    swap(body.footprint, world.scratch.footprint)
+    place(world, body, frame)
+    carry(world, body, &world.scratch.footprint)
+
+
+cdef void carry(World* world, Body* body, Footprint* old) noexcept nogil:
+    """Add the soil in `old` to the body's footprint. What misses it goes to `scratch.strays`."""
+    cdef Frame motion = motion_between(&old.frame, &body.footprint.frame)
+    cdef Pocket* pocket
+    cdef size_t index
+    for index in range(old.pockets.size()):
+        pocket = &old.pockets[index]
+        if depth(pocket) > 0:
+            land(world, body, transform(&motion, point_in(pocket, handle(pocket))), depth(pocket))
+
+
+cdef inline int64_t handle(const Pocket* pocket) noexcept nogil:
+    """The height by which soil is carried: its middle, but clear of the steel."""
+    cdef int64_t middle = max(pocket.floor + depth(pocket) // 2, pocket.top + QUANTA // 2)
+    return min(middle, max(pocket.ceiling - QUANTA // 2, pocket.top + (pocket.ceiling - pocket.top) // 2))
+
+
+cdef inline void land(World* world, Body* body, Vec point, int64_t amount) noexcept nogil:
+    cdef int i = round_down(point.x - 0.5), j = round_down(point.y - 0.5), near, count = 0
+    cdef double along_i = point.x - 0.5 - i, along_j = point.y - 0.5 - j
+    cdef double share, total = 0, open_share = 0
+    cdef Pocket* targets[4]
+    cdef double shares[4]
+    cdef Stack stack
+    cdef Vec open_air = point
+
+    for near in range(4):
+        share = (along_i if near & 1 else 1 - along_i) * (along_j if near & 2 else 1 - along_j)
+        if share < LEAST_SHARE:
+            continue
+        stack = stack_at(&body.footprint, i + (near & 1), j + (near >> 1))
+        targets[count] = pocket_for(body, stack, point)
+        if targets[count] != NULL:
+            shares[count] = share
+            total += share
+            count += 1
+        elif share > open_share and (stack.first == stack.end or point.z * QUANTA < stack.first.bottom):
+            open_share, open_air = share, Vec(i + (near & 1) + 0.5, j + (near >> 1) + 0.5, point.z)
+
+    if not count and not open_share:
+        targets[0] = nearest_pocket(body, point)
+        count = targets[0] != NULL
+        shares[0] = total = 1
+    if count:
+        share_out(targets, shares, count, amount / total, amount)
+    else:
+        world.scratch.strays.push_back(Parcel(open_air, amount))
+
+
+cdef inline void share_out(
+    Pocket** targets, const double* shares, int count, double per_share, int64_t amount
+) noexcept nogil:
+    cdef int64_t part
+    cdef int index, largest = 0
+    for index in range(count):
+        part = <int64_t>(shares[index] * per_share)
+        part = part if part >= DUST else 0
+        targets[index].surface += part
+        amount -= part
+        largest = index if shares[index] > shares[largest] else largest
+    targets[largest].surface += amount
+
+
+cdef inline Pocket* pocket_for(Body* body, Stack stack, Vec point) noexcept nogil:
+    """The pocket at the point's height, or a floor that slopes up from under it, or NULL."""
+    cdef Pocket* pocket = stack.first
+    cdef double height = point.z * QUANTA
+    if pocket == stack.end:
+        return NULL
+    while pocket + 1 != stack.end and height >= (pocket + 1).bottom:
+        pocket += 1
+    if is_cramped(pocket):
+        return NULL
+    if height >= pocket.top:
+        return pocket
+    if pocket.floor < pocket.top < height + MOST_CLIMB and is_above_floor(body, pocket, point):
+        return pocket
+    return NULL
+
+
+cdef inline bint is_cramped(const Pocket* pocket) noexcept nogil:
+    """The tip of a corner may be shut in on all sides. Soil that overfilled it would come out on top."""
+    return pocket.ceiling - pocket.top < QUANTA
+
+
+cdef Pocket* nearest_pocket(Body* body, Vec point) noexcept nogil:
+    """For soil caught in a corner: the nearest pocket, by preference on its side of the walls."""
+    cdef int centre_i = round_down(point.x), centre_j = round_down(point.y), i, j
+    cdef double height, distance, least = INFINITY
+    cdef Pocket* nearest = NULL
+    cdef Pocket* pocket
+    cdef Stack stack
+    cdef Vec way
+    for i in range(centre_i - SEARCH_RADIUS, centre_i + SEARCH_RADIUS + 1):
+        for j in range(centre_j - SEARCH_RADIUS, centre_j + SEARCH_RADIUS + 1):
+            stack = stack_at(&body.footprint, i, j)
+            pocket = stack.first
+            while pocket != stack.end:
+                height = min(max(point.z * QUANTA, pocket.top + 2), pocket.ceiling - 2)
+                way = minus(point_in(pocket, height), point)
+                distance = dot(way, way) + (LAST_RESORT // 2 if is_cramped(pocket) else 0)
+                if distance < least and is_wall_between(body, point, plus(point, way)):
+                    distance += LAST_RESORT
+                if distance < least:
+                    nearest, least = pocket, distance
+                pocket += 1
+    return nearest

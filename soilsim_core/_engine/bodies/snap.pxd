@@ -1,0 +1,4 @@
+from ..data.body cimport Body
+
+
+cdef void snap(Body* body) noexcept nogil

@@ -1,7 +1,0 @@
-from .body cimport Body, Footprint
-from .geometry cimport Frame
-from .world cimport World
-
-
-cdef void place_and_carry(World* world, Body* body, const Frame* frame) noexcept nogil
-cdef void carry(World* world, Body* body, Footprint* old) noexcept nogil

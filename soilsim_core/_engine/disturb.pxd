@@ -1,7 +1,0 @@
-from .body cimport Body
-from .world cimport World
-
-
-cdef void lift_off(World* world, Body* body) noexcept nogil
-cdef void disturb(World* world, Body* body, bint is_reshaped) noexcept nogil
-cdef void forget_pressed(World* world) noexcept nogil

@@ -1,0 +1,1 @@
+"""What the soil does to the bodies. Nothing here moves soil."""

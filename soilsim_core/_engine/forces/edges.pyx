@@ -1,0 +1,237 @@
+"""Find the edges with which a body would cut, if it moved towards any of its four sides.
+
+Each side is divided into lanes about a cell wide. A lane takes the edge with the most soil ahead of it, of
+those that no steel shields. So the teeth of a bucket count, and its heel counts only backwards. A strip
+then stands for its lanes, and is as wide as the soil that they meet.
+"""
+
+from libc.math cimport INFINITY, ceil, fabs
+
+from ..base.geometry cimport Frame, Vec, between, dot, length, minus, plus, rotate, times, transposed
+from ..base.relief cimport QUANTA
+from ..data.contacts cimport STRIPS_A_SIDE, Contact, Edge, Strip
+from .probe cimport Sounding, as_placed, reach, sound
+from .spring cimport aim, release, set_limits
+
+cdef double AT_REST = 0.5  # the share of its weight with which soil presses sideways
+cdef double FILM = 1e-3  # cells: the depth of a cut that has backed off out of reach of its face
+cdef double NEAR = 1.5  # cells above the soil: an edge may sink this far before it is looked at again
+cdef double WIDEST_LANE = 1.3  # cells
+cdef double TIE = 0.25  # cells: depths this close are as good as equal
+cdef double ALIKE = 0.7  # a lane with this share of the depth of its strip's deepest counts in full
+cdef double TAN_15 = 0.268
+cdef double UPRIGHT = 0.8  # the sine of an axis that is too steep to give a heading
+
+cdef enum:
+    MOST_LANES = 16  # in a strip
+
+
+cdef struct Candidate:
+    # The best edge in a lane so far.
+    Vec point
+    Sounding ahead
+    double height, sharpness, score, width
+    double low, high  # the part of the lane that edges near the soil cover
+
+
+cdef struct Side:
+    Vec outwards
+    double low, spacing  # of its lanes, across it
+    int lanes  # in each strip
+    Candidate candidates[STRIPS_A_SIDE * MOST_LANES]
+
+
+cdef void find_edges(World* world, Body* body) noexcept nogil:
+    cdef Side sides[4]
+    cdef Frame view = square_view(body)
+    cdef Vec* corners = lay_out_sides(world, body, &view, sides)
+    cdef double highest = world.summit / <double>QUANTA + NEAR - body.frame.origin.z
+    cdef Side* side
+    cdef Candidate* lanes
+    cdef Edge* edge
+    cdef Vec wings[2]
+    cdef double sharpness
+    cdef size_t index
+    cdef int turn
+
+    for index in range(body.features.edges.size()):
+        edge = &body.features.edges[index]
+        if min(corners[edge.ends[0]].z, corners[edge.ends[1]].z) > highest and world.bodies.size() == 1:
+            continue
+        wings[0], wings[1] = rotate(&view, edge.wings[0]), rotate(&view, edge.wings[1])
+        for turn in range(4):
+            sharpness = min(exposure(turned(wings[0], turn)), exposure(turned(wings[1], turn)))
+            if sharpness > 0:
+                offer(world, body, &sides[turn], edge, sharpness, corners, turn)
+    for index in range(body.touch.strips.size()):
+        side = &sides[index // STRIPS_A_SIDE]
+        lanes = &side.candidates[index % STRIPS_A_SIDE * side.lanes]
+        take(world, body, &body.touch.strips[index], side, merged(lanes, side.lanes))
+
+
+cdef Frame square_view(Body* body) noexcept nogil:
+    """Turn the heading to the nearest that is square to the body. Return the rotation into its axes."""
+    cdef Vec axis = rotate(&body.frame, body.features.axes[0])
+    cdef Vec before = body.touch.heading, heading
+    cdef Frame rows = transposed(&body.frame), view = rows
+    if fabs(axis.z) > UPRIGHT:
+        axis = rotate(&body.frame, body.features.axes[1])
+    heading = times(Vec(axis.x, axis.y, 0), 1 / length(Vec(axis.x, axis.y, 0)))
+    for _ in range(3):
+        if dot(heading, before) >= 0.7 * length(before):
+            break
+        heading = Vec(-heading.y, heading.x, 0)
+    body.touch.heading = heading
+    view.x = plus(times(rows.x, heading.x), times(rows.y, heading.y))
+    view.y = minus(times(rows.y, heading.x), times(rows.x, heading.y))
+    return transposed(&view)
+
+
+cdef Vec* lay_out_sides(World* world, Body* body, const Frame* view, Side* sides) noexcept nogil:
+    """Return the vertices as the first side sees them: x is ahead, and y across."""
+    cdef Vec point, low = Vec(INFINITY, INFINITY, 0), high = Vec(-INFINITY, -INFINITY, 0)
+    cdef Vec outwards = body.touch.heading
+    cdef double start, end, width
+    cdef size_t index
+    cdef Side* side
+    cdef int turn, lane
+
+    world.scratch.vertices.resize(body.vertices.size())
+    for index in range(body.vertices.size()):
+        point = world.scratch.vertices[index] = rotate(view, body.vertices[index])
+        low.x, high.x = min(low.x, point.x), max(high.x, point.x)
+        low.y, high.y = min(low.y, point.y), max(high.y, point.y)
+    for turn in range(4):
+        start, end = turned(low, turn).y, turned(high, turn).y
+        width = max(fabs(end - start), world.material.thinnest)
+        side = &sides[turn]
+        side.lanes = min(<int>ceil(width / STRIPS_A_SIDE / WIDEST_LANE), MOST_LANES)
+        side.low, side.spacing = (start + end - width) / 2, width / (STRIPS_A_SIDE * side.lanes)
+        side.outwards, outwards = outwards, Vec(-outwards.y, outwards.x, 0)
+        for lane in range(STRIPS_A_SIDE * side.lanes):
+            side.candidates[lane].score = side.candidates[lane].high = -INFINITY
+            side.candidates[lane].low = INFINITY
+    return world.scratch.vertices.data()
+
+
+cdef inline Vec turned(Vec a, int turn) noexcept nogil:
+    """As another side sees it."""
+    if turn & 1:
+        a = Vec(a.y, -a.x, a.z)
+    return Vec(-a.x, -a.y, a.z) if turn & 2 else a
+
+
+cdef inline double exposure(Vec wing) noexcept nogil:
+    """0 for an edge behind a face that rises ahead at under 30°, which presses instead. 1 from 60° on.
+
+    It is 1 too for an edge above a face that falls back at up to 60°, and 0 at the top of an upright one.
+    """
+    cdef double size = fabs(wing.x) + fabs(wing.z)
+    if size < 0.1:
+        return 1
+    if wing.z < 0:
+        return min(-wing.x / size / (1 - TAN_15) * 2, 1)
+    return min(0.5 + (wing.z - wing.x) / size / (2 * TAN_15), 1)
+
+
+cdef inline void offer(
+    World* world, Body* body, Side* side, const Edge* edge, double sharpness, const Vec* corners, int turn
+) noexcept nogil:
+    """To each lane that the edge crosses. One that is seen end on is as wide as the thinnest steel."""
+    cdef Vec start = body.vertices[edge.ends[0]], end = body.vertices[edge.ends[1]], point, placed
+    cdef Vec a = turned(corners[edge.ends[0]], turn), b = turned(corners[edge.ends[1]], turn)
+    cdef double low, high, score, thinnest = world.material.thinnest
+    cdef Candidate* best
+    cdef Sounding ahead
+    cdef int lane
+    if a.y > b.y:
+        start, end, a, b = end, start, b, a
+    if b.y - a.y < thinnest:
+        start = end = start if a.x - a.z > b.x - b.z else end
+        a.y, b.y = (a.y + b.y - thinnest) / 2, (a.y + b.y + thinnest) / 2
+
+    for lane in range(lane_at(side, a.y), lane_at(side, b.y) + 1):
+        low = max(a.y, side.low + lane * side.spacing)
+        high = min(b.y, side.low + (lane + 1) * side.spacing)
+        point = between(start, end, ((low + high) / 2 - a.y) / (b.y - a.y))
+        placed = as_placed(body, point)
+        ahead = sound(world, body, plus(placed, times(side.outwards, reach())))
+        if high - low < 1e-6 or (ahead.surface < -NEAR and not ahead.is_lidded):  # as a lip is by a tooth
+            continue
+        best = &side.candidates[lane]
+        best.low, best.high = min(best.low, low), max(best.high, high)
+        # Of two that are as deep, the wider stands for the lane.
+        score = min(ahead.surface, ahead.surface * sharpness) + (high - low) / side.spacing * TIE
+        if score > best.score:
+            best.point, best.ahead, best.sharpness, best.score = point, ahead, sharpness, score
+            best.height = placed.z
+
+
+cdef inline int lane_at(const Side* side, double across) noexcept nogil:
+    return <int>min(max((across - side.low) / side.spacing, 0), STRIPS_A_SIDE * side.lanes - 1)
+
+
+cdef inline const Candidate* merged(Candidate* lanes, int count) noexcept nogil:
+    """One of the deep lanes, given the width of all. A shallow lane adds in proportion."""
+    cdef double deepest = -INFINITY, width = 0, share
+    cdef Candidate* deep[MOST_LANES]
+    cdef int lane, found = 0
+    for lane in range(count):
+        deepest = max(deepest, lanes[lane].score)
+    if deepest <= -NEAR:
+        return lanes
+    cdef double enough = min(ALIKE * deepest, deepest - TIE)
+    for lane in range(count):
+        if lanes[lane].score >= enough:
+            deep[found], share = &lanes[lane], 1
+            found += 1
+        elif lanes[lane].score > 0 and lanes[lane].ahead.surface > 0:
+            share = min(lanes[lane].ahead.surface / enough, 1)
+        else:
+            continue
+        width += share * (lanes[lane].high - lanes[lane].low) * lanes[lane].sharpness
+    cdef Candidate* chosen = lowest_of(deep, found)
+    chosen.width = width
+    return chosen
+
+
+cdef inline Candidate* lowest_of(Candidate** lanes, int count) noexcept nogil:
+    """The steel decides, since a choice by the wavering heap would flit between a tooth and the lip."""
+    cdef Candidate* chosen = lanes[count // 2]
+    cdef int lane
+    for lane in range(count):
+        if lanes[lane].height < chosen.height - TIE:
+            chosen = lanes[lane]
+    return chosen
+
+
+cdef inline void take(
+    World* world, Body* body, Strip* strip, const Side* side, const Candidate* best
+) noexcept nogil:
+    """A cut that is squeezed keeps its limit until its wedge is measured again."""
+    cdef Contact* cut = &strip.cut
+    cdef Vec lever = minus(cut.point, strip.edge) if strip.depth > 0 else Vec(0, 0, 0), edge
+    strip.width = strip.depth = strip.is_measured = 0
+    if best.score > -NEAR:
+        edge = as_placed(body, best.point)
+        strip.edge, strip.width = best.point, best.width
+        strip.depth, strip.level = best.ahead.surface, best.ahead.surface + edge.z
+    if cut.squeeze < 0 and strip.width:
+        if not stands_at(world, body, plus(edge, times(side.outwards, reach() - cut.squeeze))):
+            cut.squeeze = 0  # soil has slid into the gap
+        elif strip.depth <= 0:
+            strip.depth = FILM
+    if strip.depth <= 0:
+        strip.failure = 0
+        release(cut)
+        return
+    cut.point, cut.wall, cut.owner = plus(strip.edge, lever), side.outwards, best.ahead.owner
+    aim(strip)
+    set_limits(
+        &world.material, cut, cut.limit if cut.squeeze > 0 else 0,
+        AT_REST * world.material.loose.weight * strip.width * strip.depth * strip.depth / 2,
+    )
+
+
+cdef inline bint stands_at(World* world, Body* body, Vec point) noexcept nogil:
+    return 0 < sound(world, body, point).bank * QUANTA < world.material.critical_height

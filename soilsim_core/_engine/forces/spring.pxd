@@ -1,0 +1,110 @@
+# A contact is a spring that reaches its limit at `Material.give`, and then slips.
+#
+# It pushes along the very line on which it is squeezed, and no change to it adds to its stored energy.
+# So it never gives back more work than it has taken, whatever the path.
+
+from libc.math cimport fabs, sqrt
+
+from ..base.geometry cimport Vec, dot, length, minus, plus, times
+from ..base.material cimport Material
+from ..data.contacts cimport Contact, Strip
+from ..data.lattice cimport GROUND
+
+
+cdef inline void release(Contact* contact) noexcept nogil:
+    contact.limit = contact.at_rest = contact.squeeze = 0
+    contact.shear, contact.owner = Vec(0, 0, 0), GROUND
+
+
+cdef inline void set_limits(
+    const Material* material, Contact* contact, double limit, double at_rest
+) noexcept nogil:
+    """The squeeze keeps its energy, so a limit that wavers neither adds any nor lets the steel off."""
+    if contact.squeeze > 0:
+        contact.squeeze = min(contact.squeeze * sqrt(contact.limit / limit), material.give) if limit else 0
+    if limit + at_rest > contact.limit + contact.at_rest:
+        contact.shear = times(contact.shear, (contact.limit + contact.at_rest) / (limit + at_rest))
+    contact.limit, contact.at_rest = limit, at_rest
+
+
+cdef inline void aim(Strip* strip) noexcept nogil:
+    """Only a wedge that has failed slides along the steel. A wall that sinks in its own plane makes none."""
+    cdef double lift = strip.lift * strip.failure
+    strip.cut.normal = times(plus(strip.cut.wall, Vec(0, 0, lift)), 1 / sqrt(1 + lift * lift))
+
+
+cdef inline Vec force_from(const Material* material, const Contact* contact) noexcept nogil:
+    """On the steel."""
+    cdef Vec push = times(contact.normal, contact.limit * max(contact.squeeze, 0))
+    return times(plus(push, times(contact.shear, contact.limit + contact.at_rest)), -1 / material.give)
+
+
+cdef inline Vec along_wall(const Contact* contact, Vec move) noexcept nogil:
+    return minus(move, times(contact.wall, dot(move, contact.wall)))
+
+
+cdef inline double lesser_advance(Contact* press, Vec move) noexcept nogil:
+    """Steel presses nothing if it slides in its own plane, or along the surface of the soil."""
+    cdef double advance = dot(move, press.normal), other = press.lead + dot(move, press.spare)
+    press.lead = fabs(other - advance)
+    if other < advance:
+        press.normal, press.spare = press.spare, press.normal
+    return min(advance, other)
+
+
+cdef inline double strain(
+    const Material* material, Contact* contact, Vec move, double advance
+) noexcept nogil:
+    """Move the steel, by `advance` into the soil, and return the work that this takes."""
+    cdef double trial = contact.squeeze + advance
+    if trial > 1e-9 or contact.squeeze > 0:
+        return press_and_rub(material, contact, move, trial)
+    contact.squeeze = min(trial, 0)
+    if not contact.at_rest:
+        return 0
+    cdef Vec shear = along_wall(contact, plus(contact.shear, move))
+    return rub(material, contact, shear, length(shear))
+
+
+cdef inline double press_and_rub(
+    const Material* material, Contact* contact, Vec move, double trial
+) noexcept nogil:
+    """Sliding takes the steel off the soil that it has squeezed, and slipping off what it has sheared.
+
+    Squeeze is shed at the rate at which the friction costs as much work as is saved, so a zigzag gains
+    nothing. Shear is shed over `give`, so a cut that rises or falls a little meets only a little friction.
+    """
+    cdef double slip = max(trial / material.give - 1, 0), before = max(contact.squeeze, 0)
+    cdef double pull = length(along_wall(contact, plus(contact.shear, move)))
+    cdef Vec shear = plus(times(contact.shear, faded(1, 0, slip)), times(move, faded(0, 1, slip)))
+    contact.squeeze = min(trial, material.give)
+    cdef double slide = pull - grip_of(material, contact) * (1 + slip)
+    if slide > 0 and trial > 0:
+        contact.squeeze = faded(before, trial - before, slide * max(material.friction, 0.1) / material.give)
+        contact.squeeze = min(max(contact.squeeze, 0), material.give)
+    cdef double work = spring_work(before, max(contact.squeeze, 0), max(trial, 0))
+    return work * contact.limit / material.give + rub(material, contact, along_wall(contact, shear), pull)
+
+
+cdef inline double faded(double start, double gain, double fading) noexcept nogil:
+    """Solve x' = gain - fading · x over one move, with a quadratic for the exponential."""
+    return (start + gain * (1 + fading / 2)) / (1 + fading * (1 + fading / 2))
+
+
+cdef inline double rub(const Material* material, Contact* contact, Vec shear, double pull) noexcept nogil:
+    """`pull` is the size that the shear would have, had none been shed."""
+    cdef double size = length(shear), held = min(grip_of(material, contact), size)
+    cdef double work = spring_work(length(contact.shear), held, pull)
+    contact.shear = shear if held == size else times(shear, held / size)
+    return work * (contact.limit + contact.at_rest) / material.give
+
+
+cdef inline double grip_of(const Material* material, const Contact* contact) noexcept nogil:
+    """The shear at which it slides."""
+    cdef double pressure = contact.limit * max(contact.squeeze, 0) + contact.at_rest * material.give
+    return material.friction * pressure / (contact.limit + contact.at_rest)
+
+
+cdef inline double spring_work(double start, double end, double unslipped) noexcept nogil:
+    """On a spring of unit stiffness that would have reached `unslipped`, but has slipped back to `end`."""
+    return (end * end - start * start) / 2 + max(end, (start + end) / 2) * (unslipped - end)

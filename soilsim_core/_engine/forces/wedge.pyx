@@ -1,0 +1,141 @@
+"""The force that a strip of edge needs to push up the soil ahead of it.
+
+This is the earthmoving equation, with the real ground in place of a level one: planes of failure are tried
+from the edge to points ever further ahead, and the weakest counts. A heap weighs on them as a surcharge.
+"""
+
+from libc.math cimport INFINITY, sqrt
+
+from ..base.geometry cimport Vec, length, plus, round_down, times, unturn
+from ..base.material cimport Angle, Material, sum_of
+from .probe cimport Sounding, as_placed, sound
+from .rake cimport face_chord
+from .spring cimport aim, set_limits
+
+# Cells from the middle of the edge's column to where the wedge starts. A wall is a cell too thick and too
+# wide, so the heap that leans on it is too high: with this, the force hardly depends on the cell size.
+cdef double SET_BACK = 2.4
+
+# The planes come out at these multiples of the depth.
+cdef double NEAREST = 0.6
+cdef double FURTHEST = 12
+cdef double GROWTH = 1.35
+
+# A heap is pushed a cell at a time, and so wavers. Changes this small come in over some travel.
+cdef double WAVER = 0.15  # of the force
+cdef double SETTLING = 0.15  # metres
+
+cdef Angle LEAST_RAKE = Angle(0.9659258, 0.2588190)  # 15°: a flat sheet still has an edge
+# 155°. The equation is singular as rake and both frictions near 180°, where real soil sticks to the tool.
+cdef Angle MOST_SUM = Angle(-0.9063078, 0.4226183)
+
+
+cdef struct Wedge:
+    # A cell wide, with lengths from the edge.
+    double depth  # at the tool
+    double run  # to where the plane comes out
+    double area, bank_area  # of the soil above the edge, up to there
+    double on_tool  # the weight of the soil over the steel
+    Angle push  # rake plus tool friction
+
+
+cdef void measure_wedge(World* world, Body* body, Strip* strip) noexcept nogil:
+    cdef Vec edge = as_placed(body, strip.edge), outwards = strip.cut.wall, chord
+    cdef Vec column = Vec(round_down(edge.x) + 0.5, round_down(edge.y) + 0.5, edge.z)
+    cdef Vec start = plus(column, times(outwards, SET_BACK))
+    cdef Sounding first = sound(world, body, start)
+    cdef double level, lift, limit
+    cdef Wedge wedge
+    for _ in range(<int>body.length):
+        if not first.is_lidded:  # soil cannot rise through an overhang
+            break
+        start = plus(start, outwards)
+        first = sound(world, body, start)
+    strip.is_measured = True
+    if first.surface <= 0:
+        set_limits(&world.material, &strip.cut, 0, strip.cut.at_rest)
+        return
+
+    strip.depth = wedge.depth = first.surface
+    strip.level = edge.z + wedge.depth
+    chord = face_chord(body, strip.edge, outwards, wedge.depth)
+    wedge.on_tool = -chord.x * (wedge.depth - chord.z / 2) * mean_weight(&world.material, &first)
+    wedge.push = sum_of(rake_of(chord), world.material.tool_friction)
+    limit = weakest_plane(world, body, &wedge, start, outwards, first)
+
+    # The soil over the steel is load, whose weight is counted apart.
+    level, lift = limit * wedge.push.sin, limit * wedge.push.cos
+    lift = min(max(lift - wedge.on_tool, 0), level) if lift > 0 else max(lift, -level)
+    limit = sqrt(level * level + lift * lift)
+    strip.lift = lift / level if level else 0
+    aim(strip)
+    strip.cut.point = centre_of_pressure(body, strip, chord)
+    limit = steadied(world, limit * strip.width, strip.cut.limit)
+    set_limits(&world.material, &strip.cut, limit, strip.cut.at_rest)
+
+
+cdef inline double steadied(World* world, double limit, double last) noexcept nogil:
+    cdef double waver = min(max(last - limit, -WAVER * limit), WAVER * limit) if last else 0
+    return limit + waver * SETTLING / (SETTLING + world.cell_size)
+
+
+cdef inline double mean_weight(const Material* material, const Sounding* soil) noexcept nogil:
+    cdef double share = max(soil.bank, 0) / soil.surface
+    return share * material.bank.weight + (1 - share) * material.loose.weight
+
+
+cdef inline double weakest_plane(
+    World* world, Body* body, Wedge* wedge, Vec start, Vec outwards, Sounding last
+) noexcept nogil:
+    cdef double least = INFINITY, force, run = NEAREST * wedge.depth
+    cdef Sounding here
+    wedge.run = wedge.area = wedge.bank_area = 0
+    while run < FURTHEST * wedge.depth:
+        here = sound(world, body, plus(start, times(outwards, run)))
+        wedge.area += (run - wedge.run) * (last.surface + max(here.surface, 0)) / 2
+        wedge.bank_area += (run - wedge.run) * (max(last.bank, 0) + max(here.bank, 0)) / 2
+        wedge.run = run
+        force = force_on_plane(&world.material, wedge, &here)
+        least = min(least, force)
+        if here.surface <= 0 or force > 1.05 * least:
+            break
+        last, run = here, run * GROWTH
+    return least
+
+
+cdef inline double force_on_plane(
+    const Material* material, const Wedge* wedge, const Sounding* outcrop
+) noexcept nogil:
+    """Soil that is higher than at the tool is surcharge, so some plane is always flat enough to fail."""
+    cdef double run = wedge.run, rise = min(max(outcrop.surface, 0), wedge.depth), under = run * rise / 2
+    cdef double in_bank = (
+        min(max(outcrop.bank, wedge.bank_area / run) / rise, 1) if rise else wedge.bank_area / wedge.area
+    )
+    cdef double weight = (
+        wedge.on_tool
+        + material.loose.weight * max(wedge.area - under, 0)
+        + (material.bank.weight - material.loose.weight)
+        * max(wedge.bank_area - under * in_bank * (2 - in_bank), 0)
+    )
+    cdef Angle friction = Angle(
+        in_bank * material.bank.friction.cos + (1 - in_bank) * material.loose.friction.cos,
+        in_bank * material.bank.friction.sin + (1 - in_bank) * material.loose.friction.sin,
+    )
+    cdef Angle total = sum_of(wedge.push, friction)
+    if total.sin < MOST_SUM.sin and total.cos < 0:
+        total = MOST_SUM
+    cdef double drive = rise * total.cos + run * total.sin
+    cdef double hold = weight * (rise * friction.cos + run * friction.sin)
+    hold += material.bank.cohesion * in_bank * friction.cos * (run * run + rise * rise)
+    return hold / drive if drive > 0 else INFINITY
+
+
+cdef inline Angle rake_of(Vec chord) noexcept nogil:
+    cdef double size = length(chord)
+    return Angle(-chord.x / size, chord.z / size) if chord.z > LEAST_RAKE.sin * size else LEAST_RAKE
+
+
+cdef inline Vec centre_of_pressure(Body* body, const Strip* strip, Vec chord) noexcept nogil:
+    """Between a third of the way up, for weight, and half, for cohesion. On a long floor, near the edge."""
+    cdef Vec way = times(plus(times(strip.cut.wall, max(chord.x, -strip.depth)), Vec(0, 0, chord.z)), 0.4)
+    return plus(strip.edge, unturn(&body.frame, way))

@@ -1,6 +1,0 @@
-from .lattice cimport Lattice
-from .world cimport Slopes, World
-
-
-cdef Slopes slopes_at(double repose_angle) noexcept nogil
-cdef void relax(World* world, Lattice* lattice) noexcept nogil

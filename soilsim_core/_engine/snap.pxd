@@ -1,4 +1,0 @@
-from .body cimport Body
-
-
-cdef void snap(Body* body) noexcept nogil

@@ -1,0 +1,216 @@
+"""All that decides how a world goes on, as plain values and arrays. These are stored in users' files.
+
+Which tiles are made is part of it, since a slide pauses at one that is not.
+"""
+
+from libc.stdint cimport int32_t, int64_t
+
+from .base.containers cimport guarded
+from .base.relief cimport ABYSS, HIGHEST_GROUND
+from .bodies.path cimport frame_of
+from .data.body cimport Footprint, link_all
+from .data.contacts cimport Contact, Strip, Touch
+from .data.ground cimport mark_changed
+from .data.lattice cimport GROUND, TILE, TILE_AREA, TILE_BITS, Lattice, Memory, Pocket, Tile, tile_at
+from .forces.bearing cimport list_pressing
+from .forces.wrench cimport make_contacts, weigh
+
+import numpy as np
+
+from .. import limits
+from .._support.memory import require_spare_memory
+
+# In tiles. Bodies that touch each other are on the site's lattice even some way beyond it.
+FURTHEST_TILE = 2 * limits.MAX_CELLS_PER_SIDE // TILE
+
+
+cdef dict capture_site(World* world):
+    ground = np.empty((world.site.tiles.size(), 4, TILE_AREA), np.int32)
+    cdef int32_t[:, :, ::1] levels = ground
+    cdef size_t tile
+    cdef int index
+    for tile in range(world.site.tiles.size()):
+        for index in range(TILE_AREA):
+            levels[tile, 0, index] = world.site.tiles[tile].ground[index].floor
+            levels[tile, 1, index] = world.site.tiles[tile].ground[index].surface
+            levels[tile, 2, index] = world.site.tiles[tile].memories[index].most_bank
+            levels[tile, 3, index] = world.site.tiles[tile].memories[index].rebound
+    return {
+        "chance": world.chance, "poured": world.poured, "left": world.left, "summit": world.summit,
+        "swollen": world.swollen, "unswollen": world.unswollen,
+        "tiles": list_tiles(&world.site), "air_tiles": list_tiles(&world.air), "ground": ground,
+    }
+
+
+cdef int restore_site(World* world, dict state) except -1:
+    cdef const int32_t[:, :, :] levels = state["ground"]
+    cdef Tile* tile
+    cdef Pocket* ground
+    cdef Memory* memory
+    cdef Py_ssize_t number, index
+    world.chance, world.summit = state["chance"], min(state["summit"], HIGHEST_GROUND)
+    world.poured, world.left = state["poured"], state["left"]
+    make_tiles(&world.site, state["tiles"])
+    make_tiles(&world.air, state["air_tiles"])
+    require(state["ground"].shape == (world.site.tiles.size(), 4, TILE_AREA), "ground")
+
+    world.site.revision += 1
+    world.felt_revision = world.site.revision
+    for number in range(levels.shape[0]):
+        tile = &world.site.tiles[number]
+        for index in range(TILE_AREA):
+            ground, memory = &tile.ground[index], &tile.memories[index]
+            world.loosened += ground.floor - <int64_t>levels[number, 0, index]
+            ground.floor, ground.surface = levels[number, 0, index], levels[number, 1, index]
+            memory.most_bank = min(memory.most_bank, levels[number, 2, index])
+            memory.rebound = levels[number, 3, index]
+            if ground.owner == GROUND:
+                mark_changed(&world.site, tile)
+    world.swollen = int(world.loosened * world.material.swell)
+    if state["swollen"] is not None:  # with its own rounding
+        world.swollen = state["swollen"]
+    world.unswollen = fraction(state["unswollen"])
+    return 0
+
+
+cdef object list_tiles(Lattice* lattice):
+    cdef size_t index
+    tiles = np.empty((lattice.tiles.size(), 2), np.int32)
+    for index in range(lattice.tiles.size()):
+        tiles[index] = lattice.tiles[index].ground[0].i, lattice.tiles[index].ground[0].j
+    return tiles >> TILE_BITS
+
+
+cdef int make_tiles(Lattice* lattice, tiles) except -1:
+    for i, j in tiles.tolist():
+        require(max(abs(i), abs(j)) <= FURTHEST_TILE, "tiles")
+        guarded(tile_at, lattice, <int>i * TILE, <int>j * TILE)
+    return 0
+
+
+cdef dict capture_body(Body* body):
+    return {
+        "pose": body.pose, "grounded": body.grounded, "leeway": body.leeway,
+        "is_striding": body.is_striding, "deepest": body.deepest,
+        "pact": body.pact, "pact_frame": body.pact_frame,
+        "footprint": capture_footprint(&body.footprint),
+        "stowed": capture_footprint(&body.stowed) if body.is_stowed else None,
+        "is_dormant": body.is_dormant, "overburden": body.overburden, "chance": body.chance,
+        "unswollen": body.unswollen, "dormant_frame": body.dormant_frame,
+        "work": body.work, "touch": capture_touch(&body.touch),
+    }
+
+
+cdef int restore_body(World* world, Body* body, dict state) except -1:
+    body.pose, body.grounded, body.leeway = state["pose"], state["grounded"], state["leeway"]
+    body.is_striding, body.deepest = state["is_striding"], state["deepest"]
+    body.pact, body.pact_frame = state["pact"], state["pact_frame"]
+    body.frame = frame_of(world, &body.pose)
+    body.is_stowed = state["stowed"] is not None
+    restore_footprint(body, &body.footprint, state["footprint"])
+    if body.is_stowed:
+        restore_footprint(body, &body.stowed, state["stowed"])
+    if body.grounded:
+        guarded(link_all, &world.site, &body.footprint)
+    body.is_dormant, body.dormant_revision = state["is_dormant"], world.site.revision
+    body.dormant_frame = state["dormant_frame"]
+    require(not (body.is_dormant and body.grounded), "bodies")
+    body.overburden, body.work, body.chance = state["overburden"], state["work"], state["chance"]
+    body.unswollen = fraction(state["unswollen"])
+    weigh(world, body)
+    if state["touch"] is not None:
+        restore_touch(body, state["touch"])
+    return 0
+
+
+cdef dict capture_touch(Touch* touch):
+    if touch.strips.empty():
+        return None
+    return {name: records.copy() for name, records in records_of(touch).items()} | {"heading": touch.heading}
+
+
+cdef dict records_of(Touch* touch):
+    """Views with named fields, which NumPy takes from the structs."""
+    return {
+        "strips": np.asarray(<Strip[:touch.strips.size()]>touch.strips.data()),
+        "presses": np.asarray(<Contact[:touch.presses.size()]>touch.presses.data()),
+    }
+
+
+cdef int restore_touch(Body* body, dict state) except -1:
+    require(body.grounded, "contacts")
+    body.touch.heading = state["heading"]
+    guarded(make_contacts, body)
+    for name, records in records_of(&body.touch).items():
+        require((state[name].shape, state[name].dtype) == (records.shape, records.dtype), "contacts")
+        records[:] = state[name]
+    guarded(list_pressing, body)
+    return 0
+
+
+cdef int check_owners(World* world) except -1:
+    """Once all the bodies are there, since a contact may be with another's load."""
+    cdef int64_t bodies = world.bodies.size()
+    cdef Touch* touch
+    cdef size_t number, index
+    for number in range(world.bodies.size()):
+        touch = &world.bodies[number].touch
+        for index in range(touch.strips.size()):
+            require(touch.strips[index].cut.owner < bodies, "contacts")
+        for index in range(touch.presses.size()):
+            require(touch.presses[index].owner < bodies, "contacts")
+    return 0
+
+
+cdef dict capture_footprint(Footprint* footprint):
+    pockets = np.empty((footprint.pockets.size(), 8), np.int32)
+    cdef int32_t[:, ::1] rows = pockets
+    cdef int32_t* row
+    cdef Pocket* pocket
+    cdef size_t index
+    for index in range(footprint.pockets.size()):
+        pocket, row = &footprint.pockets[index], &rows[index, 0]
+        row[0], row[1], row[2], row[3] = pocket.i, pocket.j, pocket.face, pocket.bottom
+        row[4], row[5], row[6], row[7] = pocket.top, pocket.floor, pocket.surface, pocket.ceiling
+    rectangle = [footprint.i, footprint.j, footprint.ni, footprint.nj]
+    return {"frame": footprint.frame, "rectangle": rectangle, "pockets": pockets}
+
+
+cdef int restore_footprint(Body* body, Footprint* footprint, dict state) except -1:
+    cdef const int32_t[:, ::1] rows = state["pockets"]
+    cdef const int32_t* row
+    cdef Pocket* pocket
+    cdef Py_ssize_t index
+    footprint.frame = state["frame"]
+    footprint.i, footprint.j, footprint.ni, footprint.nj = i, j, ni, nj = state["rectangle"]
+    require(rows.shape[1] == 8 and max(abs(i), abs(j)) <= FURTHEST_TILE * TILE, "pockets")
+    require(max(ni, nj) <= 2 * limits.MAX_SHAPE_CELLS, "pockets")
+
+    require_spare_memory()
+    columns = np.ravel_multi_index((state["pockets"][:, :2] - (i, j)).T, (ni, nj))
+    require((np.diff(columns) >= 0).all(), "pockets")
+    cdef const Py_ssize_t[:] starts = np.searchsorted(columns, np.arange(ni * nj + 1))
+    footprint.starts.reserve(starts.shape[0])
+    for index in range(starts.shape[0]):
+        footprint.starts.push_back(starts[index])
+
+    footprint.pockets.reserve(rows.shape[0])
+    footprint.pockets.resize(rows.shape[0])
+    for index in range(rows.shape[0]):
+        pocket, row = &footprint.pockets[index], &rows[index, 0]
+        pocket.i, pocket.j, pocket.face, pocket.bottom = row[0], row[1], row[2], row[3]
+        pocket.top, pocket.floor, pocket.surface, pocket.ceiling = row[4], row[5], row[6], row[7]
+        pocket.owner = body.index
+        require(<size_t>pocket.face < body.faces.size() and ABYSS < pocket.bottom <= pocket.top, "pockets")
+    return 0
+
+
+cdef inline int require(bint condition, str part) except -1:
+    if not condition:
+        raise ValueError(f"there is a fault in its {part}")
+    return 0
+
+
+cdef double fraction(double value) except -1:
+    require(0 <= value < 1, "swell")
+    return value

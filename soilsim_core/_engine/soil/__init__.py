@@ -1,0 +1,1 @@
+"""The rules by which soil slides, falls, comes loose and makes way for steel."""

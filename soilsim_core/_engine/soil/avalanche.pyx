@@ -1,0 +1,145 @@
+"""One slide of soil, along a track that is then laid to one even slope.
+
+The track grows downhill while its foot would be too steep, and uphill while its head would be undercut.
+That does at once what passing soil between pairs of neighbours does in many rounds.
+"""
+
+from libc.stdint cimport int64_t
+
+from ..data.lattice cimport VOID, depth, gaps_meet, room
+from ..data.world cimport Slopes, Visit, give, wake, wake_lowered, wake_raised
+from .flow cimport DOWN, UP, facing, is_roofed, steepest_way
+
+cdef enum:
+    # Drops that a track may rise in one avalanche. With more, fingers of soil run out past a pile's foot.
+    MOST_RISE = 2
+    LONGEST_TRACK = 512
+
+
+cdef struct End:
+    Pocket* pocket
+    int direction  # in which it grew last
+    int64_t run  # the height that the slope loses from the source to here
+
+
+cdef struct Track:
+    # A pocket's level is its surface plus its run. The track is laid at the mean of the levels.
+    int64_t count, total
+    int64_t least, most  # the mean may neither sink into a floor nor rise into a ceiling
+
+
+cdef void avalanche(World* world, Pocket* source, Pocket* target, int direction, int salt) noexcept nogil:
+    cdef Visit visits[LONGEST_TRACK]
+    cdef Slopes slopes = world.slopes
+    cdef End head = End(source, direction ^ 4, 0)
+    cdef End foot = End(target, direction, slopes.settled[direction & 1])
+    cdef Track track = Track(0, 0, source.floor, target.surface + foot.run + MOST_RISE * slopes.steepest[0])
+    cdef int64_t halfway = (source.surface + target.surface + foot.run) >> 1, count = 0, spare
+
+    if min(halfway, track.most, target.ceiling + foot.run) <= source.floor:
+        drop_all(world, source, target)
+        return
+    add(&track, visits, &head)
+    add(&track, visits, &foot)
+    while count < track.count:
+        while not is_bare(&track) and lower_foot(&slopes, &track, &foot, salt):
+            add(&track, visits, &foot)
+        count = track.count
+        while not is_bare(&track) and raise_head(&slopes, &track, &head, salt):
+            add(&track, visits, &head)
+
+    wake_raised(world, source)
+    if is_bare(&track):
+        wake_raised(world, foot.pocket)
+        lay(world, &track, visits, track.least, 0)
+        foot.pocket.surface += track.total - track.least * track.count
+    elif track.total >= track.most * track.count:
+        lay(world, &track, visits, track.most, 0)
+        source.surface += track.total - track.most * track.count
+    else:
+        spare = track.total - track.least * track.count
+        lay(world, &track, visits, track.least + spare // track.count, spare % track.count)
+
+
+cdef inline void add(Track* track, Visit* visits, const End* end) noexcept nogil:
+    end.pocket.marked = True
+    visits[track.count].pocket, visits[track.count].run = end.pocket, end.run
+    track.count += 1
+    track.total += end.pocket.surface + end.run
+    track.least = max(track.least, end.pocket.floor + end.run)
+    track.most = min(track.most, end.pocket.ceiling + end.run)
+
+
+cdef inline bint is_bare(const Track* track) noexcept nogil:
+    """Has the slope come down to a floor?"""
+    return track.total <= track.least * track.count
+
+
+cdef inline bint lower_foot(const Slopes* slopes, const Track* track, End* foot, int salt) noexcept nogil:
+    """Move on, the steepest way, to a pocket that is too far below and has room."""
+    cdef End ahead = step_from(slopes, foot, steepest_way(slopes, foot.pocket, DOWN, salt), DOWN)
+    cdef int64_t limit = ahead.pocket.surface + foot.run + slopes.steepest[ahead.direction & 1]
+    cdef int64_t ceiling = ahead.pocket.ceiling + ahead.run
+    if limit * track.count >= track.total or limit >= track.most:
+        return False
+    if ahead.pocket.owner <= VOID or (ceiling < track.most and ceiling * track.count < track.total):
+        return False
+    return move_to(track, foot, &ahead)
+
+
+cdef inline bint raise_head(const Slopes* slopes, const Track* track, End* head, int salt) noexcept nogil:
+    """Move on to a pocket that is too far above and has soil to give. Straight ahead is quickest to try."""
+    cdef End ahead = step_from(slopes, head, head.direction, UP)
+    cdef int64_t total, count = track.count + 1
+    if not is_too_high(slopes, track, head, &ahead):
+        ahead = step_from(slopes, head, steepest_way(slopes, head.pocket, UP, salt), UP)
+        if not is_too_high(slopes, track, head, &ahead):
+            return False
+    total = track.total + ahead.pocket.surface + ahead.run
+    if not (ahead.pocket.floor + ahead.run) * count < total <= track.most * count:
+        return False
+    return move_to(track, head, &ahead)
+
+
+cdef inline End step_from(const Slopes* slopes, const End* end, int direction, int way) noexcept nogil:
+    cdef Pocket* pocket = facing(end.pocket, direction, is_roofed(end.pocket))
+    cdef int64_t drop = slopes.settled[direction & 1] - ((direction ^ end.direction) & 1) * slopes.shortcut
+    return End(pocket, direction, end.run + way * drop)
+
+
+cdef inline bint is_too_high(
+    const Slopes* slopes, const Track* track, const End* head, const End* ahead
+) noexcept nogil:
+    cdef int64_t limit = ahead.pocket.surface + head.run - slopes.steepest[ahead.direction & 1]
+    return limit * track.count > track.total
+
+
+cdef inline bint move_to(const Track* track, End* end, const End* ahead) noexcept nogil:
+    if ahead.pocket.marked or not gaps_meet(end.pocket, ahead.pocket) or track.count == LONGEST_TRACK:
+        return False
+    end[0] = ahead[0]
+    return True
+
+
+cdef inline void drop_all(World* world, Pocket* source, Pocket* target) noexcept nogil:
+    """Soil slides off bare steel."""
+    cdef int64_t amount = min(depth(source), room(target))
+    source.surface -= amount
+    wake(world, source)
+    give(world, target, amount)
+
+
+cdef inline void lay(
+    World* world, const Track* track, Visit* visits, int64_t level, int64_t odd
+) noexcept nogil:
+    """The first `odd` pockets take one quantum more."""
+    cdef Pocket* pocket
+    cdef int64_t index, surface
+    for index in range(track.count):
+        pocket = visits[index].pocket
+        surface = level - visits[index].run + (index < odd)
+        if surface > pocket.surface:
+            wake_raised(world, pocket)
+        else:
+            wake_lowered(world, pocket)
+        pocket.surface, pocket.marked = surface, False

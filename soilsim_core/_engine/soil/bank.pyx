@@ -1,0 +1,102 @@
+"""Bank soil, which lies under the ground's floor, stands until it is undermined. Then it comes loose.
+
+Without cohesion, a face may be as steep as the angle of repose. With it, a face may be vertical up to the
+critical height, and slope on from there. Either may be a little steeper than it was surveyed. So a cliff
+stays as it is, and a cut at its foot brings down a piece in proportion to the cut.
+"""
+
+from ..base.containers cimport vector
+from ..base.geometry cimport Vec
+from ..base.relief cimport surveyed_level
+from ..data.lattice cimport ground_beside, room
+from ..data.world cimport Parcel, wake_raised
+from .flow cimport can_pass
+
+
+cdef void undermine(World* world, Pocket* target) noexcept nogil:
+    """Loosen the bank that stands too high over a pocket."""
+    if world.material.critical_height:
+        fail_around(world, target)
+    elif target.surface < surveyed_level(&world.site.relief, target.i, target.j):
+        crumble_beside(world, target)
+
+
+cdef bint is_undermining(World* world, Pocket* target, Pocket* bank, int direction) noexcept nogil:
+    if not world.material.critical_height:
+        return is_crumbling(world, target, bank, direction)
+    if target.owner != GROUND or bank.owner != GROUND:
+        return False
+    return bank.floor > most_beside(world, target, bank, direction) or (
+        room(target) > 0 and target.surface + world.material.critical_height < memory_of(target).most_bank
+    )
+
+
+cdef inline void crumble_beside(World* world, Pocket* target) noexcept nogil:
+    """The rest of the face follows, a column at a time, as this soil slides away."""
+    cdef Pocket* bank
+    cdef int64_t drop
+    cdef int direction
+    for direction in range(8):
+        bank = ground_beside(&world.site, target, direction)
+        if is_crumbling(world, target, bank, direction):
+            drop = world.slopes.settled[direction & 1] + bonus(world, target, bank, direction)
+            loosen_in_place(world, bank, target.surface + drop)
+
+
+cdef inline bint is_crumbling(
+    World* world, const Pocket* target, const Pocket* bank, int direction
+) noexcept nogil:
+    cdef int64_t excess = bank.floor - target.surface - world.slopes.steepest[direction & 1]
+    return (
+        excess > 0
+        and bank.owner == GROUND
+        and can_pass(bank, target)
+        and excess > bonus(world, target, bank, direction)
+    )
+
+
+cdef inline void fail_around(World* world, Pocket* target) noexcept nogil:
+    """Spread a cone from the critical height over the target, for as far as it is the lowest so far."""
+    cdef vector[Pocket*]* failing = &world.scratch.failing
+    cdef int64_t level = target.surface + world.material.critical_height
+    cdef Pocket* bank
+    cdef size_t index = 0
+    cdef int direction
+    if target.owner != GROUND or level >= memory_of(target).most_bank:
+        return
+    memory_of(target).most_bank = level
+    failing.assign(1, target)
+    while index < failing.size():
+        target, index = failing[0][index], index + 1
+        for direction in range(8):
+            bank = ground_beside(&world.site, target, direction)
+            level = most_beside(world, target, bank, direction)
+            if bank.owner == GROUND and level < memory_of(bank).most_bank:
+                memory_of(bank).most_bank = level
+                loosen_in_place(world, bank, level)
+                failing.push_back(bank)
+
+
+cdef inline int64_t most_beside(World* world, Pocket* target, Pocket* bank, int direction) noexcept nogil:
+    cdef int64_t drop = world.material.standing[direction & 1] + bonus(world, target, bank, direction)
+    return memory_of(target).most_bank + drop
+
+
+cdef inline int64_t bonus(
+    World* world, const Pocket* target, const Pocket* bank, int direction
+) noexcept nogil:
+    """How much more of a drop than loose soil the bank has shown that it holds."""
+    cdef int64_t drop = surveyed_level(&world.site.relief, bank.i, bank.j)
+    drop -= surveyed_level(&world.site.relief, target.i, target.j)
+    return max(0, drop - world.slopes.gentle[direction & 1])
+
+
+cdef inline void loosen_in_place(World* world, Pocket* bank, int64_t level) noexcept nogil:
+    """What swells past the steel above waits in `scratch.spills`, until the soil is at rest."""
+    if bank.floor <= level:
+        return
+    cdef int64_t swelling = loosen(world, bank, level), fitting = min(swelling, room(bank))
+    bank.surface += fitting
+    wake_raised(world, bank)
+    if swelling > fitting:
+        world.scratch.spills.push_back(Parcel(Vec(bank.i + 0.5, bank.j + 0.5, 0), swelling - fitting))

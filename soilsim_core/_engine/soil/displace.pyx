@@ -1,0 +1,201 @@
+"""Move soil that is inside steel. The rules are in docs/model.md.
+
+Both passes work through `scratch.overfull`. Soil on bodies goes first, since it may overfill the ground.
+"""
+
+from libc.math cimport fabs
+from libc.stdint cimport int64_t
+
+from ..base.geometry cimport Vec, level_length, minus, round_down, times, transform
+from ..base.relief cimport QUANTA, SKY
+from ..data.body cimport point_in
+from ..data.lattice cimport (
+    GROUND, HOLE, STEP_I, STEP_J, VOID, Pocket, gaps_meet, ground_at, ground_beside, is_overfull, room,
+    top_beside,
+)
+from ..data.random cimport draw_fraction, shuffle
+from ..data.world cimport give, is_moving
+from .bank cimport cut_down
+
+# A wall moves horizontally unless that part of its motion is less than this share of the vertical part.
+cdef double LEAST_ADVANCE = 0.25
+
+
+cdef void displace_body_soil(World* world, Lattice* lattice) noexcept nogil:
+    cdef int[8] directions = [0, 1, 2, 3, 4, 5, 6, 7]
+    cdef Pocket* source
+    cdef int64_t excess
+    cdef size_t index
+    cdef int turn
+
+    for index in range(world.scratch.overfull.size()):
+        source = world.scratch.overfull[index]
+        if source.owner == GROUND or not is_overfull(source):
+            continue
+        excess = cut_down(world, source, source.ceiling)
+        shuffle(&world.chance, &directions[0], 8)
+        for turn in range(8):
+            if excess:
+                excess = walk_gaps(world, lattice, source, directions[turn], excess)
+        if excess:
+            give(world, source.column[0], excess)
+
+
+cdef void displace_terrain(World* world, Lattice* lattice) noexcept nogil:
+    cdef int directions[8]
+    cdef Pocket* source
+    cdef int64_t excess
+    cdef size_t index
+    cdef int ahead
+
+    for index in range(world.scratch.overfull.size()):
+        source = world.scratch.overfull[index]
+        if not is_overfull(source):
+            continue
+        excess = cut_down(world, source, source.ceiling)
+        ahead = order_directions(world, lattice, source, excess, directions)
+        excess = spread_rays(world, lattice, source, directions, ahead, excess)
+        if excess:
+            shuffle(&world.chance, directions + ahead, 8 - ahead)
+            excess = spread_rays(world, lattice, source, directions + ahead, 8 - ahead, excess)
+        if excess:
+            give(world, source.column[0], excess)
+    world.scratch.overfull.clear()
+
+
+cdef inline int64_t fill(World* world, Pocket* pocket, int64_t amount) noexcept nogil:
+    """Put in what fits, and return the rest."""
+    cdef int64_t part = min(amount, room(pocket))
+    if part <= 0:
+        return amount
+    give(world, pocket, part)
+    return amount - part
+
+
+cdef int64_t walk_gaps(
+    World* world, Lattice* lattice, Pocket* source, int direction, int64_t excess
+) noexcept nogil:
+    """Follow one ray from gap to gap, and return the soil that found no place."""
+    cdef bint over_ground = ground_at(lattice, source.i, source.j).owner == GROUND
+    cdef Pocket* current = source
+    cdef Pocket* top
+    cdef Pocket* gap
+    cdef Pocket* ground
+
+    while excess:
+        top = top_beside(lattice, current, direction)
+        ground = ground_beside(lattice, current, direction)
+        if ground.owner == HOLE or (ground.owner == VOID and over_ground):
+            break
+        gap = lowest_gap(top, current)
+        if gap != NULL:
+            excess, current = fill(world, gap, excess), gap
+        elif ground.ceiling > current.top:
+            give(world, ground, excess)
+            return 0
+        elif top.top < current.ceiling:
+            give(world, top, excess)
+            return 0
+        else:
+            break
+    return excess
+
+
+cdef inline Pocket* lowest_gap(Pocket* above, const Pocket* neighbour) noexcept nogil:
+    """Between two layers of a column, and open to the neighbour. Overlapping layers have none."""
+    cdef Pocket* gap = NULL
+    while above.below != NULL and above.below.below != NULL:
+        if above.bottom >= above.below.top and gaps_meet(neighbour, above.below):
+            gap = above.below
+        above = above.below
+    return gap
+
+
+cdef int64_t spread_rays(
+    World* world, Lattice* lattice, Pocket* source, const int* directions, int count, int64_t excess
+) noexcept nogil:
+    """Try the directions at distance 1, then 2, and so on, and return the soil that found no place."""
+    cdef Pocket* ends[8]
+    cdef const Pocket* steel = steel_over(source)
+    cdef int turn, running = count
+    for turn in range(count):
+        ends[turn] = source
+    while running:
+        for turn in range(count):
+            if ends[turn] == NULL:
+                continue
+            ends[turn] = ground_beside(lattice, ends[turn], directions[turn])
+            if ends[turn].owner != GROUND:
+                ends[turn] = NULL
+                running -= 1
+            elif ends[turn].ceiling == SKY:
+                give(world, ends[turn], excess)
+                return 0
+            else:
+                excess = fill(world, ends[turn], excess)
+                if not excess:
+                    return 0
+                if not are_one(world, steel, steel_over(ends[turn])):  # another body is a wall
+                    ends[turn] = NULL
+                    running -= 1
+    return excess
+
+
+cdef inline bint are_one(World* world, const Pocket* a, const Pocket* b) noexcept nogil:
+    return a.owner == b.owner or (is_moving(world, a) and is_moving(world, b))
+
+
+cdef int order_directions(
+    World* world, Lattice* lattice, const Pocket* source, int64_t excess, int* directions
+) noexcept nogil:
+    """Put first, shuffled, the directions that the steel pushes towards, and return how many they are."""
+    cdef Vec motion = push_on(world, source)
+    cdef bint is_shaving
+    cdef int forwards = 0, clear = 0, chosen, ahead = 0, behind = 8, direction
+
+    for direction in range(8):
+        forwards |= (motion.x * STEP_I[direction] + motion.y * STEP_J[direction] > 1e-6) << direction
+        # Where the steel stood a sub-step ago is the far side of it, whichever way it seems to move.
+        clear |= (not ground_beside(lattice, source, direction).marked) << direction
+    is_shaving = source.marked and excess <= QUANTA  # from under steel that was there already
+    chosen = (forwards & clear) or (forwards if is_shaving else 0) or clear or forwards
+    for direction in range(8):
+        if chosen & (1 << direction):
+            directions[ahead] = direction
+            ahead += 1
+        else:
+            behind -= 1
+            directions[behind] = direction
+    shuffle(&world.chance, directions, ahead)
+    if forwards:
+        lead_with_heading(world, motion, directions, ahead)
+    return ahead
+
+
+cdef inline const Pocket* steel_over(const Pocket* ground) noexcept nogil:
+    """The layer that makes the ground's ceiling."""
+    cdef const Pocket* steel = ground.column[0]
+    while steel.bottom != ground.ceiling:
+        steel = steel.below
+    return steel
+
+
+cdef Vec push_on(World* world, const Pocket* source) noexcept nogil:
+    """The horizontal motion of the steel over `source`, a cell long, or none."""
+    cdef const Pocket* steel = steel_over(source)
+    cdef Vec point = point_in(steel, steel.bottom), moved
+    if not is_moving(world, steel):
+        return Vec(0, 0, 0)
+    moved = minus(point, transform(&world.bodies[steel.owner].move.undo, point))
+    if level_length(moved) <= max(LEAST_ADVANCE * fabs(moved.z), 1e-6):
+        return Vec(0, 0, 0)
+    return times(moved, 1 / level_length(moved))
+
+
+cdef void lead_with_heading(World* world, Vec motion, int* directions, int count) noexcept nogil:
+    """Start with a direction that is the motion's own on average, or soil would drift to one side."""
+    cdef double dither = draw_fraction(&world.chance)
+    cdef int di = round_down(motion.x + dither), dj = round_down(motion.y + dither), turn
+    for turn in range(count):
+        if STEP_I[directions[turn]] == di and STEP_J[directions[turn]] == dj:
+            directions[0], directions[turn] = directions[turn], directions[0]

@@ -1,0 +1,1 @@
+"""Advance the simulation: which bodies move when, and the order of the stages. Start at `step`."""

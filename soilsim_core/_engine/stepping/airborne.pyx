@@ -1,0 +1,111 @@
+"""A body that touches nothing has a lattice of its own, which travels and yaws with it.
+
+Translation and swing then change nothing and cost nothing. Only tilt moves the load.
+"""
+
+from libc.math cimport atan2, cos, sin
+from libc.stdint cimport int64_t
+
+from ..base.geometry cimport (
+    Box, Frame, Vec, box_around, cross, length, minus, motion_between, rotate, round_down, transform,
+    translation, transposed, upward,
+)
+from ..base.relief cimport QUANTA
+from ..bodies.carry cimport place_and_carry
+from ..bodies.chute cimport slide_off
+from ..bodies.place cimport shift
+from ..data.body cimport link_all, payload, reset_ceilings, unlink_all
+from ..data.lattice cimport TILE, Pocket, depth, is_overfull
+from ..data.world cimport Parcel, wake_raised
+from ..forces.wrench cimport lose_touch, weigh
+from ..soil.displace cimport displace_body_soil
+from ..soil.fall cimport fall
+from ..soil.relax cimport relax
+from .grounded cimport settle_site
+
+# Radians. Up to this tilt, columns only rise and sink. Resampling would spread the load each time it rocks.
+cdef double MOST_SKEW = 0.16
+
+cdef enum:
+    CRUMBS = QUANTA // 16  # mean depth; skew understates a steep floor, on which these would linger
+
+
+cdef void take_off(Body* body) noexcept nogil:
+    """Keep the footprint as it is, but near the origin, so that the air needs few tiles."""
+    cdef Vec centre = transform(&body.footprint.frame, body.box.centre)
+    cdef int di = TILE // 2 - round_down(centre.x), dj = TILE // 2 - round_down(centre.y)
+    shift(body, di, dj, -round_down(centre.z) * QUANTA)
+    reset_ceilings(&body.footprint)
+    lose_touch(body)
+    body.unsettled = True
+
+
+cdef void tilt_in_air(World* world, Body* body) noexcept nogil:
+    """Place the body at its true tilt, about its centre."""
+    cdef Frame rows = transposed(&body.footprint.frame), frame
+    cdef int64_t load = payload(body)
+    cdef bint is_crumbs = load < CRUMBS * <int64_t>body.footprint.pockets.size()
+    if not load:
+        # With nothing to resample, it can line up with its lattice, where walls take the least room.
+        body.footprint.frame = translation(minus(Vec(TILE / 2.0, TILE / 2.0, 0), body.box.centre))
+        frame = least_yawed(body)
+    elif not is_crumbs and length(minus(cross(rows.x, rows.y), upward(&body.frame))) < MOST_SKEW:
+        rows.z = upward(&body.frame)
+        frame = transposed(&rows)
+    else:
+        frame = least_yawed(body)
+    frame.origin = minus(transform(&body.footprint.frame, body.box.centre), rotate(&frame, body.box.centre))
+    place_and_carry(world, body, &frame)
+    world.scratch.spills.swap(world.scratch.strays)
+    settle_in_air(world, body)
+
+
+cdef Frame least_yawed(Body* body) noexcept nogil:
+    """The body's true axes, swung as near to its footprint's as they go."""
+    cdef Frame motion = motion_between(&body.frame, &body.footprint.frame), yaw = translation(Vec(0, 0, 0))
+    cdef double angle = atan2(motion.x.y - motion.y.x, motion.x.x + motion.y.y)
+    yaw.x, yaw.y = Vec(cos(angle), sin(angle), 0), Vec(-sin(angle), cos(angle), 0)
+    return Frame(
+        rotate(&yaw, body.frame.x), rotate(&yaw, body.frame.y), rotate(&yaw, body.frame.z), Vec(0, 0, 0)
+    )
+
+
+cdef void settle_in_air(World* world, Body* body) noexcept nogil:
+    """Bring the load to rest, and let fall what slides off."""
+    cdef Pocket* pocket
+    cdef size_t index
+
+    body.unsettled = False
+    if payload(body):
+        link_all(&world.air, &body.footprint)
+        for index in range(body.footprint.pockets.size()):
+            pocket = &body.footprint.pockets[index]
+            if depth(pocket) > 0:
+                wake_raised(world, pocket)
+            if is_overfull(pocket):
+                world.scratch.overfull.push_back(pocket)
+        displace_body_soil(world, &world.air)
+        world.scratch.overfull.clear()
+        relax(world, &world.air)
+        while slide_off(world, body):
+            relax(world, &world.air)
+        unlink_all(&world.air, &body.footprint)
+    weigh(world, body)
+    let_spills_fall(world, body)
+
+
+cdef void let_spills_fall(World* world, Body* body) noexcept nogil:
+    cdef Frame to_site = motion_between(&body.footprint.frame, &body.frame)
+    cdef Box box = box_around(&body.frame, &body.box)
+    cdef double middle = transform(&body.footprint.frame, body.box.centre).z
+    cdef Parcel spill
+    cdef size_t index
+
+    # Soil that falls into the site's void adds to the spills, so these move out of its way.
+    world.scratch.strays.swap(world.scratch.spills)
+    for index in range(world.scratch.strays.size()):
+        spill = world.scratch.strays[index]
+        spill.point = transform(&to_site, Vec(spill.point.x, spill.point.y, middle))
+        fall(world, Vec(spill.point.x, spill.point.y, box.centre.z - box.half.z), box.centre, spill.amount)
+    world.scratch.strays.clear()
+    settle_site(world)

@@ -1,0 +1,125 @@
+"""A body that is added in the ground, or jumps into it, changes nothing until it has to.
+
+It lies dormant: off the site's lattice, with its load held as it lay. So it can jump out again without a
+trace. It wakes when it moves, or when soil or another body comes near. The soil above its steel then stays
+where it is. Terrain has no overhangs, so that counts as load, and is left behind if the body jumps out.
+"""
+
+from libc.stdint cimport int64_t, uint64_t
+
+from ..base.geometry cimport Box, Frame, Vec, box_around, corner, length, minus, transform
+from ..base.relief cimport ABYSS, QUANTA, SKY
+from ..bodies.clearance cimport are_within, has_ground_changed_near, is_covered
+from ..bodies.path cimport frame_of
+from ..data.body cimport Footprint, payload
+from ..data.lattice cimport GROUND, Pocket, depth, ground_at, ground_level
+from ..data.world cimport give
+from ..forces.wrench cimport weigh
+from ..soil.bank cimport cut_down
+
+cdef double WAKING_GAP = 2  # cells; another body cannot cross this in one sub-step
+# Cells that it may be moved. Rounding wakes no body, and noise wakes none that the ground covers.
+cdef double STILL = 1e-3
+cdef double STILL_IF_COVERED = 1
+
+
+cdef void make_dormant(World* world, Body* body) noexcept nogil:
+    body.is_dormant, body.unsettled, body.dormant_revision = True, False, world.site.revision
+    body.dormant_frame = body.frame
+    weigh(world, body)
+
+
+cdef bint is_beside_dormant(World* world, Body* body) noexcept nogil:
+    """Does it touch a dormant body that is jumping with it?"""
+    cdef Body* other
+    cdef size_t index
+    for index in range(world.bodies.size()):
+        other = &world.bodies[index]
+        if other.is_dormant and other.is_jumping and are_within(body, other, WAKING_GAP):
+            return True
+    return False
+
+
+cdef bint moves_enough_to_wake(World* world, Body* body) noexcept nogil:
+    """For a dormant body, in the step in hand."""
+    cdef Frame goal = frame_of(world, &body.path.goal)
+    cdef double distance = 0
+    cdef Vec point, move
+    cdef int index
+    for index in range(8):
+        point = corner(&body.box, index)
+        move = minus(transform(&goal, point), transform(&body.dormant_frame, point))
+        distance = max(distance, length(move))
+    return distance > STILL_IF_COVERED or (distance > STILL and not is_covered(world, body))
+
+
+cdef bint must_wake(World* world, Body* body) noexcept nogil:
+    """For a dormant body: has soil reached it, or is a body that touches it moving or holding soil?"""
+    cdef uint64_t since = body.dormant_revision
+    cdef Body* other
+    cdef size_t index
+    body.dormant_revision = world.site.revision
+    if body.unsettled:
+        return True
+    if not body.is_jumping and has_ground_changed_near(world, body, since) and not is_covered(world, body):
+        return True
+    for index in range(world.bodies.size()):
+        other = &world.bodies[index]
+        if (other.needs_substep or not other.is_dormant) and are_within(body, other, WAKING_GAP):
+            if other.needs_substep or payload(other):
+                return True
+    return False
+
+
+cdef void embed(World* world, Body* body) noexcept nogil:
+    """For a waking body that has just been linked. What its steel takes up is left to be displaced."""
+    cdef Pocket* pocket
+    cdef Pocket* ground
+    cdef int64_t level = ABYSS, part
+    cdef size_t index
+    for index in range(body.footprint.pockets.size()):
+        pocket = &body.footprint.pockets[index]
+        ground = ground_at(&world.site, pocket.i, pocket.j)
+        if pocket.below.owner != pocket.owner:
+            level = ground.surface
+            if level > ground.ceiling:
+                part = cut_down(world, ground, ground.ceiling)
+                ground.surface += part
+        part = min(min(level, pocket.ceiling) - pocket.surface, ground.surface - ground.ceiling)
+        if part > 0 and ground.owner == GROUND:
+            ground.surface -= part
+            give(world, pocket, part)
+
+
+cdef void leave_overburden(World* world, Body* body) noexcept nogil:
+    """For a body that has just been unlinked. The top of its load drops straight down."""
+    cdef Footprint* load = &body.footprint
+    cdef int64_t low = ABYSS, high = SKY, middle, part
+    cdef Pocket* pocket
+    cdef size_t index
+    while low < high:
+        middle = (low + high) >> 1
+        if soil_above(load, middle) > body.overburden:
+            low = middle + 1
+        else:
+            high = middle
+    for index in range(load.pockets.size()):
+        pocket = &load.pockets[index]
+        part = min(pocket.surface - high, depth(pocket))
+        if part > 0:
+            pocket.surface -= part
+            give(world, ground_at(&world.site, pocket.i, pocket.j), part)
+
+
+cdef inline int64_t soil_above(Footprint* load, int64_t level) noexcept nogil:
+    cdef int64_t total = 0
+    cdef size_t index
+    for index in range(load.pockets.size()):
+        total += min(max(load.pockets[index].surface - level, 0), depth(&load.pockets[index]))
+    return total
+
+
+cdef bint is_buried(World* world, Body* body) noexcept nogil:
+    cdef Box box = box_around(&body.frame, &body.box)
+    cdef int64_t beside = ground_level(&world.site, body.footprint.i - 1, body.footprint.j - 1)
+    return (box.centre.z + box.half.z) * QUANTA < beside

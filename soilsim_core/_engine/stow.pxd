@@ -1,6 +1,0 @@
-from .body cimport Body
-from .world cimport World
-
-
-cdef void plan_stowing(World* world) noexcept nogil
-cdef bint must_unstow(World* world, Body* body) noexcept nogil

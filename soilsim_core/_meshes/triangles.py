@@ -1,0 +1,64 @@
+"""Loose triangles, in which all formats meet."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .._support.extras import needing
+from .limits import check_count
+
+Triangles = NDArray[np.float64]  # shape (n, 3, 3): triangle, corner, axis
+
+
+def joined(parts: Iterable[Triangles]) -> Triangles:
+    """Stops drawing on `parts` as soon as they are too many."""
+    kept, count = [np.empty((0, 3, 3))], 0
+    for part in parts:
+        count += len(part)
+        check_count(count)
+        kept.append(part)
+    return np.concatenate(kept)
+
+
+def transformed(triangles: Triangles, matrix: NDArray[np.float64]) -> Triangles:
+    return np.asarray(triangles @ matrix[:3, :3].T + matrix[:3, 3])
+
+
+def welded(triangles: Triangles) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
+    """Vertices and faces, with one vertex for all corners at the same place."""
+    corners = triangles.reshape(-1, 3)
+    order = np.lexsort(corners.T)  # several times as fast as np.unique of rows
+    ordered = corners[order]
+    is_new = np.append(True, (ordered[1:] != ordered[:-1]).any(axis=1))
+    faces = np.empty(len(corners), dtype=np.int64)
+    faces[order] = np.cumsum(is_new) - 1
+    return ordered[is_new], faces.reshape(-1, 3)
+
+
+def triangulated(corners: NDArray[np.float64], corner_counts: ArrayLike) -> Triangles:
+    """Cut up polygons, whose corners follow each other in `corners`."""
+    counts = np.asarray(corner_counts, dtype=np.int64)
+    starts = np.cumsum(counts) - counts
+    return joined(
+        _cut(corners[starts[counts == count, None] + np.arange(count)])
+        for count in np.unique(counts[counts >= 3])
+    )
+
+
+def _cut(polygons: NDArray[np.float64]) -> Triangles:
+    """A fan would close the mouth of a concave polygon, such as a bucket's side plate."""
+    fans = polygons[:, [(0, corner, corner + 1) for corner in range(1, polygons.shape[1] - 1)]]
+    turns = np.cross(fans[:, :, 1] - fans[:, :, 0], fans[:, :, 2] - fans[:, :, 0])
+    normals = turns.sum(axis=1)
+    folded = ((turns * normals[:, None]).sum(axis=2) < 0).any(axis=1)
+    return joined([fans[~folded].reshape(-1, 3, 3), *map(_clip_ears, polygons[folded], normals[folded])])
+
+
+def _clip_ears(polygon: NDArray[np.float64], normal: NDArray[np.float64]) -> Triangles:
+    with needing("meshes"):
+        from mapbox_earcut import triangulate_float64
+
+    outline = np.ascontiguousarray(np.delete(polygon, abs(normal).argmax(), axis=1))
+    ears: NDArray[np.uint32] = triangulate_float64(outline, np.array([len(outline)], dtype=np.uint32))
+    return np.asarray(polygon[ears.reshape(-1, 3)])

@@ -1,0 +1,1 @@
+"""A tool's shape from a URDF or xacro description."""

@@ -1,0 +1,60 @@
+"""Measure the room that a shape has for soil, whichever way up it is drawn."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._engine.simplify import simplify
+from ..triangles import Triangles, welded
+
+_VOXELS = 40  # along each side of the shape's bounding box
+_SAMPLES_PER_VOXEL = 2
+_SAMPLES_AT_ONCE = 500_000
+_WALLS = 4  # of the six directions: a floor, a back and two sides
+
+
+class Room(NamedTuple):
+    """In cubic metres."""
+
+    hollow: float  # walled in, yet open to the outside
+    solid: float  # steel, and what it seals
+
+
+def room_in(triangles: Triangles) -> Room:
+    low, size = triangles.min(axis=(0, 1)), np.ptp(triangles, axis=(0, 1))
+    if size.min() < 1e-6:
+        return Room(0.0, 0.0)
+    vertices, faces = simplify(*welded((triangles - low) / size * (_VOXELS - 1) + 1.5), 1.0)
+    steel = _voxels_on(vertices[faces])
+    air = _outside(steel)
+    walls = np.zeros(steel.shape, dtype=np.int64)
+    for axis in range(3):
+        walls += np.logical_or.accumulate(steel, axis)
+        walls += np.flip(np.logical_or.accumulate(np.flip(steel, axis), axis), axis)
+    voxel = float(np.prod(size / _VOXELS))
+    return Room(int((air & (walls >= _WALLS)).sum()) * voxel, int((~air).sum()) * voxel)
+
+
+def _voxels_on(triangles: Triangles) -> NDArray[np.bool_]:
+    """Those that the triangles pass through, with a layer of air all round."""
+    steel = np.zeros((_VOXELS + 2,) * 3, dtype=np.bool_)
+    longest = np.linalg.norm(triangles - np.roll(triangles, 1, axis=1), axis=2).max(axis=1)
+    divisions = np.ceil(longest * _SAMPLES_PER_VOXEL).astype(np.int64)
+    for count in np.unique(divisions):
+        first, second = np.triu_indices(count + 1)
+        weights = np.column_stack([first, second - first, count - second]) / count
+        alike = triangles[divisions == count]
+        for batch in np.array_split(alike, len(alike) * len(weights) // _SAMPLES_AT_ONCE + 1):
+            steel[tuple((weights @ batch).astype(np.int64).reshape(-1, 3).T)] = True
+    return steel
+
+
+def _outside(steel: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Flood fill from a corner."""
+    air = np.zeros_like(steel)
+    air[0, 0, 0], count = True, 0
+    while count < (count := int(air.sum())):
+        for axis in range(3):
+            air |= (np.roll(air, 1, axis) | np.roll(air, -1, axis)) & ~steel
+    return air

@@ -1,0 +1,1 @@
+"""The .soilsim file, and its earlier formats."""

@@ -1,0 +1,1 @@
+"""Surveys as text, the way that people and spreadsheets write them."""

@@ -1,0 +1,1 @@
+"""Lay rasters, points and triangles on a site's cells."""

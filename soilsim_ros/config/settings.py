@@ -1,0 +1,137 @@
+"""The node's parameters, and the settings that they make."""
+
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from soilsim_core import Soil, Terrain, check_fits
+from soilsim_core.limits import MAX_GRAVITY, MIN_GRAVITY
+from soilsim_core.soil import EARTH_GRAVITY
+from soilsim_ros.config import saves
+from soilsim_ros.config.body import BodySettings, body_parameters, possible_names, read_body
+from soilsim_ros.config.design import Design
+from soilsim_ros.config.link_shapes import with_link_shapes
+from soilsim_ros.config.maps import MAP_NAMES, MapSettings, map_parameters, read_design, read_maps
+from soilsim_ros.config.paths import resolve
+from soilsim_ros.config.site import SITE_NAMES, Survey, read_site, site_parameters
+from soilsim_ros.config.soil import SOIL_NAMES, read_soil, soil_parameters
+from soilsim_ros.config.types import Frame, Integer, Names, Parameter, Real, Text
+from soilsim_ros.errors import ParameterError, blaming
+from soilsim_ros.tf.jumps import MotionLimits
+
+BODIES = Names("bodies", "The tools. Each name has a section of parameters of its own.", [])
+GENERAL = (
+    Frame("frame_id", "The frame that the site is fixed in, with z up.", "map"),
+    Real("gravity", "1.62 on the Moon.", EARTH_GRAVITY, low=MIN_GRAVITY, high=MAX_GRAVITY, unit="m/s2"),
+    Integer("seed", "One seed and one set of transforms give one result.", 0, low=0, high=2**63 - 1),
+    Real(
+        "max_speed",
+        "A body that moves faster jumps, and cuts nothing.",
+        15.0,
+        low=0.001,
+        high=1e9,
+        unit="m/s",
+    ),
+    Real("max_gap", "A body jumps across a longer silence on TF.", 1.0, low=0.001, high=1e6, unit="s"),
+    Real("max_noise", "The most noise to filter out of a link on TF.", 0.05, low=0.0, high=1.0, unit="m"),
+    Real("rates.step", "How often to step and publish ~/state.", 100.0, low=1.0, high=1000.0, unit="Hz"),
+    Real("rates.body_soil", "The highest rate of ~/body_soil.", 30.0, low=0.01, high=1000.0, unit="Hz"),
+    Real("rates.map", "The highest rate of each map and of ~/markers.", 5.0, low=0.01, high=100.0, unit="Hz"),
+    Text("save_folder", "The one folder that ~/save and ~/load reach.", saves.default_folder()),
+    BODIES,
+)
+SECTIONS = {"terrain", "soil", "maps", "design", *(parameter.name.partition(".")[0] for parameter in GENERAL)}
+_SHORTHANDS = {"terrain": "terrain.file", "design": "design.file", "soil": "soil.preset"}
+
+
+@dataclass(frozen=True)
+class Settings:
+    frame_id: str
+    terrain: Terrain | None  # None if it comes on a topic
+    survey: Survey | None  # None for level ground
+    design: Design | None
+    maps: MapSettings
+    soil: Soil
+    gravity: float
+    seed: int
+    limits: MotionLimits
+    max_noise: float
+    bodies: dict[str, BodySettings]
+    save_folder: Path
+    step_rate: float
+    body_soil_rate: float
+    map_rate: float
+
+
+def parameters_for(given: dict[str, Any]) -> list[Parameter]:
+    """Every parameter that exists, with the site and the bodies that `given` chooses."""
+    of_bodies = (each for body in _body_names(given) for each in body_parameters(body, given))
+    return [*GENERAL, *soil_parameters(given), *site_parameters(given), *map_parameters(given), *of_bodies]
+
+
+def read_settings(given: dict[str, Any]) -> Settings:
+    """Check values given by dotted name, such as `terrain.size`, add the defaults, and read any files."""
+    # Before the values, since a misspelt name also leaves one missing.
+    _refuse_unknown(given)
+    values = {parameter.name: parameter.read(given) for parameter in parameters_for(given)}
+    bodies = with_link_shapes({name: read_body(name, given) for name in values["bodies"]})
+    maps = read_maps(given)
+    terrain, survey = read_site(given)
+    for name, body in bodies.items():
+        if body.shape and terrain:
+            with blaming(name):
+                check_fits(body.shape, terrain)
+    with blaming("save_folder"):
+        save_folder = resolve(values["save_folder"])
+    return Settings(
+        frame_id=values["frame_id"],
+        terrain=terrain,
+        survey=survey,
+        design=read_design(given, terrain),
+        maps=maps,
+        soil=read_soil(given),
+        gravity=values["gravity"],
+        seed=values["seed"],
+        limits=MotionLimits(values["max_speed"], values["max_gap"]),
+        max_noise=values["max_noise"],
+        bodies=bodies,
+        save_folder=save_folder,
+        step_rate=values["rates.step"],
+        body_soil_rate=values["rates.body_soil"],
+        map_rate=values["rates.map"],
+    )
+
+
+def check_body_name(name: str) -> None:
+    if not (name.isascii() and name.isidentifier()):
+        raise ParameterError(
+            f"a body's name is letters, digits and _, and starts with no digit: not {name!r}"
+        )
+    if name in SECTIONS:
+        raise ParameterError(f"bodies: '{name}' is the name of a parameter, so a body cannot have it")
+
+
+def _body_names(given: dict[str, Any]) -> list[str]:
+    names: list[str] = BODIES.read(given)
+    for name in names:
+        check_body_name(name)
+    return names
+
+
+def _refuse_unknown(given: dict[str, Any]) -> None:
+    bodies = _body_names(given)
+    known = SITE_NAMES.union(
+        SOIL_NAMES, MAP_NAMES, (parameter.name for parameter in GENERAL), *map(possible_names, bodies)
+    )
+    # A misspelt `bodies` comes first: it makes every body's section unknown too.
+    for name in sorted(given.keys() - known, key=lambda name: ("." in name, name)):
+        section = name.partition(".")[0]
+        close = get_close_matches(name, known, n=1)
+        if section.isidentifier() and section not in SECTIONS and name in possible_names(section):
+            hint = f": '{section}' is not in bodies, which is [{', '.join(bodies)}]"
+        elif name in _SHORTHANDS:
+            hint = f": did you mean {_SHORTHANDS[name]}?"
+        else:
+            hint = f": did you mean {close[0]}?" if close else ""
+        raise ParameterError(f"unknown parameter {name}{hint}")

@@ -1,0 +1,94 @@
+"""The self-contained demo: starts the node and the excavator, watches them, and draws them."""
+
+import argparse
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import rclpy
+from ament_index_python import get_package_prefix, get_package_share_path
+from rclpy.signals import SignalHandlerOptions
+
+from soilsim_ros.demo import animation, picture
+from soilsim_ros.demo.isolation import isolate
+from soilsim_ros.demo.watcher import FRAMES_PER_SECOND, Spectator
+from soilsim_ros.node.process import spin, stop_signals
+
+_TIME_LIMIT = 120.0  # seconds: several times what the job takes
+_STILL_SIZE = (1200, 640)
+_FILM_SIZE = (840, 480)
+
+
+def main() -> None:
+    output = _output_path()
+    isolate()
+    parameters = get_package_share_path("soilsim") / "config" / "soilsim.yaml"
+    films = output.suffix.lower() == ".gif"
+    options = ["--ros-args", "--params-file", str(parameters), "-p", "maps.layers:=[loose_depth]"]
+    if films:
+        options += ["-p", f"rates.map:={2 * FRAMES_PER_SECOND}"]
+    deadline = time.monotonic() + _TIME_LIMIT
+    rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
+    spectator = Spectator(films=films)  # first, so that the others find it as they start
+    with (
+        stop_signals() as stopped,
+        _running("soilsim_node", *options) as node,
+        _running("demo_excavator") as excavator,
+    ):
+
+        def over() -> bool:
+            if stopped():
+                sys.exit(0)
+            if node.poll() is not None or excavator.poll() is not None:
+                sys.exit("demo: the node or the excavator ended early")
+            if time.monotonic() > deadline:
+                sys.exit(f"demo: no result after {_TIME_LIMIT:g} s: is UDP on localhost blocked?")
+            return spectator.has_seen_the_end()
+
+        spin(spectator, until=over)
+    print(spectator.summary(), flush=True)
+    if films:
+        _save_film(spectator.film, output)
+    else:
+        (still,) = picture.draw([spectator.sight()], _STILL_SIZE)
+        still.save(output, format="PNG", optimize=True)
+    print(f"Wrote {output}")
+
+
+def _save_film(film: dict[int, picture.Sight], output: Path) -> None:
+    if not film:
+        sys.exit("demo: saw nothing of the work cycle: is this computer very busy?")
+    print(f"Drawing {len(film)} frames", flush=True)
+    # A frame lasts until the next, since a busy computer may have missed some.
+    milliseconds = np.diff([*film, max(film) + 1]) * round(1000 / FRAMES_PER_SECOND)
+    animation.save_gif(list(picture.draw(list(film.values()), _FILM_SIZE)), milliseconds.tolist(), output)
+
+
+def _output_path() -> Path:
+    parser = argparse.ArgumentParser(description="Digs a trench, and draws it from the node's topics.")
+    kinds = "a .png of the result, or a .gif of a work cycle (default: %(default)s)"
+    parser.add_argument("-o", "--output", type=Path, default=Path("demo.png"), help=kinds)
+    output: Path = parser.parse_args().output.absolute()
+    if (
+        output.suffix.lower() not in (".png", ".gif")
+        or output.is_dir()
+        or not os.access(output.parent, os.W_OK)
+    ):
+        parser.error(f"{output} must be a .png or .gif file, in a folder that exists and can be written to")
+    return output
+
+
+@contextmanager
+def _running(program: str, *arguments: str) -> Iterator[subprocess.Popen[bytes]]:
+    with subprocess.Popen(
+        [Path(get_package_prefix("soilsim"), "lib", "soilsim", program), *arguments]
+    ) as child:
+        try:
+            yield child
+        finally:
+            child.terminate()

@@ -1,0 +1,1 @@
+"""The ground, loads and forces as coloured triangles, for any viewer."""

@@ -1,0 +1,59 @@
+"""The colours of soil and steel, and daylight on them.
+
+RViz lights plain triangles from the camera, which flattens a trench, and only on one side. It leaves
+triangles with colours of their own unlit, so the light is mixed into those.
+"""
+
+import numpy as np
+
+from soilsim_ros.drawing.surface import Floats
+
+Colour = tuple[float, float, float]
+
+UNTOUCHED: Colour = (0.74, 0.70, 0.55)
+LOOSE: Colour = (0.62, 0.42, 0.25)
+STEEL: Colour = (0.42, 0.45, 0.50)
+FORCE: Colour = (0.90, 0.10, 0.12)
+_SHALLOW_CUT: Colour = (0.76, 0.58, 0.36)
+_DEEP_CUT: Colour = (0.47, 0.36, 0.27)
+
+# In cells, so that a sandbox looks as a quarry does.
+_COVERING_DEPTH = 0.25  # a thinner cut or layer lets the old colour through
+_DEEP = 24.0
+
+_SUN = (0.64, 0.12, 0.76)  # towards it
+_SKYLIGHT, _SUNLIGHT = 0.5, 0.62
+
+
+def soil_colours(cut: Floats, loose: Floats) -> Floats:
+    """(nx, ny, 3), from grids of the depth in cells of the bank that is gone, and of the loose soil."""
+    exposed = _blend(_SHALLOW_CUT, _DEEP_CUT, cut / _DEEP)
+    # A wall is drawn from the untouched cell at its top, which must have the wall's colour.
+    bank = _blend(UNTOUCHED, exposed, _greatest_around(cut) / _COVERING_DEPTH)
+    return _blend(bank, LOOSE, loose / _COVERING_DEPTH)
+
+
+def light_on_slopes(along_x: Floats, along_y: Floats) -> Floats:
+    """A factor for the colours of ground that rises so."""
+    upward = 1 / np.sqrt(1 + along_x**2 + along_y**2)
+    sunward = (_SUN[2] - _SUN[0] * along_x - _SUN[1] * along_y) * upward
+    return np.asarray(_SKYLIGHT + _SUNLIGHT * np.maximum(sunward, 0.0))
+
+
+def lit_faces(triangles: Floats, colour: Colour) -> Floats:
+    """(n, 3, 3) colours of the corners. Both sides are alike, since a plate has no inside."""
+    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    sunward = abs(normals @ _SUN) / np.maximum(np.linalg.norm(normals, axis=1), np.finfo(float).tiny)
+    return np.broadcast_to((_SKYLIGHT + _SUNLIGHT * sunward)[:, None, None] * colour, triangles.shape)
+
+
+def _greatest_around(values: Floats) -> Floats:
+    greatest = values.copy()
+    for grid in (greatest, greatest.T):
+        grid[1:] = np.fmax(grid[1:], grid[:-1])
+        grid[:-1] = np.fmax(grid[:-1], grid[1:])
+    return greatest
+
+
+def _blend(under: Colour | Floats, over: Colour | Floats, share: Floats) -> Floats:
+    return np.asarray(under + np.subtract(over, under) * share.clip(0.0, 1.0)[..., None])

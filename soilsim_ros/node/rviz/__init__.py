@@ -1,0 +1,1 @@
+"""What RViz shows: the markers, and the view that it opens with."""

@@ -1,0 +1,102 @@
+"""Markers of each body's steel, its load and the force on it.
+
+All three are fixed in the body's frame, so that RViz moves them together between messages.
+"""
+
+import math
+
+import numpy as np
+
+from soilsim_core import Body, Mesh
+from soilsim_ros.drawing import shading
+from soilsim_ros.drawing.body_shapes import ARROW_THICKNESS, diameter, force_arrow, load_surface
+from soilsim_ros.drawing.surface import Floats
+from soilsim_ros.node.rviz import serialization
+from soilsim_ros.node.rviz.serialization import Key, Place
+from soilsim_ros.session.simulation import Simulation
+from soilsim_ros.tf.transform import Transform
+
+_TRIANGLES_AT_ONCE = 4000  # so that a detailed mesh is spread over messages
+_OUTLINE_VERTICES = 200  # are enough to tell where a body is
+_UNSEEN = 1e-3  # in diameters of the body: a smaller change is not worth a message
+
+
+class BodyMarkers:
+    def __init__(self, simulation: Simulation) -> None:
+        self._simulation = simulation
+        self._figures: dict[tuple[str, int, Place], _Figure] = {}
+
+    def picture(self) -> dict[Key, bytes]:
+        simulation = self._simulation
+        picture: dict[Key, bytes] = {}
+        known, self._figures = self._figures, {}
+        for name, shape, place in self._present():
+            identity = name, id(shape), place
+            figure = self._figures[identity] = known.get(identity) or _Figure(name, shape, place)
+            picture |= figure.steel
+            if body := simulation.simulator.bodies.get(name):
+                picture |= figure.load(body, simulation.simulator.terrain.cell_size) | figure.force(body)
+        return picture
+
+    def _present(self) -> list[tuple[str, Mesh, Place]]:
+        simulation = self._simulation
+        site = simulation.settings.frame_id
+        followed = simulation.bodies.items()
+        return [
+            *((name, body.shape, Place(body.frame)) for name, body in followed if body.shape),
+            *((b.name, b.shape, Place(site, Transform.of(b.pose))) for b in simulation.parked),
+        ]
+
+
+class _Figure:
+    """One body's markers, each kept until it changes."""
+
+    def __init__(self, name: str, shape: Mesh, place: Place) -> None:
+        self._name, self._place = name, place
+        self._shape = shape  # keeps its id from being used again
+        self._outline = shape.vertices[:: math.ceil(len(shape.vertices) / _OUTLINE_VERTICES)]
+        self._size = diameter(self._outline)
+        self._load: dict[Key, bytes] = {}
+        self._load_shows = np.full(4, np.inf)
+        self._arrow = np.full((2, 3), np.inf)
+        self.steel: dict[Key, bytes] = {}
+        for number, first in enumerate(range(0, len(shape.faces), _TRIANGLES_AT_ONCE)):
+            key = Key(f"bodies/{name}", number)
+            corners = shape.vertices[shape.faces[first : first + _TRIANGLES_AT_ONCE]]
+            self.steel[key] = serialization.triangles(
+                key, place, corners, shading.lit_faces(corners, shading.STEEL)
+            )
+
+    def load(self, body: Body, cell_size: float) -> dict[Key, bytes]:
+        points = body.soil_points()
+        if not len(points):
+            return {}
+        axes, origin = _axes(body), body.pose.position
+        depth = body.payload_volume / (len(points) * cell_size**2)
+        shows = np.append(axes @ (points.mean(axis=0) - origin), depth)
+        if abs(shows - self._load_shows).max() > _UNSEEN * self._size:
+            key = Key(f"loads/{self._name}")
+            corners, colours = load_surface(points, cell_size)
+            corners = (corners.reshape(-1, 3) - origin) @ axes.T
+            self._load_shows, self._load = (
+                shows,
+                {key: serialization.triangles(key, self._place, corners, colours)},
+            )
+        return self._load
+
+    def force(self, body: Body) -> dict[Key, bytes]:
+        axes = _axes(body)
+        arrow = force_arrow(body.force, self._outline @ axes, axes[1])
+        if arrow is None:
+            return {}
+        arrow = arrow @ axes.T
+        if abs(arrow - self._arrow).max() > _UNSEEN * self._size:
+            self._arrow = arrow
+        key, thickness = Key(f"forces/{self._name}"), ARROW_THICKNESS * self._size
+        return {key: serialization.arrow(key, self._place, self._arrow, thickness, shading.FORCE)}
+
+
+def _axes(body: Body) -> Floats:
+    """As rows, in the site's frame."""
+    turn = Transform(0.0, 0.0, 0.0, *body.pose.orientation)
+    return np.array([turn.apply(1.0, 0.0, 0.0), turn.apply(0.0, 1.0, 0.0), turn.apply(0.0, 0.0, 1.0)])

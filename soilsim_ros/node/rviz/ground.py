@@ -1,0 +1,101 @@
+"""The ground as a marker for each tile, redrawn a tile at a time."""
+
+from itertools import count
+
+import numpy as np
+
+from soilsim_core import Simulator
+from soilsim_core.terrain import Window
+from soilsim_ros.drawing.quadtree import Tile, Tiling, smallest_tiles
+from soilsim_ros.drawing.tile_surface import TileSurface
+from soilsim_ros.node.rviz import serialization
+from soilsim_ros.node.rviz.serialization import Key, Place
+from soilsim_ros.tf.transform import Transform
+
+# A tile's rim, and the slope there, depend on this many cells beyond it.
+_RIM = 2
+# Past this many changed windows, as after a load, it is quicker to look at every tile than at each window.
+_MANY_CHANGES = 64
+
+
+class GroundMarkers:
+    def __init__(self, frame: str, simulator: Simulator) -> None:
+        self.picture: dict[Key, bytes] = {}
+        self._frame = frame
+        self._drawn: dict[Tile, tuple[Key, TileSurface]] = {}
+        self._stale: dict[Tile, None] = {}  # a queue with no repeats
+        self._retiring: set[Tile] = set()
+        self._simulator, self._revision, self._tiling = simulator, 0, Tiling(simulator.terrain.shape)
+
+    @property
+    def is_up_to_date(self) -> bool:
+        """As of the last `look`."""
+        return not self._stale
+
+    def look(self, simulator: Simulator) -> None:
+        """Find what must be redrawn."""
+        is_new = simulator is not self._simulator
+        if is_new:
+            self._simulator, self._revision, self._tiling = simulator, 0, Tiling(simulator.terrain.shape)
+        changes, self._revision = simulator.changes(self._revision), simulator.revision
+        if is_new or len(changes) > _MANY_CHANGES:
+            self._tiling.note_work(tile for window in changes for tile in smallest_tiles(window))
+            touched = set(self._drawn)
+        else:
+            self._tiling.note_work(tile for window in changes for tile in self._worked_in(window))
+            touched = self._tiling.holding(p for window in changes for p in smallest_tiles(window, _RIM))
+        cover = self._tiling.cover(self._visited())
+        wanted = set(cover)
+        stale = [tile for tile in cover if tile in touched or tile not in self._drawn]
+        self._stale = dict.fromkeys([*filter(wanted.__contains__, self._stale), *stale])
+        self._retiring = self._drawn.keys() - wanted
+        self._retire_covered()
+
+    def draw_next(self) -> None:
+        tile = next(iter(self._stale))
+        del self._stale[tile]
+        surface = TileSurface(self._simulator, tile)
+        key, before = self._drawn.get(tile) or (self._free_key(), None)
+        if before and surface.looks_like(before):
+            return
+        self._drawn[tile] = key, surface
+        corners, colours = surface.triangles()
+        if len(corners):
+            # From the site's centre, since viewers draw in float32.
+            place = Place(self._frame, Transform(*self._simulator.terrain.center))
+            self.picture[key] = serialization.triangles(key, place, corners, colours)
+        else:
+            self.picture.pop(key, None)
+        if not before:
+            self._retire_covered()
+
+    def _worked_in(self, window: Window) -> list[Tile]:
+        """The tiles that show the cells of a window that are not as they were at the start."""
+        worked = abs(self._simulator.heights(window) - self._simulator.terrain.heights(window)) > 0
+        if not worked.any():
+            return []
+        rows, columns = (
+            slice(cells.start + int(found.min()), cells.start + int(found.max()) + 1)
+            for cells, found in zip(window, np.nonzero(worked), strict=True)
+        )
+        return list(smallest_tiles((rows, columns), _RIM))
+
+    def _visited(self) -> list[Tile]:
+        """A body would seem to float over coarse ground, or sink into it."""
+        places = (body.pose.position[:2] for body in self._simulator.bodies.values())
+        windows = (self._simulator.terrain.window((x, y, x, y)) for x, y in places)
+        on_site = (window for window in windows if all(cells.start < cells.stop for cells in window))
+        return [tile for window in on_site for tile in smallest_tiles(window)]
+
+    def _retire_covered(self) -> None:
+        """A tile stays until those that take its place are drawn, so that no gap shows."""
+        missing = [tile for tile in self._stale if tile not in self._drawn]
+        for tile in [each for each in self._retiring if not any(map(each.overlaps, missing))]:
+            self._retiring.remove(tile)
+            key, _ = self._drawn.pop(tile)
+            self.picture.pop(key, None)
+
+    def _free_key(self) -> Key:
+        """Keys are used again, since the deletion of each is repeated for as long as it is not."""
+        used = {key.number for key, _ in self._drawn.values()}
+        return Key("terrain", next(number for number in count() if number not in used))

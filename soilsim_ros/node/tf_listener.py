@@ -1,0 +1,73 @@
+"""Gives a Simulation what comes on /tf and /tf_static."""
+
+import time
+from collections.abc import Callable
+
+from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
+from rclpy.event_handler import SubscriptionEventCallbacks
+from rclpy.node import Node
+from rclpy.qos import ReliabilityPolicy
+from tf2_msgs.msg import TFMessage
+
+from soilsim_ros.node import qos
+from soilsim_ros.session.simulation import Simulation
+from soilsim_ros.tf.cdr import decode_tf
+from soilsim_ros.tf.tree import sample_of
+
+# So that a flood on /tf leaves time for the rest.
+_LONGEST_READ_SECONDS = 0.05
+
+
+class TfListener:
+    """/tf waits for `catch_up`.
+
+    A turn of the executor costs more than a message does. It would also give just one message between
+    steps that are late, which is too few to catch up.
+    """
+
+    def __init__(self, node: Node, simulation: Simulation, now: Callable[[], int]) -> None:
+        self._node, self._simulation, self._now = node, simulation, now
+        # With Fast DDS, waiting for a subscription's events is a busy loop while it has unread messages.
+        no_events = SubscriptionEventCallbacks(use_default_callbacks=False)
+        self._tf = node.create_subscription(
+            TFMessage,
+            "/tf",
+            self._receive,
+            qos.TF,
+            callback_group=_Polled(),
+            event_callbacks=no_events,
+            raw=True,
+        )
+        node.create_subscription(TFMessage, "/tf_static", self._receive_static, qos.TF_STATIC)
+
+    def catch_up(self) -> None:
+        deadline, queue = time.monotonic() + _LONGEST_READ_SECONDS, self._tf.handle
+        with queue:
+            while time.monotonic() < deadline and (taken := queue.take_message(TFMessage, self._tf.raw)):
+                self._receive(taken[0])
+
+    def obstacle(self) -> str | None:
+        """A publisher that cannot be heard."""
+        for publisher in self._node.get_publishers_info_by_topic("/tf"):
+            if publisher.qos_profile.reliability == ReliabilityPolicy.BEST_EFFORT:
+                return f"{publisher.node_name} publishes best effort, and is not heard: make it reliable"
+        return None
+
+    def _receive(self, serialized: bytes) -> None:
+        try:
+            samples = decode_tf(serialized)
+        except ValueError as error:
+            self._simulation.drop("a message on /tf", error)
+        else:
+            self._simulation.receive(samples, self._now(), static=False)
+
+    def _receive_static(self, message: TFMessage) -> None:
+        self.catch_up()
+        self._simulation.receive(map(sample_of, message.transforms), self._now(), static=True)
+
+
+class _Polled(MutuallyExclusiveCallbackGroup):
+    """The executor leaves it alone."""
+
+    def can_execute(self, entity: object) -> bool:
+        return False

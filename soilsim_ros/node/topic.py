@@ -1,0 +1,74 @@
+"""A latched topic that costs nothing while nobody listens."""
+
+import math
+import time
+from collections.abc import Callable
+from typing import Any
+
+from rclpy.event_handler import PublisherEventCallbacks, QoSPublisherEventType
+from rclpy.exceptions import NameValidationException
+from rclpy.impl.implementation_singleton import rclpy_implementation
+from rclpy.node import Node
+
+from soilsim_ros.errors import ParameterError
+from soilsim_ros.node import qos
+from soilsim_ros.node.process import ros_cause
+
+# RViz drops what it shows at a Reset, and does not subscribe again. So its topics are repeated this often.
+REPEAT_SECONDS = 2.0
+_NOTHING = object()
+
+
+class Topic:
+    def __init__(self, node: Node, message_type: type, name: str, *, repeats: bool = False) -> None:
+        """Raises ParameterError if ROS refuses the name: it may be too long, or have another type."""
+        self._node, self._message_type, self._name = node, message_type, name
+        try:
+            self._advertise()
+        except (RuntimeError, NameValidationException) as error:
+            raise ParameterError(f"cannot publish {name}: {ros_cause(error)}") from error
+        self._listeners = 0
+        self._shown: object = _NOTHING
+        self._longest_silence = REPEAT_SECONDS if repeats else math.inf
+        self._next_repeat = math.inf
+
+    @property
+    def owes_message(self) -> bool:
+        """Whether a subscriber has come since the last message, or a repeat is due, as `poll` found."""
+        return self._listeners > 0 and self._shown is _NOTHING
+
+    def poll(self) -> bool:
+        """Tells whether anybody listens."""
+        if matches := self._matches.take_event():
+            self._listeners = matches.current_count
+            if matches.total_count_change:  # even if another has left meanwhile
+                self._shown = _NOTHING  # a volatile subscriber does not get the latched message
+        if time.monotonic() >= self._next_repeat:
+            self._shown = _NOTHING
+        if self._is_latched and not self._listeners:
+            # The next subscriber would take the latched message for the present. It goes with its publisher.
+            self.close()
+            self._advertise()
+        return self._listeners > 0
+
+    def show(self, content: object, message: Callable[[], Any]) -> None:
+        """Publish `message()`, unless all the subscribers have one with equal `content`."""
+        if self._listeners and content != self._shown:
+            self._publisher.publish(message())
+            self._shown, self._is_latched = content, True
+            self._next_repeat = time.monotonic() + self._longest_silence
+
+    def close(self) -> None:
+        self._matches.destroy_when_not_in_use()
+        self._node.destroy_publisher(self._publisher)
+
+    def _advertise(self) -> None:
+        # Each event handler would slow every turn of the executor, so the one event is polled.
+        no_events = PublisherEventCallbacks(use_default_callbacks=False)
+        self._publisher = self._node.create_publisher(
+            self._message_type, self._name, qos.LATCHED, event_callbacks=no_events
+        )
+        self._matches = rclpy_implementation.EventHandle(
+            self._publisher.handle, QoSPublisherEventType.RCL_PUBLISHER_MATCHED
+        )
+        self._is_latched = False

@@ -1,0 +1,124 @@
+"""How a simulation is doing: what /diagnostics and the warnings say."""
+
+import math
+from collections import defaultdict
+from dataclasses import asdict
+from enum import IntEnum
+from statistics import fmean
+from typing import NamedTuple
+
+from soilsim_ros.session.simulation import Simulation
+from soilsim_ros.tf.stamps import SECOND
+from soilsim_ros.tf.track import Record
+from soilsim_ros.tf.tree import Chain, NoChainError
+
+
+class Level(IntEnum):
+    """As in diagnostic_msgs/DiagnosticStatus."""
+
+    OK = 0
+    WARN = 1
+
+
+class Report(NamedTuple):
+    name: str
+    level: Level
+    message: str
+    values: dict[str, str]
+
+
+def tf_obstacle(simulation: Simulation, body: str, now: int) -> str | None:
+    """What keeps a body from following the clock, if anything does."""
+    settings = simulation.settings
+    try:
+        chain = simulation.tree.chain(settings.frame_id, simulation.bodies[body].frame)
+    except NoChainError as error:
+        return str(error)
+    if not chain.moving:
+        return None
+    link = min(chain.moving, key=lambda link: link.stamps[-1])
+    newest, tolerance = link.stamps[-1], max(settings.limits.longest_gap, SECOND)
+    if newest == 0 and now > tolerance:
+        return f"{link} is stamped 0: set header.stamp in its publisher, or give that a /clock"
+    if newest < now - tolerance:
+        return f"{link} has stopped, or is behind the clock: check use_sim_time"
+    if newest > now + tolerance:
+        return f"{link} is ahead of the clock: check use_sim_time and /clock"
+    ahead = max(chain.moving, key=lambda link: link.stamps[0])
+    if ahead.stamps[0] > now + 2 * tolerance:  # a localisation may date its corrections ahead
+        return f"{ahead} is ahead of the clock, unlike {link}: check use_sim_time in its publisher"
+    return None
+
+
+def noise_on(chain: Chain) -> str:
+    """The standard deviations found on each of its links. Empty if all are clean."""
+    found = []
+    for link in chain.moving:
+        if noise := link.filter.noise:
+            fate = "filtered" if link.filter.is_active else "over max_noise, so taken for motion"
+            found.append(
+                f"{link}: {1e3 * noise.shift:.1f} mm and {math.degrees(noise.angle):.2f} deg, {fate}"
+            )
+    return "; ".join(found)
+
+
+class Health:
+    """Each call of `reports` covers the wall time since the last."""
+
+    def __init__(self, simulation: Simulation, wall_time: float) -> None:
+        self._simulation = simulation
+        self._begin_period(wall_time)
+
+    def count_step(self, seconds: float) -> None:
+        self._steps.append(seconds)
+
+    def reports(self, now: int, wall_time: float, obstacles: dict[str, str | None]) -> list[Report]:
+        """`obstacles` says what holds up each body, and `terrain`."""
+        simulation = self._simulation
+        reports = [self._of_soil(wall_time - self._since, obstacles.get("terrain"))]
+        reports += [self._of_body(name, now, obstacles[name]) for name in simulation.bodies]
+        self._begin_period(wall_time)
+        return reports
+
+    def _begin_period(self, wall_time: float) -> None:
+        self._since, self._dropped = wall_time, self._simulation.dropped_poses
+        self._steps: list[float] = []
+        self._reported = defaultdict(Record, self._simulation.records)
+
+    def _of_soil(self, period: float, obstacle: str | None) -> Report:
+        simulation = self._simulation
+        simulated = [
+            record.followed - self._reported[name].followed for name, record in simulation.records.items()
+        ]
+        values = {
+            "mean step time (ms)": f"{1e3 * fmean(self._steps or [0.0]):.3f}",
+            "longest step time (ms)": f"{1e3 * max(self._steps, default=0.0):.3f}",
+            "real-time factor": f"{max([0, *simulated]) / SECOND / period:.2f}",
+            "dropped poses": str(simulation.dropped_poses),
+        }
+        if simulation.has_site:
+            ledger = asdict(simulation.simulator.ledger)
+            values |= {f"{entry} (m3)": f"{volume:.6f}" for entry, volume in ledger.items()}
+        dropping = "dropping poses" if simulation.dropped_poses > self._dropped else None
+        return _report("soil", obstacle or dropping, values)
+
+    def _of_body(self, name: str, now: int, obstacle: str | None) -> Report:
+        simulation = self._simulation
+        frame = simulation.bodies[name].frame
+        values = {"frame": frame}
+        if chain := simulation.tree.find_chain(simulation.settings.frame_id, frame):
+            values["TF age (s)"] = f"{(now - chain.end) / SECOND:.3f}" if chain.moving else "static"
+            values["noise"] = noise_on(chain) or "none"
+            values["stray poses"] = str(sum(link.strays for link in chain.moving))
+        jumped = None
+        if record := simulation.records.get(name):
+            values |= {"jumps": str(record.jumps), "skipped (s)": f"{record.skipped / SECOND:.3f}"}
+            if record.last_jump:
+                values["last jump"] = record.last_jump
+            if record.jumps > self._reported[name].jumps:
+                jumped = record.last_jump
+        return _report(f"body {name}", obstacle or jumped, values)
+
+
+def _report(name: str, trouble: str | None, values: dict[str, str]) -> Report:
+    return Report(name, Level.WARN if trouble else Level.OK, trouble or "OK", values)

@@ -1,0 +1,77 @@
+"""What a map can show of each cell, in metres, and a copy of that which keeps up with the digging."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from soilsim_core.terrain import Window
+from soilsim_ros.config.maps import DESIGN_LAYERS, GROUND_LAYERS
+from soilsim_ros.session.patches import Patch
+from soilsim_ros.session.simulation import Simulation
+
+Layers = dict[str, NDArray[np.float32]]
+
+# Reading in strips of about this many cells keeps the temporary arrays small.
+_STRIP_CELLS = 2**16
+
+
+def layer_names(simulation: Simulation) -> tuple[str, ...]:
+    return GROUND_LAYERS + DESIGN_LAYERS if simulation.settings.design else GROUND_LAYERS
+
+
+def read_layers(simulation: Simulation, patch: Patch, names: Iterable[str]) -> Layers:
+    # Stored as grid_map stores them, so that a message is a plain copy.
+    layers = {name: np.empty(patch.shape, np.float32, order="F")[::-1, ::-1] for name in names}
+    width = max(_STRIP_CELLS // len(patch.rows), 1) * patch.columns.step
+    for start in range(patch.columns.start, patch.columns.stop, width):
+        _copy(simulation, (slice(0, patch.rows.stop), slice(start, start + width)), patch, layers)
+    return layers
+
+
+class LiveLayers:
+    """Of one patch at a time. While that stays the same, only the ground that has changed is read again."""
+
+    def __init__(self, simulation: Simulation, names: Iterable[str]) -> None:
+        self._simulation, self._names = simulation, tuple(names)
+        self._source: tuple[int, Patch] | None = None
+        self._revision = 0
+        self.layers: Layers = {}
+        self.version = 0  # while it stays the same, so do the layers
+
+    def catch_up(self, patch: Patch) -> None:
+        simulation, simulator = self._simulation, self._simulation.simulator
+        if (simulation.starts, patch) != self._source:
+            self._source = simulation.starts, patch
+            self.layers = read_layers(simulation, patch, self._names)
+            self.version += 1
+        else:
+            for window in simulator.changes(self._revision):
+                self.version += _copy(simulation, window, patch, self.layers)
+        self._revision = simulator.revision
+
+
+def _copy(simulation: Simulation, window: Window, patch: Patch, layers: Layers) -> bool:
+    """Read a window of the site into a patch's layers. Tells whether the two meet."""
+    if not (overlap := patch.overlap(window)):
+        return False
+    in_patch, in_site = overlap
+    heights = simulation.simulator.heights(in_site)
+    for name, values in layers.items():
+        values[in_patch] = _layer(simulation, name, in_site, heights)
+    return True
+
+
+def _layer(
+    simulation: Simulation, name: str, window: Window, heights: NDArray[np.float64]
+) -> NDArray[np.float64] | float:
+    simulator, cut_fill = simulation.simulator, simulation.cut_fill
+    if name == "elevation":
+        return heights
+    if name == "loose_depth":
+        return simulator.loose_depths(window)
+    if name == "change":
+        return heights - simulator.terrain.heights(window)
+    if not cut_fill:
+        return np.nan
+    return cut_fill.design.heights(window) if name == "design" else cut_fill.depths(window)

@@ -1,0 +1,76 @@
+"""What the soil does to a body, as a sensor on that body would tell it."""
+
+from typing import NamedTuple
+
+from soilsim_ros.session.simulation import Simulation
+from soilsim_ros.tf.stamps import NEVER
+from soilsim_ros.tf.transform import Transform
+from soilsim_ros.tf.tree import Chain
+
+Vector = tuple[float, float, float]
+
+# The messages of one stamp may come a few ticks apart. One that is due is awaited for longer.
+_TICKS_TO_BELIEVE_A_STANDSTILL, _TICKS_TO_GIVE_UP = 5, 200
+
+
+class Wrench(NamedTuple):
+    """Along the axes of `frame`, and about its origin."""
+
+    frame: str
+    stamp: int
+    force: Vector = (0.0, 0.0, 0.0)
+    torque: Vector = (0.0, 0.0, 0.0)
+
+
+def wrench_on(simulation: Simulation, name: str) -> Wrench:
+    """At the stamp of the body's own pose, if that has one. A body with no pose yet feels nothing."""
+    frame, record = simulation.bodies[name].frame, simulation.records.get(name)
+    stamp = record.stamp if record and record.stamp > NEVER else simulation.stamp
+    if not (body := simulation.simulator.bodies.get(name)):
+        return Wrench(frame, stamp)
+    to_body = Transform(0.0, 0.0, 0.0, *body.pose.orientation).inverse()
+    return Wrench(frame, stamp, to_body.apply(*body.force.tolist()), to_body.apply(*body.torque.tolist()))
+
+
+class WrenchFeed:
+    """A body's wrench for each tick.
+
+    A controller in lock-step sends nothing more until its stamp is answered. So a pose that could only be
+    stepped after further TF is answered with the last wrench known.
+    """
+
+    def __init__(self, simulation: Simulation, name: str) -> None:
+        self._simulation, self._name = simulation, name
+        self._answered = NEVER
+        self._situation, self._ticks_unchanged = (NEVER, NEVER), 0
+
+    def tick(self) -> Wrench:
+        wrench, timeline = wrench_on(self._simulation, self._name), self._simulation.timeline
+        chain = self._chain(wrench.frame)
+        heard = [link.last_heard for link in chain.moving if link.last_heard <= timeline.now] if chain else []
+        newest = max(heard, default=NEVER)
+        situation = timeline.now, newest
+        self._ticks_unchanged = self._ticks_unchanged + 1 if situation == self._situation else 0
+        self._situation = situation
+
+        if timeline.now < self._answered:  # time has gone back
+            self._answered = NEVER
+        if newest > self._answered and self._is_at_a_standstill(newest):
+            self._answered = newest
+        elif chain and timeline.is_undecided(self._name):
+            self._answered = max(self._answered, chain.stamp_until(timeline.now))
+        is_from_the_last_lap = wrench.stamp > timeline.now >= self._answered > NEVER
+        return (
+            wrench._replace(stamp=self._answered)
+            if self._answered > wrench.stamp or is_from_the_last_lap
+            else wrench
+        )
+
+    def _is_at_a_standstill(self, stamp: int) -> bool:
+        if not _TICKS_TO_BELIEVE_A_STANDSTILL <= self._ticks_unchanged < _TICKS_TO_GIVE_UP:
+            return self._ticks_unchanged >= _TICKS_TO_GIVE_UP
+        chains = (self._chain(body.frame) for body in self._simulation.bodies.values())
+        return not any(link.is_due_at(stamp) for chain in chains if chain for link in chain.moving)
+
+    def _chain(self, frame: str) -> Chain | None:
+        return self._simulation.tree.find_chain(self._simulation.settings.frame_id, frame)

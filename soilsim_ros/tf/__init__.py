@@ -1,0 +1,1 @@
+"""From transforms to poses: the tree, noise, jumps, and the order in which bodies are stepped."""

@@ -1,0 +1,136 @@
+"""The Python API, as the docs describe it."""
+
+import doctest
+import re
+import signal
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+from worksite import Scoop, Worksite, at, dozer_blade, dozer_pass, path_through, pose_of
+
+from soilsim_core import Blade, Bucket, Pose, Simulator, Soil, Terrain, simulator, terrain
+
+SCOOP = Scoop()
+ROOT = Path(__file__).parents[2]
+
+
+def test_heights_are_indexed_by_x_then_y():
+    ground = Terrain.flat(size=(4, 2), cell_size=0.1, center=(10, -5))
+    sim = Simulator(ground, Soil())
+    sim.pour((11.25, -5.45), 0.05)
+    heights = sim.heights()
+    i, j = np.unravel_index(heights.argmax(), heights.shape)
+    assert heights.shape == (40, 20)
+    assert (ground.x[i], ground.y[j]) == pytest.approx((11.25, -5.45))
+
+
+def test_simulators_share_a_terrain_and_not_their_soil():
+    ground = Terrain.flat((4, 4), 0.1)
+    Simulator(ground, Soil()).pour((0, 0), 1.0)
+    assert not Simulator(ground, Soil()).heights().any()
+
+
+def test_a_body_left_out_of_a_step_holds_its_pose():
+    site = Worksite(SCOOP.shape, at(0, 0, 2, 0.3))
+    other = site.sim.add_body("other", dozer_blade(), Pose((3, 0, 1)))
+    site.sim.step({"other": Pose((4, 0, 1))})
+    assert site.sim.bodies == {"tool": site.tool, "other": other}
+    assert (site.tool.pose, other.pose) == (pose_of(at(0, 0, 2, 0.3)), Pose((4, 0, 1)))
+
+
+def test_a_step_takes_the_shortest_rotation_whatever_the_sign_of_the_quaternion():
+    site = Worksite(SCOOP.shape, at(0, 0, 2, SCOOP.level))
+    site.sim.pour((0.5, 0), 0.1)
+    site.sim.step({"tool": Pose((0, 0, 2), [-part for part in site.tool.pose.orientation])})
+    assert site.tool.payload_volume == pytest.approx(0.1)
+
+
+def test_the_width_is_across_the_mid_plane_whichever_way_that_lies():
+    sideways = Bucket(joint=(0, 0, 0), base=(0, 0, -1), teeth=(0, 1.4, -1), width=1.2)
+    assert np.ptp(sideways.vertices, axis=0) == pytest.approx((1.2, 1.4, 1.0))
+
+
+@pytest.mark.parametrize("error", [0, 1e-17, 1e-6])
+def test_a_flat_blade_lies_along_y_whatever_the_rounding(error):
+    blade = Blade(joint=(0, 0, 0.5), base=(0, error, 1), teeth=(0, 0, 0), width=3)
+    assert np.ptp(blade.vertices, axis=0) == pytest.approx((0, 3, 1), abs=1e-5)
+
+
+def test_pours_of_less_than_a_quantum_add_up():
+    sim = Simulator(Terrain.flat((10, 10), cell_size=1.0), Soil())
+    for _ in range(1000):
+        sim.pour((0, 0), 0.0004)
+    assert sim.heights().sum() == pytest.approx(0.4, abs=0.001)
+
+
+def test_follow_gives_what_the_same_steps_give():
+    path = path_through(SCOOP.cycle(), spacing=0.03)
+    followed, stepped = (Worksite(SCOOP.shape, SCOOP.cycle()[0]).sim for _ in range(2))
+    followed.follow({"tool": path})
+    for row in path:
+        stepped.step({"tool": Pose(row[:3], row[3:])})
+    assert np.array_equal(followed.heights(), stepped.heights())
+
+
+def test_an_interrupt_stops_a_long_call_and_leaves_a_valid_state():
+    site = Worksite(dozer_blade(), dozer_pass()[0])
+    endless = np.tile(path_through([*dozer_pass(), at(0, 0, 2)], spacing=10), (100_000, 1))
+    endless[-1, 2] = 50
+
+    def interrupt(*_):
+        if site.sim.ledger.ground:
+            raise KeyboardInterrupt
+
+    previous = signal.signal(signal.SIGALRM, interrupt)
+    signal.setitimer(signal.ITIMER_REAL, 0.05, 0.05)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            site.sim.follow({"tool": endless})
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
+    site.sim.check()
+    assert site.tool.pose.position[2] < 50
+    site.move(dozer_pass())
+
+
+def test_simulators_on_threads_give_what_they_give_alone():
+    def work(seed):
+        site = Worksite(SCOOP.shape, SCOOP.cycle()[0], seed=seed)
+        site.move(SCOOP.cycle())
+        return site.sim.heights().tobytes()
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(work, range(4))) == [work(seed) for seed in range(4)]
+
+
+def test_another_thread_sees_only_whole_steps():
+    site = Worksite(SCOOP.shape, SCOOP.cycle()[0])
+
+    def work():
+        for row in path_through(SCOOP.cycle(), spacing=0.2):
+            site.sim.step({"tool": Pose(row[:3], row[3:])})
+
+    with ThreadPoolExecutor(1) as pool:
+        working = pool.submit(work)
+        while not working.done():
+            ledger = site.sim.ledger
+            assert ledger.ground == -ledger.carried
+        working.result()
+
+
+@pytest.mark.parametrize("module", [simulator, terrain])
+def test_the_examples_in_docstrings(module):
+    result = doctest.testmod(module)
+    assert result.attempted > 0 == result.failed
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/saving.md"])
+def test_the_examples_in_the_docs(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)), names)
+    names["sim"].check()
+    assert names["sim"].heights().any()
