@@ -12,6 +12,7 @@ from worksite import Scoop, at, pose_of
 
 from soilsim_core import Mesh, Pose, Simulator, Soil, Terrain
 from soilsim_core._engine import engine
+from soilsim_core._support import memory
 
 OUTSIDE = 1 + 1e-6
 FINEST = 0.001
