@@ -1,4 +1,4 @@
-"""What the readers refuse, beside the limits on a site's own cells."""
+"""The largest survey files that are read. `soilsim_core.limits` has the limits on cells."""
 
 MAX_POINTS = 50_000_000  # in memory at once
 MAX_FACES = 5_000_000  # in a file of triangles

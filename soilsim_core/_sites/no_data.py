@@ -1,4 +1,4 @@
-"""The numbers that surveys write where they have no height."""
+"""Recognise the numbers that surveys write where they have no height."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""What a caller may say about a survey, checked once."""
+"""Hold and check the options of `Terrain.load`."""
 
 from __future__ import annotations
 
@@ -9,20 +9,18 @@ from typing import Literal
 
 from .._support.arguments import instance, number, numbers
 from .coordinates.grid import Bounds, checked_cell_size
+from .coordinates.survey_units import UnitOptions
 from .coordinates.units import METRES
 
 Origin = Iterable[float] | Literal["center"] | None
 
 
 @dataclass
-class Options:
+class Options(UnitOptions):
     """See `Terrain.load`."""
 
     cell_size: float | None = None
     bounds: Bounds | None = None
-    crs: str | None = None
-    unit: str | None = None
-    height_unit: str | None = None
     nodata: float | None = None
     height_range: tuple[float, ...] | None = None
     max_gap: float | None = None

@@ -1,10 +1,18 @@
+"""The package as pip would install it."""
+
 import os
 import shutil
 import subprocess
 import sys
+import sysconfig
+import time
 import zipfile
 from importlib.metadata import Distribution
 from pathlib import Path
+
+import pytest
+
+import soilsim_core
 
 ROOT = Path(__file__).parents[2]
 
@@ -16,10 +24,25 @@ print(core.__file__, round(sim.ledger.ground, 6), sep="\\n")
 """
 
 
+def lend_engine(source):
+    """Put the compiled engine where setuptools would, so that it is translated but not compiled."""
+    built = Path(soilsim_core.__file__).parent
+    library = source / f"build/lib.{sysconfig.get_platform()}-{sys.implementation.cache_tag}/soilsim_core"
+    for module in built.rglob(f"*{sysconfig.get_config_var('EXT_SUFFIX')}"):
+        (copy := library / module.relative_to(built)).parent.mkdir(parents=True, exist_ok=True)
+        os.utime(shutil.copy(module, copy), (time.time() + 3600,) * 2)
+
+
+@pytest.mark.slow
 def test_a_wheel_built_from_the_sdist_works_outside_the_checkout(tmp_path):
-    source, installed = tmp_path / "source", tmp_path / "installed"
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "build", "install", "log", "dist"))
-    subprocess.run([sys.executable, "-m", "build", "--no-isolation", source], check=True)
+    checkout, installed = tmp_path / "checkout", tmp_path / "installed"
+    shutil.copytree(ROOT, checkout, ignore=shutil.ignore_patterns(".*", "build", "install", "log", "dist"))
+    subprocess.run([sys.executable, "-m", "build", "--no-isolation", "--sdist", checkout], check=True)
+    subprocess.run(["tar", "-xf", *(checkout / "dist").glob("*.tar.gz")], cwd=tmp_path, check=True)
+    [source] = tmp_path.glob("soilsim-*")
+    lend_engine(source)
+    subprocess.run([sys.executable, "-m", "build", "--no-isolation", "--wheel", source], check=True)
+    assert not list(source.rglob("*.o"))
     [wheel] = (source / "dist").glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(installed)

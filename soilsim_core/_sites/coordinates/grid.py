@@ -1,4 +1,4 @@
-"""Where a site's cells lie: the one home of that arithmetic."""
+"""Work out where a site's cells lie."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""ESRI's ASCII grid. GDAL's reader takes a word for 0 and ignores surplus values, so this is our own."""
+"""Read ESRI's ASCII grid. GDAL's reader would take a word for 0, and ignore surplus values."""
 
 import re
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ...limits import MAX_CELLS
-from ..coordinates.units import survey_units
+from ..coordinates.survey_units import survey_units
 from ..gridding.raster import Floats, Raster
 from ..no_data import blank_missing
 from ..options import Options

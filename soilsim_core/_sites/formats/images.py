@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from ..._support.extras import needing
 from ..coordinates.grid import TILE, Window
-from ..coordinates.units import survey_units, unit_named
+from ..coordinates.survey_units import survey_units
+from ..coordinates.units import unit_named
 from ..gridding.raster import Floats, Raster
 from ..limits import MAX_BLOCK_BYTES
 from ..no_data import blank_missing

@@ -1,4 +1,4 @@
-"""LAS and LAZ point clouds, through laspy."""
+"""Read LAS and LAZ point clouds, through laspy."""
 
 import math
 import struct
@@ -11,7 +11,9 @@ import numpy as np
 from ..._support.extras import needing
 from ..coordinates.crs import crs_units, parse_crs
 from ..coordinates.grid import Bounds, refuse_if_apart
-from ..coordinates.units import METRES, Units, refuse_if_like_degrees, survey_units
+from ..coordinates.reprojection import refuse_if_like_degrees
+from ..coordinates.survey_units import Units, survey_units
+from ..coordinates.units import METRES
 from ..gridding.points import refuse_too_many, steepness, usable
 from ..gridding.raster import Floats
 from ..options import Options

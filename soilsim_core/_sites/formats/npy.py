@@ -1,4 +1,4 @@
-"""NumPy's .npy: `heights[i, j]`, with its place in a small JSON file beside it."""
+"""Read and write NumPy's .npy: `heights[i, j]`, with its place in a small JSON file beside it."""
 
 import json
 from collections.abc import Callable
@@ -10,7 +10,7 @@ import numpy as np
 from ..._support.arguments import instance, numbers
 from ..._support.files import atomically
 from ..coordinates.grid import TILE, Grid, Window, checked_cell_size
-from ..coordinates.units import survey_units
+from ..coordinates.survey_units import survey_units
 from ..gridding.raster import Floats, Raster, checked_shape
 from ..options import Options
 

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from ..._support.errors import parsing
 from ..._support.extras import needing
-from ..coordinates.units import refuse_if_like_degrees, survey_units
+from ..coordinates.reprojection import refuse_if_like_degrees
+from ..coordinates.survey_units import survey_units
 from ..gridding.points import extent, refuse_too_many, steepness, usable
 from ..gridding.raster import Floats
 from ..gridding.tin import Tin, in_metres, refuse_too_many_faces, split_quads

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ...limits import MAX_CELL_SIZE
 from ..coordinates.grid import SLACK, Bounds, Grid, grid_over, refuse_if_apart
-from ..coordinates.units import is_like_degrees
+from ..coordinates.reprojection import is_like_degrees
 from ..limits import MAX_POINTS
 from ..no_data import blank_missing, unmasked
 from ..options import Options

@@ -1,4 +1,4 @@
-"""Heights in rows and columns, wherever they are stored, read a window at a time."""
+"""Hold heights in rows and columns, wherever they are stored, to be read a window at a time."""
 
 from __future__ import annotations
 
@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..coordinates.grid import TILE, Bounds, Window
-from ..coordinates.units import Units, refuse_if_like_degrees
+from ..coordinates.reprojection import refuse_if_like_degrees
+from ..coordinates.survey_units import Units
 from ..no_data import blank_missing, unmasked
 
 Floats = NDArray[np.float64]

@@ -1,4 +1,4 @@
-"""The ground through scattered points: their mean where they crowd, and triangles where they are sparse.
+"""Lay scattered points on cells: their mean where they crowd, and triangles where they are sparse.
 
 Places here are in cells, with whole numbers at the cells' middles.
 """

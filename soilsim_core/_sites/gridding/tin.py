@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 
 from ...limits import MAX_COORDINATE
 from ..coordinates.grid import SLACK, TILE, Grid, Window, grid_over, refuse_if_apart
-from ..coordinates.units import Stated, refuse_if_like_degrees, survey_units
+from ..coordinates.reprojection import refuse_if_like_degrees
+from ..coordinates.survey_units import survey_units
+from ..coordinates.units import Stated
 from ..limits import MAX_FACE_COVER, MAX_FACE_LINES, MAX_FACES
 from ..no_data import blank_missing
 from ..options import Options

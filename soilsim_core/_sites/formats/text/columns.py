@@ -1,4 +1,4 @@
-"""Which columns of a table are x, y and z."""
+"""Tell which columns of a table are x, y and z."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from ...coordinates.units import Stated, leading_unit, unit_named
 NAMES = (
     "x|east(ing)?s?|est|este|ost(wert)?|rechts(wert)?|(?P<degrees>lon|long|lng|longitude)",
     "y|north(ing)?s?|nord(wert)?|norte|hoch(wert)?|(?P<degrees>lat|latitude)",
-    "z|el|elev|elevation|height|alt|altitude|level|rl|h(ö|oe|o|\ufffd)he|cota",
+    "z|el|elev|elevation|height|alt|altitude|level|rl|h(oe|o)?he|cota",
 )
 DEPTH = "depth|tiefe"
 LETTERS = ("xe", "yn", "zh")
@@ -81,4 +81,6 @@ def _direction(field: str) -> str | None:
 
 
 def _words(text: str) -> list[str]:
-    return [word for word in re.findall("(?:[^\\W_]|\ufffd)+", text) if word not in FILLERS]
+    """Less any accented letter within them, which programs write in many ways."""
+    plain = re.sub(r"(?<=[a-z])[^\0-\x7f\s](?=[a-z])", "", text)
+    return [word for word in re.findall(r"[^\W_]+", plain) if word not in FILLERS]

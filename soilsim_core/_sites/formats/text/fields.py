@@ -1,4 +1,4 @@
-"""Lines, fields and numbers, as people and spreadsheets write them."""
+"""Split text into lines, fields and numbers, as people and spreadsheets write them."""
 
 import csv
 import math

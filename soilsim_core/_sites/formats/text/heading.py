@@ -1,4 +1,4 @@
-"""What the lines above a table say of it: the names of its columns, and their units."""
+"""Read the names and units of the columns from the lines above a table."""
 
 import re
 
@@ -45,7 +45,7 @@ def stated_units(columns: Columns, above: list[Line], delimiter: str) -> Stated:
                 up = up or unit
             elif kind == "horizontal":
                 across = across or unit
-            elif kind != "pressure":  # a total station's, in mm of mercury
+            else:
                 of_both = of_both or unit
     across, up = across or of_both, up or of_both
     for _, line in above:

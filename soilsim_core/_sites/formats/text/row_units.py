@@ -1,4 +1,4 @@
-"""The units that a table states beside each point, in a column of units or of coordinate systems."""
+"""Read the units that a table states beside each point, in a column of units or of coordinate systems."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Points as text, a row each, among the titles, names and notes that surveyors leave in."""
+"""Read a table of points, a row each, among the titles, names and notes that surveyors leave in."""
 
 import math
 import re
@@ -10,7 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ...coordinates.units import refuse_if_like_degrees, reprojection, survey_units
+from ...coordinates.reprojection import refuse_if_like_degrees, reprojection
+from ...coordinates.survey_units import survey_units
 from ...gridding.points import extent, refuse_too_many, steepness, usable
 from ...gridding.raster import Floats
 from ...limits import MAX_POINTS
