@@ -1,4 +1,4 @@
-# Copy this file, and describe your own tool. Metres and radians.
+# Copy this file, and describe your own tool. Metres and radians. Every parameter is in docs/reference/node.md.
 /**:
   ros__parameters:
     frame_id: map
