@@ -7,8 +7,18 @@ from typing import Any
 from soilsim_core import Blade, Bucket, Mesh
 from soilsim_core._meshes.urdf.assembly import GEOMETRIES
 from soilsim_core._meshes.urdf.description import Description
+from soilsim_ros.config.parameter_types import (
+    Assignments,
+    Choice,
+    Frame,
+    Parameter,
+    Real,
+    Text,
+    Texts,
+    Topic,
+    Vector,
+)
 from soilsim_ros.config.paths import resolve
-from soilsim_ros.config.types import Assignments, Choice, Frame, Parameter, Real, Text, Texts, Topic, Vector
 from soilsim_ros.errors import ParameterError, blaming
 
 _PRISMS: dict[str, type[Bucket | Blade]] = {"bucket": Bucket, "blade": Blade}

@@ -6,9 +6,9 @@ from typing import Any
 from soilsim_core import Terrain
 from soilsim_core.design import DEFAULT_TOLERANCE
 from soilsim_ros.config.design import Design
+from soilsim_ros.config.parameter_types import Choices, Integer, Parameter, Real, Text, Vector
 from soilsim_ros.config.paths import resolve
 from soilsim_ros.config.site import FILE_OPTIONS
-from soilsim_ros.config.types import Choices, Integer, Parameter, Real, Text, Vector
 from soilsim_ros.errors import ParameterError, blaming
 
 GROUND_LAYERS = ("elevation", "loose_depth", "change")

@@ -7,8 +7,7 @@ from typing import Any
 
 from soilsim_core import Terrain
 from soilsim_core.limits import MAX_CELL_SIZE, MAX_COORDINATE, MIN_CELL_SIZE
-from soilsim_ros.config.paths import resolve
-from soilsim_ros.config.types import (
+from soilsim_ros.config.parameter_types import (
     Bounds,
     Flag,
     Integers,
@@ -19,6 +18,7 @@ from soilsim_ros.config.types import (
     Vector,
     VectorOrWord,
 )
+from soilsim_ros.config.paths import resolve
 from soilsim_ros.errors import ParameterError, blaming
 
 # Of a site from a topic, which is gridded while the node runs. Any other has the core's own limit.

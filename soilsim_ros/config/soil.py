@@ -6,7 +6,7 @@ from typing import Any
 from soilsim_core import Soil
 from soilsim_core.limits import MAX_FRICTION_ANGLE, MAX_REPOSE_ANGLE, MIN_REPOSE_ANGLE
 from soilsim_core.soil import PRESETS
-from soilsim_ros.config.types import Parameter, Real, Text
+from soilsim_ros.config.parameter_types import Parameter, Real, Text
 from soilsim_ros.errors import blaming
 
 _PRESET = Text("soil.preset", f"One of {', '.join(PRESETS)}. The other soil parameters override it.", "")

@@ -16,7 +16,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from soilsim_ros.demo import animation, picture
 from soilsim_ros.demo.isolation import isolate
-from soilsim_ros.demo.watcher import FRAMES_PER_SECOND, Spectator
+from soilsim_ros.demo.watcher import FRAMES_PER_SECOND, Watcher
 from soilsim_ros.node.process import spin, stop_signals
 
 _TIME_LIMIT = 120.0  # seconds: several times what the job takes
@@ -34,7 +34,7 @@ def main() -> None:
         options += ["-p", f"rates.map:={2 * FRAMES_PER_SECOND}"]
     deadline = time.monotonic() + _TIME_LIMIT
     rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
-    spectator = Spectator(films=films)  # first, so that the others find it as they start
+    watcher = Watcher(films=films)  # first, so that the others find it as they start
     with (
         stop_signals() as stopped,
         _running("soilsim_node", *options) as node,
@@ -48,19 +48,19 @@ def main() -> None:
                 sys.exit("demo: the node or the excavator ended early")
             if time.monotonic() > deadline:
                 sys.exit(f"demo: no result after {_TIME_LIMIT:g} s: is UDP on localhost blocked?")
-            return spectator.has_seen_the_end()
+            return watcher.has_seen_the_end()
 
-        spin(spectator, until=over)
-    print(spectator.summary(), flush=True)
+        spin(watcher, until=over)
+    print(watcher.summary(), flush=True)
     if films:
-        _save_film(spectator.film, output)
+        _save_film(watcher.film, output)
     else:
-        (still,) = picture.draw([spectator.sight()], _STILL_SIZE)
+        (still,) = picture.draw([watcher.scene()], _STILL_SIZE)
         still.save(output, format="PNG", optimize=True)
     print(f"Wrote {output}")
 
 
-def _save_film(film: dict[int, picture.Sight], output: Path) -> None:
+def _save_film(film: dict[int, picture.Scene], output: Path) -> None:
     if not film:
         sys.exit("demo: saw nothing of the work cycle: is this computer very busy?")
     print(f"Drawing {len(film)} frames", flush=True)

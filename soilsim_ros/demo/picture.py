@@ -23,7 +23,7 @@ _BACKGROUND = np.array([0.93, 0.94, 0.95])
 _INK = (40, 42, 48)
 
 
-class Sight(NamedTuple):
+class Scene(NamedTuple):
     """One moment, in the site's frame. The site started level, at height 0."""
 
     ground: Elevation
@@ -34,32 +34,32 @@ class Sight(NamedTuple):
     caption: str
 
 
-def draw(sights: Sequence[Sight], size: tuple[int, int]) -> Iterator[Image.Image]:
+def draw(scenes: Sequence[Scene], size: tuple[int, int]) -> Iterator[Image.Image]:
     """A picture of each, all from one place that has the whole of the work in view."""
-    subject = np.concatenate([_extremes(_triangles(sight)[0]) for sight in sights])
+    subject = np.concatenate([_extremes(_triangles(scene)[0]) for scene in scenes])
     framed = subject[:, None] + _MARGIN * np.vstack([np.eye(3), -np.eye(3)])
     eye = View(*_EYE, framed, (size[0] * _OVERSAMPLING, size[1] * _OVERSAMPLING))
     light = View(*_SUN, framed, (eye.size[0] * 2 // 3,) * 2)
     font = ImageFont.load_default(size[1] // 24)
-    for sight in sights:
-        triangles, colours = _triangles(sight)
+    for scene in scenes:
+        triangles, colours = _triangles(scene)
         pixels = render(triangles, colours, eye, light, _BACKGROUND)
         picture = Image.fromarray(np.rint(255 * pixels).astype(np.uint8)).reduce(_OVERSAMPLING)
-        ImageDraw.Draw(picture).text((size[1] // 30,) * 2, sight.caption, _INK, font)
+        ImageDraw.Draw(picture).text((size[1] // 30,) * 2, scene.caption, _INK, font)
         yield picture
 
 
-def _triangles(sight: Sight) -> tuple[Floats, Floats]:
+def _triangles(scene: Scene) -> tuple[Floats, Floats]:
     """With a colour for each."""
-    ground, loose = sight.ground, sight.loose_depths
+    ground, loose = scene.ground, scene.loose_depths
     soil = shading.soil_colours((loose - ground.heights) / ground.cell_size, loose / ground.cell_size)
     faces = grid_faces(ground.heights, soil[..., 0])
     surface = grid_corners(ground.x, ground.y, ground.heights).reshape(-1, 3)[faces]
-    solids = list(sight.solids)
-    if len(sight.load):
-        solids.append((load_surface(sight.load, ground.cell_size)[0], shading.LOOSE))
-    if sight.arrow is not None:
-        solids.append((_arrow(*sight.arrow), shading.FORCE))
+    solids = list(scene.solids)
+    if len(scene.load):
+        solids.append((load_surface(scene.load, ground.cell_size)[0], shading.LOOSE))
+    if scene.arrow is not None:
+        solids.append((_arrow(*scene.arrow), shading.FORCE))
     colours = [soil.reshape(-1, 3)[faces].mean(axis=1), *(np.tile(c, (len(each), 1)) for each, c in solids)]
     return np.concatenate([surface, *(each for each, _ in solids)]), np.concatenate(colours)
 

@@ -11,7 +11,7 @@ from sensor_msgs.msg import PointCloud2
 from soilsim.msg import State
 from visualization_msgs.msg import Marker
 
-from soilsim_ros.demo.picture import Sight
+from soilsim_ros.demo.picture import Scene
 from soilsim_ros.drawing.body_shapes import force_arrow
 from soilsim_ros.drawing.shading import Colour
 from soilsim_ros.drawing.surface import Floats
@@ -49,14 +49,14 @@ class Snapshot(NamedTuple):
             f"and {self.state.bodies[0].payload_volume:.3f} m3 is in the bucket."
         )
 
-    def sight(self, tree: TransformTree, solids: Mapping[str, Marker]) -> Sight:
+    def scene(self, tree: TransformTree, solids: Mapping[str, Marker]) -> Scene:
         """`tree` must reach to the stamp."""
         ground, loose = self._ground()
         placed = {name: self._placed(marker, tree) for name, marker in solids.items()}
         bucket, force = self._pose_of(self.wrench.header.frame_id, tree), force_of(self.wrench)
         vertices = np.unique(placed[BUCKET][0].reshape(-1, 3), axis=0)
         in_site, y_axis = np.subtract([bucket.apply(*force), bucket.apply(0, 1, 0)], bucket.position)
-        return Sight(
+        return Scene(
             ground,
             loose.heights,
             message_arrays.points(self.body_soil),

@@ -50,7 +50,7 @@ def smallest_tiles(window: Window, margin: int = 0) -> Iterator[Tile]:
     return (Tile(0, i, j) for i, j in product(*spans))
 
 
-class Tiling:
+class Quadtree:
     def __init__(self, shape: tuple[int, int]) -> None:
         """`shape` is the site's count of cells along x and y."""
         self._shape = shape

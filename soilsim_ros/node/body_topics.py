@@ -9,10 +9,10 @@ from sensor_msgs.msg import PointCloud2
 
 from soilsim_core import Mesh
 from soilsim_ros.node import messages
+from soilsim_ros.node.latched_topic import LatchedTopic
 from soilsim_ros.node.local_frame import LocalFrame
 from soilsim_ros.node.map_topics import CloudTopic, GridTopic, MapTopic
-from soilsim_ros.node.topic import Topic
-from soilsim_ros.session.patches import Patch
+from soilsim_ros.session.map_regions import MapRegion
 from soilsim_ros.session.simulation import Simulation
 from soilsim_ros.session.wrenches import WrenchFeed
 from soilsim_ros.tf.transform import Transform
@@ -26,9 +26,11 @@ class BodyTopics:
         self._shape: Mesh | None = None
         self._middle = [0.0, 0.0, 0.0]  # of that shape, which may be far from its frame's origin
         with ExitStack() as opened:
-            self._wrench = opened.enter_context(closing(Topic(node, WrenchStamped, f"~/{body}/wrench")))
-            grid = opened.enter_context(closing(Topic(node, GridMap, f"~/{body}/terrain")))
-            cloud = opened.enter_context(closing(Topic(node, PointCloud2, f"~/{body}/terrain_cloud")))
+            self._wrench = opened.enter_context(
+                closing(LatchedTopic(node, WrenchStamped, f"~/{body}/wrench"))
+            )
+            grid = opened.enter_context(closing(LatchedTopic(node, GridMap, f"~/{body}/terrain")))
+            cloud = opened.enter_context(closing(LatchedTopic(node, PointCloud2, f"~/{body}/terrain_cloud")))
             self.close = opened.pop_all().close
         self.maps: list[MapTopic] = [
             GridTopic(grid, simulation, self._window),
@@ -40,7 +42,7 @@ class BodyTopics:
             wrench = self._wrenches.tick()
             self._wrench.show(wrench, lambda: messages.wrench(wrench))
 
-    def _window(self) -> Patch | None:
+    def _window(self) -> MapRegion | None:
         simulator = self._simulation.simulator
         if body := simulator.bodies.get(self._body):
             if body.shape is not self._shape:
@@ -50,4 +52,4 @@ class BodyTopics:
         if self._place is None:
             return None
         x, y, _ = self._place
-        return Patch.around(simulator.terrain, x, y, self._simulation.settings.maps.window_cells)
+        return MapRegion.around(simulator.terrain, x, y, self._simulation.settings.maps.window_cells)

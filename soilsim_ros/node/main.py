@@ -14,17 +14,17 @@ from rclpy.timer import Timer
 from soilsim.srv import AddBody, Load, Pour, RemoveBody, Save
 from std_srvs.srv import Trigger
 
-from soilsim_ros.config.settings import check_body_name
+from soilsim_ros.config.parameters import check_body_name
 from soilsim_ros.config.site import summary
 from soilsim_ros.errors import REFUSALS, one_line
 from soilsim_ros.node import messages, qos
-from soilsim_ros.node.declaration import declare_settings
 from soilsim_ros.node.description_listener import DescriptionListener, log_shape
-from soilsim_ros.node.outputs import Outputs
+from soilsim_ros.node.parameter_declaration import declare_settings
 from soilsim_ros.node.process import parameter_files, run_node
-from soilsim_ros.node.rviz.publisher import Scene
+from soilsim_ros.node.rviz.publisher import MarkerPublisher
 from soilsim_ros.node.site_listener import SiteListener
 from soilsim_ros.node.tf_listener import TfListener
+from soilsim_ros.node.topics import Topics
 from soilsim_ros.session.commands import Commands
 from soilsim_ros.session.health import Health, tf_obstacle
 from soilsim_ros.session.map_requests import requested_map
@@ -43,8 +43,8 @@ class SoilsimNode(Node):
         self._settings = settings = declare_settings(self, parameter_files())
         self._recent_warnings: set[str] = set()
         self._simulation = Simulation(settings, warn=self._warn_throttled, advise=self._warn)
-        self._outputs = Outputs(self, self._simulation)
-        self._scene = Scene(self, self._simulation, self._every)
+        self._topics = Topics(self, self._simulation)
+        self._markers = MarkerPublisher(self, self._simulation, self._every)
         self._health = Health(self._simulation, time.monotonic())
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", qos.DIAGNOSTICS)
         self._descriptions: dict[str, DescriptionListener] = {}
@@ -91,21 +91,21 @@ class SoilsimNode(Node):
                 response.message = "there is not enough memory"
                 self._warn(f"refused {name}: {response.message}")
             self._listen_for_descriptions()
-            self._outputs.after_command()
+            self._topics.after_command()
             return response
 
         self.create_service(service_type, name, answer)
 
     def _add_body(self, request: AddBody.Request) -> str:
         check_body_name(request.name)
-        self._outputs.advertise(request.name)
+        self._topics.advertise(request.name)
         return self._commands.add_body(request)
 
     def _get_map(self, request: GetGridMap.Request, response: GetGridMap.Response) -> GetGridMap.Response:
         """The type has no field for a refusal, so that is a map with no layers."""
         try:
-            patch, layers = requested_map(self._simulation, request)
-            response.map = messages.grid_map(messages.site_header(self._simulation), patch, layers)
+            region, layers = requested_map(self._simulation, request)
+            response.map = messages.grid_map(messages.site_header(self._simulation), region, layers)
         except ValueError as error:
             self._warn_throttled(f"refused ~/get_map: {error}")
         return response
@@ -126,7 +126,7 @@ class SoilsimNode(Node):
         start = time.monotonic()
         if stepped := self._simulation.advance(self._now()):
             self._health.count_step(time.monotonic() - start)
-        self._outputs.after_step(stepped=stepped)
+        self._topics.after_step(stepped=stepped)
 
     def _publish_diagnostics(self) -> None:
         now = self._now()

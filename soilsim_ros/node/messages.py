@@ -18,10 +18,10 @@ from tf2_msgs.msg import TFMessage
 from soilsim_core import Body, Terrain
 from soilsim_ros.session import wrenches
 from soilsim_ros.session.health import Report
-from soilsim_ros.session.patches import Patch
+from soilsim_ros.session.map_regions import MapRegion
 from soilsim_ros.session.simulation import Simulation
 from soilsim_ros.tf.stamps import NEVER, SECOND
-from soilsim_ros.tf.track import Record
+from soilsim_ros.tf.track import MotionRecord
 from soilsim_ros.tf.transform import Transform
 
 Reals = NDArray[np.floating[Any]]
@@ -40,7 +40,7 @@ def time(stamp: int) -> Time:
     return Time(sec=seconds, nanosec=nanoseconds)
 
 
-def grid_map(header: Header, cells: Terrain | Patch, layers: Mapping[str, Reals]) -> GridMap:
+def grid_map(header: Header, cells: Terrain | MapRegion, layers: Mapping[str, Reals]) -> GridMap:
     message = GridMap(header=header, layers=list(layers), basic_layers=list(layers.keys() & {"elevation"}))
     message.info.resolution = float(cells.cell_size)
     message.info.length_x, message.info.length_y = map(float, cells.size)
@@ -68,7 +68,7 @@ def state(simulation: Simulation) -> State:
     return State(
         header=site_header(simulation),
         bodies=[
-            _body_state(body, simulation.records.get(name, Record()))
+            _body_state(body, simulation.records.get(name, MotionRecord()))
             for name, body in simulation.simulator.bodies.items()
         ],
         ledger=Ledger(
@@ -120,7 +120,7 @@ def pose(transform: Transform) -> Pose:
     return Pose(position=Point(x=x, y=y, z=z), orientation=Quaternion(x=qx, y=qy, z=qz, w=qw))
 
 
-def _body_state(body: Body, record: Record) -> BodyState:
+def _body_state(body: Body, record: MotionRecord) -> BodyState:
     place = pose(Transform.of(body.pose))
     return BodyState(
         name=body.name,

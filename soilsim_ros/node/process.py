@@ -18,7 +18,7 @@ from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 from rclpy.utilities import remove_ros_args
 
-from soilsim_ros.config.file import read_sections
+from soilsim_ros.config.parameter_file import read_sections
 from soilsim_ros.errors import ParameterError, one_line
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from soilsim_core._support.extras import needing
 from soilsim_ros.errors import REFUSALS, one_line
-from soilsim_ros.replay.names import Names
+from soilsim_ros.replay.remapping import NameResolver
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _INCOMPLETE = 3  # argparse has 2
@@ -35,7 +35,7 @@ def run(arguments: list[str]) -> int:
         is_complete = replay(
             options.bag,
             options.params_file,
-            Names(options.remap),
+            NameResolver(options.remap),
             options.output or Path(f"{_name_of(options.bag)}_replay"),
             overwrite=options.overwrite,
             table_rate=options.table_rate,

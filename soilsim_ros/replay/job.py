@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from soilsim_ros.config.file import values_for
-from soilsim_ros.config.settings import Settings, read_settings
+from soilsim_ros.config.parameter_file import values_for
+from soilsim_ros.config.parameter_types import Flag
+from soilsim_ros.config.parameters import Settings, read_settings
 from soilsim_ros.config.site import summary
-from soilsim_ros.config.types import Flag
 from soilsim_ros.errors import ParameterError
 from soilsim_ros.replay import results
 from soilsim_ros.replay.bag import open_bag
 from soilsim_ros.replay.console import Console
-from soilsim_ros.replay.names import Names
 from soilsim_ros.replay.picture import draw
 from soilsim_ros.replay.player import Player
-from soilsim_ros.replay.step_log import Logbook
+from soilsim_ros.replay.remapping import NameResolver
+from soilsim_ros.replay.step_log import StepLog
 from soilsim_ros.replay.table import Table
 from soilsim_ros.session.simulation import Simulation
 
@@ -24,7 +24,13 @@ _OF_EVERY_NODE = (_USE_SIM_TIME.name, "start_type_description_service")
 
 
 def replay(
-    path: Path, parameter_files: list[Path], names: Names, output: Path, *, overwrite: bool, table_rate: float
+    path: Path,
+    parameter_files: list[Path],
+    names: NameResolver,
+    output: Path,
+    *,
+    overwrite: bool,
+    table_rate: float,
 ) -> bool:
     """Tells whether the results are complete. If no body could be moved, it raises, and writes none."""
     with results.drafting(output, overwrite=overwrite) as drafts, closing(Console()) as console:
@@ -35,11 +41,11 @@ def replay(
             if settings.terrain:
                 console.say(summary(settings.terrain, settings.frame_id))
             table = Table(file, settings.bodies, table_rate)
-            logbook = Logbook(simulation, table)
+            log = StepLog(simulation, table)
             player.play()
             table.flush()
             shortfalls = player.shortfalls()
-        if shortfalls and not logbook.seconds:
+        if shortfalls and not log.seconds:
             raise ValueError("; ".join(shortfalls))
 
         simulation.simulator.survey().save(drafts / results.TERRAIN)
@@ -48,9 +54,9 @@ def replay(
         if simulation.cut_fill:
             simulation.cut_fill.save(drafts / results.CUT_FILL)
             written.append(results.CUT_FILL)
-        draw(simulation, logbook, path.resolve().name, drafts / results.PICTURE)
+        draw(simulation, log, path.resolve().name, drafts / results.PICTURE)
 
-    print(*_summary(simulation, logbook), f"wrote {', '.join(written)} in {output}", sep="\n", flush=True)
+    print(*_summary(simulation, log), f"wrote {', '.join(written)} in {output}", sep="\n", flush=True)
     for remark in player.early_ends():
         console.say(remark)
     for shortfall in shortfalls:
@@ -66,9 +72,9 @@ def _read_parameters(files: list[Path], node: str) -> tuple[Settings, bool]:
     return settings, _USE_SIM_TIME.read(given)
 
 
-def _summary(simulation: Simulation, logbook: Logbook) -> Iterator[str]:
+def _summary(simulation: Simulation, log: StepLog) -> Iterator[str]:
     ledger = simulation.simulator.ledger
-    yield f"{logbook.seconds:,.1f} s of work, dropped poses {simulation.dropped_poses:,}"
+    yield f"{log.seconds:,.1f} s of work, dropped poses {simulation.dropped_poses:,}"
     yield (
         f"before swell: ground {ledger.ground:+.3f} m3, carried {ledger.carried:.3f} m3, "
         f"off the site {ledger.left:.3f} m3"
@@ -80,6 +86,6 @@ def _summary(simulation: Simulation, logbook: Logbook) -> Iterator[str]:
         yield f"within {cut_fill.tolerance:g} m of the design: {share:.1%} of its area"
     for name, body in simulation.simulator.bodies.items():
         yield (
-            f"{name}: payload {body.payload_volume:.3f} m3 (peak {logbook.payloads[name].peak:.3f}), "
-            f"peak force {logbook.forces[name].peak / 1e3:,.1f} kN, jumps {simulation.records[name].jumps:,}"
+            f"{name}: payload {body.payload_volume:.3f} m3 (peak {log.payloads[name].peak:.3f}), "
+            f"peak force {log.forces[name].peak / 1e3:,.1f} kN, jumps {simulation.records[name].jumps:,}"
         )

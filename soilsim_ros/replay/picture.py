@@ -19,7 +19,7 @@ from scipy.spatial import ConvexHull
 from soilsim_core import Body, CutFill, Simulator, Terrain, Window
 from soilsim_ros.drawing.surface import Floats
 from soilsim_ros.replay.curve import Curve
-from soilsim_ros.replay.step_log import Logbook
+from soilsim_ros.replay.step_log import StepLog
 from soilsim_ros.session.simulation import Simulation
 from soilsim_ros.tf.transform import Transform
 
@@ -36,7 +36,7 @@ _MAP_ASPECT = 1.15  # width to height
 _SPIKE = 15  # times the typical value
 
 
-def draw(simulation: Simulation, logbook: Logbook, title: str, path: Path) -> None:
+def draw(simulation: Simulation, log: StepLog, title: str, path: Path) -> None:
     simulator = simulation.simulator
     colours = {name: _BODY_COLOURS[n % len(_BODY_COLOURS)] for n, name in enumerate(simulation.bodies)}
     cut_fill, frame_id = simulation.cut_fill, simulation.settings.frame_id
@@ -56,15 +56,15 @@ def draw(simulation: Simulation, logbook: Logbook, title: str, path: Path) -> No
         _draw_body(site, body, colours[name])
 
     forces.sharex(payloads)
-    _draw_curves(payloads, "Payload (m³)", logbook.payloads, 1.0, colours)
-    _draw_curves(forces, "Force of the soil (kN)", logbook.forces, 1e-3, colours)
+    _draw_curves(payloads, "Payload (m³)", log.payloads, 1.0, colours)
+    _draw_curves(forces, "Force of the soil (kN)", log.forces, 1e-3, colours)
     _tame_spikes(forces)
     for axes in (payloads, forces) if cut_fill else (forces,):
         axes.set_xlabel("time (s)")
     # With a space, since Matplotlib would leave out a name that starts with _.
     payloads.legend(
         payloads.lines,
-        [f" {name}" for name in logbook.payloads],
+        [f" {name}" for name in log.payloads],
         frameon=False,
         ncols=4,
         loc="lower right",

@@ -7,7 +7,7 @@ from soilsim_ros.replay.bag import Bag, Entry
 from soilsim_ros.replay.clock import RecorderClock, SimulatedClock, Timer
 from soilsim_ros.replay.console import Console
 from soilsim_ros.replay.message_types import CLOCK, STRING, TF
-from soilsim_ros.replay.names import Names
+from soilsim_ros.replay.remapping import NameResolver
 from soilsim_ros.replay.site_source import SiteSource
 from soilsim_ros.session.health import tf_obstacle
 from soilsim_ros.session.shape_source import ShapeSource
@@ -21,7 +21,7 @@ _EARLY_CHECK = 10 * SECOND
 
 class Player:
     def __init__(
-        self, bag: Bag, simulation: Simulation, names: Names, console: Console, *, use_sim_time: bool
+        self, bag: Bag, simulation: Simulation, names: NameResolver, console: Console, *, use_sim_time: bool
     ) -> None:
         """Refuses a bag that lacks a topic that the simulation cannot do without."""
         self._bag, self._simulation, self._console = bag, simulation, console
@@ -80,7 +80,7 @@ class Player:
                     found.append(f"{name} stands for the last {early / SECOND:.1f} s, since {last} stops")
         return found
 
-    def _listen_for_tf(self, names: Names) -> None:
+    def _listen_for_tf(self, names: NameResolver) -> None:
         moving, static = names.topic("/tf"), names.topic("/tf_static")
         self._handlers |= {(moving, TF): self._receive_tf, (static, TF): self._receive_tf_static}
         recorded = self._bag.topics(TF)
@@ -94,7 +94,7 @@ class Player:
         if static not in recorded and not others:
             self._tf_hint = f". The bag has nothing on {static}"
 
-    def _listen_for_clock(self, names: Names, use_sim_time: bool) -> None:
+    def _listen_for_clock(self, names: NameResolver, use_sim_time: bool) -> None:
         """With no /clock, the time of recording stands in, as it does under `ros2 bag play --clock`."""
         self._clock: RecorderClock | SimulatedClock = RecorderClock()
         topic = names.topic("/clock")
@@ -102,7 +102,7 @@ class Player:
             self._clock = clock = SimulatedClock()
             self._handlers[topic, CLOCK] = lambda entry: clock.set(entry.decoded())
 
-    def _listen_for_descriptions(self, names: Names) -> None:
+    def _listen_for_descriptions(self, names: NameResolver) -> None:
         self._shapes = {
             name: ShapeSource(self._simulation, name, body.source, names.topic)
             for name, body in self._simulation.bodies.items()
@@ -115,7 +115,7 @@ class Player:
                 raise ValueError(f"{name}: {self._bag.path} has no {source.wanted}{hint}")
             self._handlers |= {(topic, STRING): self._receive_description for topic in source.names}
 
-    def _listen_for_site(self, names: Names) -> None:
+    def _listen_for_site(self, names: NameResolver) -> None:
         self._site = None
         survey = self._simulation.settings.survey
         if survey and not self._simulation.has_site:

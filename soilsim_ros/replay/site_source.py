@@ -8,7 +8,7 @@ from soilsim_ros.config.site import Survey, summary
 from soilsim_ros.errors import REFUSALS, one_line
 from soilsim_ros.replay.bag import Entry
 from soilsim_ros.replay.message_types import GRID_MAP, POINT_CLOUD
-from soilsim_ros.replay.names import Names
+from soilsim_ros.replay.remapping import NameResolver
 from soilsim_ros.session.simulation import Simulation
 from soilsim_ros.session.survey_messages import terrain_from_message
 from soilsim_ros.tf.stamps import NEVER, SECOND
@@ -20,7 +20,7 @@ _SPACING = SECOND // 4
 
 class SiteSource:
     def __init__(
-        self, simulation: Simulation, survey: Survey, names: Names, say: Callable[[str], object]
+        self, simulation: Simulation, survey: Survey, names: NameResolver, say: Callable[[str], object]
     ) -> None:
         self._simulation, self._survey, self._say = simulation, survey, say
         self.topic = names.topic(survey.grid_map or survey.point_cloud)

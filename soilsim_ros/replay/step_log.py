@@ -11,7 +11,7 @@ from soilsim_ros.tf.stamps import SECOND
 from soilsim_ros.tf.track import Waypoint
 
 
-class Logbook:
+class StepLog:
     def __init__(self, simulation: Simulation, table: Table) -> None:
         self._simulation, self._table = simulation, table
         self._stopwatch = Stopwatch()

@@ -6,8 +6,8 @@ from typing import Any
 
 from soilsim_ros.config.body import BodySettings, possible_names, read_body
 from soilsim_ros.config.link_shapes import report_shape, with_link_shapes
+from soilsim_ros.config.parameters import check_body_name
 from soilsim_ros.config.saves import Saves
-from soilsim_ros.config.settings import check_body_name
 from soilsim_ros.session.shape_source import reshape
 from soilsim_ros.session.simulation import Simulation
 

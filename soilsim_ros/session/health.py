@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from soilsim_ros.session.simulation import Simulation
 from soilsim_ros.tf.stamps import SECOND
-from soilsim_ros.tf.track import Record
+from soilsim_ros.tf.track import MotionRecord
 from soilsim_ros.tf.tree import Chain, NoChainError
 
 
@@ -83,7 +83,7 @@ class Health:
     def _begin_period(self, wall_time: float) -> None:
         self._since, self._dropped = wall_time, self._simulation.dropped_poses
         self._steps: list[float] = []
-        self._reported = defaultdict(Record, self._simulation.records)
+        self._reported = defaultdict(MotionRecord, self._simulation.records)
 
     def _of_soil(self, period: float, obstacle: str | None) -> Report:
         simulation = self._simulation

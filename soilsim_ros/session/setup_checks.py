@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from soilsim_core import Mesh, Terrain
-from soilsim_ros.session.patches import Patch
+from soilsim_ros.session.map_regions import MapRegion
 
 Source = Literal["level", "survey", "save"]
 
@@ -61,5 +61,5 @@ def _ground_near(x: float, y: float, terrain: Terrain) -> float:
     height = float(terrain.heights((slice(i, i + 1), slice(j, j + 1)))[0, 0])
     if not math.isnan(height):
         return height
-    sample = terrain.heights(Patch.whole(terrain, _CELLS_SAMPLED).window)
+    sample = terrain.heights(MapRegion.whole(terrain, _CELLS_SAMPLED).window)
     return math.nan if np.isnan(sample).all() else float(np.nanmedian(sample))

@@ -7,13 +7,13 @@ import numpy as np
 
 from soilsim_core import Body, CutFill, Mesh, Pose, Simulator, Terrain, check_fits
 from soilsim_ros.config.body import BodySettings
-from soilsim_ros.config.settings import Settings
+from soilsim_ros.config.parameters import Settings
 from soilsim_ros.errors import REFUSALS, blaming, one_line
 from soilsim_ros.session import setup_checks
 from soilsim_ros.tf.extent import Box, groups_of
 from soilsim_ros.tf.stamps import NEVER
 from soilsim_ros.tf.timeline import PATIENCE, Moment, Timeline
-from soilsim_ros.tf.track import Record, Waypoint
+from soilsim_ros.tf.track import MotionRecord, Waypoint
 from soilsim_ros.tf.transform import Transform
 from soilsim_ros.tf.tree import Sample, TransformTree
 
@@ -33,7 +33,7 @@ class Simulation:
         self.tree = TransformTree(settings.max_noise)
         self.bodies = dict(settings.bodies)  # those to follow, whether or not TF has placed them
         self.stamp = 0  # of the latest poses stepped, in nanoseconds
-        self.records: dict[str, Record] = {}  # of the bodies that TF has placed
+        self.records: dict[str, MotionRecord] = {}  # of the bodies that TF has placed
         self.dropped_poses = 0
         self.edits = 0  # counts the changes that are not steps
         self.observers: list[Callable[[dict[str, Waypoint]], object]] = []  # told of each step taken
@@ -245,7 +245,7 @@ class Simulation:
 
     def _record(self, waypoints: dict[str, Waypoint]) -> None:
         for name, waypoint in waypoints.items():
-            before = self.records.get(name, Record())
+            before = self.records.get(name, MotionRecord())
             self.records[name] = before.after(waypoint)
             if waypoint.jump:
                 self._warn(f"{name} {self.records[name].last_jump}")

@@ -25,7 +25,7 @@ class Waypoint(NamedTuple):
     jump: Jump | None = None  # None if the body moves there through the soil
 
 
-class Record(NamedTuple):
+class MotionRecord(NamedTuple):
     """What a body has done."""
 
     stamp: int = NEVER  # of its pose
@@ -34,13 +34,13 @@ class Record(NamedTuple):
     jumps: int = 0
     last_jump: str = ""
 
-    def after(self, waypoint: Waypoint) -> "Record":
+    def after(self, waypoint: Waypoint) -> "MotionRecord":
         stamp, _, jump = waypoint
         passed = max(stamp - self.stamp, 0) if self.stamp > NEVER else 0
         if jump is None:
-            return Record(stamp, self.followed + passed, self.skipped, self.jumps, self.last_jump)
+            return MotionRecord(stamp, self.followed + passed, self.skipped, self.jumps, self.last_jump)
         text = f"jumped {jump.distance:.2f} m, skipping {passed / SECOND:.2f} s: {jump.cause}"
-        return Record(stamp, self.followed, self.skipped + passed, self.jumps + 1, text)
+        return MotionRecord(stamp, self.followed, self.skipped + passed, self.jumps + 1, text)
 
 
 class Track:

@@ -3,7 +3,7 @@
 import pytest
 from urdfs import BOX, SOLID, fixed, part, plates, robot, write
 
-from soilsim_ros.config.settings import read_settings
+from soilsim_ros.config.parameters import read_settings
 from soilsim_ros.errors import ParameterError
 from soilsim_ros.session.shape_source import ShapeSource
 from soilsim_ros.session.simulation import Simulation

@@ -6,7 +6,7 @@ import pytest
 from samples import URDF, VALUES
 
 from soilsim_core import Blade, Bucket
-from soilsim_ros.config.settings import read_settings
+from soilsim_ros.config.parameters import read_settings
 from soilsim_ros.errors import ParameterError
 
 

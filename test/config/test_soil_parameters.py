@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from soilsim_core import Soil
-from soilsim_ros.config.settings import parameters_for, read_settings
+from soilsim_ros.config.parameters import parameters_for, read_settings
 from soilsim_ros.config.soil import soil_parameters
 from soilsim_ros.errors import ParameterError
 from soilsim_ros.session.simulation import Simulation

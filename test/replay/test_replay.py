@@ -31,7 +31,7 @@ from rosbags.rosbag2 import Reader
 
 from soilsim_core import Terrain
 from soilsim_ros.replay import message_types
-from soilsim_ros.replay.names import Names
+from soilsim_ros.replay.remapping import NameResolver
 from soilsim_ros.tf.transform import Transform
 
 pytestmark = pytest.mark.usefixtures("in_tmp_path")
@@ -82,7 +82,9 @@ def test_tf_is_read_from_a_namespace(dragged):
 
 
 def test_names_are_resolved_as_in_ros():
-    names = Names(["__ns:=/a/b", "__node:=pit", "scan:=/lidar", "/a/b/scan:=/second", "/lidar:=/chained"])
+    names = NameResolver(
+        ["__ns:=/a/b", "__node:=pit", "scan:=/lidar", "/a/b/scan:=/second", "/lidar:=/chained"]
+    )
     assert names.node == "/a/b/pit"
     topics = [names.topic(name) for name in ("/tf", "map", "~/map", "scan", "/a/b/scan")]
     assert topics == ["/tf", "/a/b/map", "/a/b/pit/map", "/lidar", "/lidar"]

@@ -7,7 +7,7 @@ from soilsim.srv import AddBody, Load, RemoveBody, Save
 from urdfs import BOX, SOLID, fixed, part, plates, robot, write
 
 from soilsim_core import Bucket, Terrain
-from soilsim_ros.config.settings import read_settings
+from soilsim_ros.config.parameters import read_settings
 from soilsim_ros.session.commands import Commands
 from soilsim_ros.session.simulation import Simulation
 from soilsim_ros.tf.transform import Transform

@@ -13,7 +13,7 @@ from robot_stack import program
 from visualization_msgs.msg import MarkerArray
 
 from soilsim_core import Bucket, Pose, Simulator, Soil, Terrain
-from soilsim_ros.config.file import values_for
+from soilsim_ros.config.parameter_file import values_for
 from soilsim_ros.demo import job, machine, picture
 from soilsim_ros.demo.animation import save_gif
 from soilsim_ros.demo.renderer import View, render
@@ -60,8 +60,8 @@ def test_an_animation_keeps_its_camera_its_timing_and_the_colour_of_a_small_arro
     heap = np.maximum(0.5 - np.hypot(x[:, None], x), 0.0)
     ground = Elevation(x, x, heap, 0.1)
     arrows = [None, np.array([(1, 0, 2.0), (1, 0, 1.0)]), np.array([(-1, 0, 1.0), (-1, 1, 1.0)])]
-    sights = [picture.Sight(ground, heap, np.empty((0, 3)), [], arrow, "") for arrow in arrows]
-    save_gif(list(picture.draw(sights, (160, 120))), [80, 160, 80], tmp_path / "film.gif")
+    scenes = [picture.Scene(ground, heap, np.empty((0, 3)), [], arrow, "") for arrow in arrows]
+    save_gif(list(picture.draw(scenes, (160, 120))), [80, 160, 80], tmp_path / "film.gif")
     with Image.open(tmp_path / "film.gif") as film:
         frames = [(np.array(each.convert("RGB"), int), each.info["duration"]) for each in Iterator(film)]
     assert [duration for _, duration in frames] == [80, 160, 80]

@@ -5,7 +5,7 @@ import pytest
 from viewer import Viewer, surface_heights, upward_areas
 
 from soilsim_core import Bucket, Pose, Simulator, Soil, Terrain
-from soilsim_ros.drawing.quadtree import SMALLEST, Tile, Tiling
+from soilsim_ros.drawing.quadtree import SMALLEST, Quadtree, Tile
 from soilsim_ros.drawing.tile_surface import HEIGHT_TOLERANCE
 from soilsim_ros.node.rviz.ground import GroundMarkers
 
@@ -145,10 +145,10 @@ def test_the_ground_under_a_body_is_in_full_detail_and_a_body_off_the_site_does_
 
 
 def test_endless_work_keeps_the_latest_in_detail_and_the_count_of_tiles_bounded():
-    tiling = Tiling((4000, 4000))
+    quadtree = Quadtree((4000, 4000))
     for i, j in np.random.default_rng(0).integers(125, size=(500, 2)).tolist():
-        tiling.note_work([Tile(0, i, j)])
-        cover = tiling.cover([])
+        quadtree.note_work([Tile(0, i, j)])
+        cover = quadtree.cover([])
         assert Tile(0, i, j) in cover
         assert len(cover) < 420
     covered = np.zeros((128, 128), int)

@@ -5,6 +5,7 @@ import pytest
 from rclpy.serialization import deserialize_message
 from visualization_msgs.msg import Marker, MarkerArray
 
+from soilsim_ros.node.latched_topic import REPEAT_SECONDS
 from soilsim_ros.node.rviz import serialization
 from soilsim_ros.node.rviz.resend_queue import (
     ECHO_SECONDS,
@@ -14,7 +15,6 @@ from soilsim_ros.node.rviz.resend_queue import (
     ResendQueue,
 )
 from soilsim_ros.node.rviz.serialization import Key, Place
-from soilsim_ros.node.topic import REPEAT_SECONDS
 from soilsim_ros.session import message_arrays
 from soilsim_ros.tf.transform import Transform
 

@@ -22,7 +22,7 @@ from tf2_msgs.msg import TFMessage
 from viewer import Viewer
 
 from soilsim_core import Bucket, Pose, Simulator, Soil, Terrain
-from soilsim_ros.config.settings import parameters_for
+from soilsim_ros.config.parameters import parameters_for
 from soilsim_ros.session import message_arrays
 from soilsim_ros.tf.transform import Transform
 

@@ -5,7 +5,7 @@ import pytest
 import rclpy
 from samples import PARAMETER_FILE, VALUES
 
-from soilsim_ros.config.file import values_for
+from soilsim_ros.config.parameter_file import values_for
 from soilsim_ros.errors import ParameterError
 
 

@@ -9,7 +9,7 @@ from samples import yawed
 from sensor_msgs.msg import PointCloud2, PointField
 
 from soilsim_core import Terrain
-from soilsim_ros.config.settings import read_settings
+from soilsim_ros.config.parameters import read_settings
 from soilsim_ros.node import messages
 from soilsim_ros.session import message_arrays
 from soilsim_ros.session.survey_messages import terrain_from_cloud, terrain_from_grid_map

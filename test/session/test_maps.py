@@ -11,11 +11,11 @@ from samples import DIG, DUMP, SECOND, TICK, VALUES, yawed
 
 from soilsim_core import Simulator, Soil, Terrain
 from soilsim_core._sites.coordinates.crs import share_a_plane
-from soilsim_ros.config.settings import read_settings
+from soilsim_ros.config.parameters import read_settings
 from soilsim_ros.errors import ParameterError
-from soilsim_ros.session.layers import LiveLayers, layer_names, read_layers
+from soilsim_ros.session.map_layers import LiveLayers, layer_names, read_layers
+from soilsim_ros.session.map_regions import MapRegion
 from soilsim_ros.session.map_requests import requested_map
-from soilsim_ros.session.patches import Patch
 from soilsim_ros.session.simulation import Simulation
 from soilsim_ros.session.wrenches import Wrench, wrench_on
 
@@ -56,41 +56,41 @@ def volumes_of_the_pad(simulator):
     return excess[excess > 0].sum() * 0.05**2, -excess[excess < 0].sum() * 0.05**2
 
 
-def middles(patch):
+def middles(region):
     """Of the cells, as grid_map reckons them."""
-    axes = zip(patch.center, patch.shape, strict=True)
-    return [middle + (np.arange(count) - (count - 1) / 2) * patch.cell_size for middle, count in axes]
+    axes = zip(region.center, region.shape, strict=True)
+    return [middle + (np.arange(count) - (count - 1) / 2) * region.cell_size for middle, count in axes]
 
 
 @pytest.mark.parametrize(("most", "step"), [(7000, 1), (6999, 2), (1749, 3), (450, 4), (2, 70), (1, 100)])
-def test_a_thinned_patch_is_as_fine_as_it_may_be_and_lies_on_the_cells_that_it_shows(most, step):
-    patch = Patch.whole(SITE, most)
-    assert patch.cell_size == pytest.approx(0.1 * step)
-    assert math.prod(patch.shape) <= most
-    assert all(ours >= whole - 1e-9 for ours, whole in zip(patch.size, SITE.size, strict=True))
-    x, y = middles(patch)
-    assert x == pytest.approx(SITE.x[patch.window[0]])
-    assert y == pytest.approx(SITE.y[patch.window[1]])
+def test_a_thinned_region_is_as_fine_as_it_may_be_and_lies_on_the_cells_that_it_shows(most, step):
+    region = MapRegion.whole(SITE, most)
+    assert region.cell_size == pytest.approx(0.1 * step)
+    assert math.prod(region.shape) <= most
+    assert all(ours >= whole - 1e-9 for ours, whole in zip(region.size, SITE.size, strict=True))
+    x, y = middles(region)
+    assert x == pytest.approx(SITE.x[region.window[0]])
+    assert y == pytest.approx(SITE.y[region.window[1]])
 
 
 def test_a_window_follows_in_steps_and_stays_on_the_site():
     for x in np.linspace(97, 103, 50):
-        assert Patch.around(SITE, x, -20.0, 32).center == pytest.approx((x, -20.0), abs=0.21)
-    assert Patch.around(SITE, 100.2, -20.0, 32) == Patch.around(SITE, 100.3, -20.0, 32)
-    assert Patch.around(SITE, -1e9, 1e9, 32)[1:] == (range(32), range(38, 70))
-    assert Patch.around(SITE, 100.0, -20.0, 256).shape == SITE.shape
+        assert MapRegion.around(SITE, x, -20.0, 32).center == pytest.approx((x, -20.0), abs=0.21)
+    assert MapRegion.around(SITE, 100.2, -20.0, 32) == MapRegion.around(SITE, 100.3, -20.0, 32)
+    assert MapRegion.around(SITE, -1e9, 1e9, 32)[1:] == (range(32), range(38, 70))
+    assert MapRegion.around(SITE, 100.0, -20.0, 256).shape == SITE.shape
 
 
 def test_points_leave_out_holes_and_count_from_an_origin():
-    patch = Patch.of(SITE, (slice(0, 2), slice(69, 70)))
-    assert patch.points(np.float32([[np.nan], [3]]), 100, -20) == pytest.approx(np.array([[-4.85, 3.45, 3]]))
+    region = MapRegion.of(SITE, (slice(0, 2), slice(69, 70)))
+    assert region.points(np.float32([[np.nan], [3]]), 100, -20) == pytest.approx(np.array([[-4.85, 3.45, 3]]))
 
 
 def test_layers_tell_the_trench_from_the_spoil(survey):
     work = Work(survey)
     work.move([*DIG, *DUMP])
     simulator = work.simulator
-    layers = read_layers(work, Patch.whole(simulator.terrain, 10**6), layer_names(work))
+    layers = read_layers(work, MapRegion.whole(simulator.terrain, 10**6), layer_names(work))
     assert np.array_equal(layers["elevation"], simulator.heights().astype(np.float32), equal_nan=True)
     assert np.array_equal(layers["change"], layers["elevation"], equal_nan=True)
     spoil = simulator.terrain.window((-8, -6, 8, -1.5))
@@ -108,9 +108,9 @@ def test_live_layers_equal_fresh_ones_through_digging_reset_and_load(survey, mos
     live = LiveLayers(work, layer_names(work))
 
     def check():
-        patch = Patch.whole(work.simulator.terrain, most)
-        live.catch_up(patch)
-        for name, fresh in read_layers(work, patch, layer_names(work)).items():
+        region = MapRegion.whole(work.simulator.terrain, most)
+        live.catch_up(region)
+        for name, fresh in read_layers(work, region, layer_names(work)).items():
             assert np.array_equal(live.layers[name], fresh, equal_nan=True), name
 
     for pose in [*DIG, *DUMP]:
@@ -126,11 +126,11 @@ def test_live_layers_equal_fresh_ones_through_digging_reset_and_load(survey, mos
 
 def test_live_layers_are_new_only_when_their_own_ground_changes():
     work = Work(VALUES)
-    live, patch = LiveLayers(work, ["elevation"]), Patch.around(work.simulator.terrain, -6, -4, 32)
+    live, region = LiveLayers(work, ["elevation"]), MapRegion.around(work.simulator.terrain, -6, -4, 32)
     versions = []
     for point in [(5.0, 4.0), (5.0, 4.0), (-6.0, -4.0)]:
         work.pour(*point, 0.1)
-        live.catch_up(patch)
+        live.catch_up(region)
         versions.append(live.version)
     assert versions[0] == versions[1] != versions[2]
 
@@ -257,13 +257,13 @@ def test_a_design_that_misses_the_site_is_refused(survey):
 def test_a_request_gets_whole_cells_cropped_to_the_site_in_any_frame():
     work = Work(VALUES)
     work.pour(7.5, 2.0, 0.5)
-    patch, layers = work.ask(7.5, 2.0, 3.0, 0.98)
+    region, layers = work.ask(7.5, 2.0, 3.0, 0.98)
     assert list(layers) == ["elevation", "loose_depth", "change"]
-    assert (patch.size, patch.center) == (pytest.approx((2.0, 1.0)), pytest.approx((7.0, 2.0)))
+    assert (region.size, region.center) == (pytest.approx((2.0, 1.0)), pytest.approx((7.0, 2.0)))
     assert np.array_equal(layers["elevation"], work.simulator.heights()[280:, 150:170].astype(np.float32))
 
     work.tree.add("map", "cab", SECOND, yawed(math.pi / 2, 7.5, 1.0))
-    assert work.ask(1.0, 0.0, 3.0, 0.98, frame="/cab")[0] == patch
+    assert work.ask(1.0, 0.0, 3.0, 0.98, frame="/cab")[0] == region
     point, layers = work.ask(0.01, 0.01, 0.0, 0.0, layers=["change", "change"])
     assert (point.shape, list(layers)) == ((1, 1), ["change"])
 

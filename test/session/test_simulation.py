@@ -3,7 +3,7 @@ import sys
 
 from samples import SECOND, VALUES, bucket
 
-from soilsim_ros.config.settings import read_settings
+from soilsim_ros.config.parameters import read_settings
 from soilsim_ros.session.simulation import Simulation
 from soilsim_ros.tf.transform import Transform
 

@@ -8,7 +8,7 @@ import math
 import numpy as np
 from samples import SECOND, VALUES, bucket, yawed
 
-from soilsim_ros.config.settings import read_settings
+from soilsim_ros.config.parameters import read_settings
 from soilsim_ros.session.simulation import Simulation
 from soilsim_ros.tf.transform import Transform
 

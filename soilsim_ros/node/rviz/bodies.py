@@ -24,18 +24,18 @@ _UNSEEN = 1e-3  # in diameters of the body: a smaller change is not worth a mess
 class BodyMarkers:
     def __init__(self, simulation: Simulation) -> None:
         self._simulation = simulation
-        self._figures: dict[tuple[str, int, Place], _Figure] = {}
+        self._cached: dict[tuple[str, int, Place], _CachedMarkers] = {}
 
     def picture(self) -> dict[Key, bytes]:
         simulation = self._simulation
         picture: dict[Key, bytes] = {}
-        known, self._figures = self._figures, {}
+        known, self._cached = self._cached, {}
         for name, shape, place in self._present():
             identity = name, id(shape), place
-            figure = self._figures[identity] = known.get(identity) or _Figure(name, shape, place)
-            picture |= figure.steel
+            markers = self._cached[identity] = known.get(identity) or _CachedMarkers(name, shape, place)
+            picture |= markers.steel
             if body := simulation.simulator.bodies.get(name):
-                picture |= figure.load(body, simulation.simulator.terrain.cell_size) | figure.force(body)
+                picture |= markers.load(body, simulation.simulator.terrain.cell_size) | markers.force(body)
         return picture
 
     def _present(self) -> list[tuple[str, Mesh, Place]]:
@@ -48,7 +48,7 @@ class BodyMarkers:
         ]
 
 
-class _Figure:
+class _CachedMarkers:
     """One body's markers, each kept until it changes."""
 
     def __init__(self, name: str, shape: Mesh, place: Place) -> None:

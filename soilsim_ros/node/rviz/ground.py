@@ -6,7 +6,7 @@ import numpy as np
 
 from soilsim_core import Simulator
 from soilsim_core.terrain import Window
-from soilsim_ros.drawing.quadtree import Tile, Tiling, smallest_tiles
+from soilsim_ros.drawing.quadtree import Quadtree, Tile, smallest_tiles
 from soilsim_ros.drawing.tile_surface import TileSurface
 from soilsim_ros.node.rviz import serialization
 from soilsim_ros.node.rviz.serialization import Key, Place
@@ -25,7 +25,7 @@ class GroundMarkers:
         self._drawn: dict[Tile, tuple[Key, TileSurface]] = {}
         self._stale: dict[Tile, None] = {}  # a queue with no repeats
         self._retiring: set[Tile] = set()
-        self._simulator, self._revision, self._tiling = simulator, 0, Tiling(simulator.terrain.shape)
+        self._simulator, self._revision, self._quadtree = simulator, 0, Quadtree(simulator.terrain.shape)
 
     @property
     def is_up_to_date(self) -> bool:
@@ -36,15 +36,15 @@ class GroundMarkers:
         """Find what must be redrawn."""
         is_new = simulator is not self._simulator
         if is_new:
-            self._simulator, self._revision, self._tiling = simulator, 0, Tiling(simulator.terrain.shape)
+            self._simulator, self._revision, self._quadtree = simulator, 0, Quadtree(simulator.terrain.shape)
         changes, self._revision = simulator.changes(self._revision), simulator.revision
         if is_new or len(changes) > _MANY_CHANGES:
-            self._tiling.note_work(tile for window in changes for tile in smallest_tiles(window))
+            self._quadtree.note_work(tile for window in changes for tile in smallest_tiles(window))
             touched = set(self._drawn)
         else:
-            self._tiling.note_work(tile for window in changes for tile in self._worked_in(window))
-            touched = self._tiling.holding(p for window in changes for p in smallest_tiles(window, _RIM))
-        cover = self._tiling.cover(self._visited())
+            self._quadtree.note_work(tile for window in changes for tile in self._worked_in(window))
+            touched = self._quadtree.holding(p for window in changes for p in smallest_tiles(window, _RIM))
+        cover = self._quadtree.cover(self._visited())
         wanted = set(cover)
         stale = [tile for tile in cover if tile in touched or tile not in self._drawn]
         self._stale = dict.fromkeys([*filter(wanted.__contains__, self._stale), *stale])

@@ -10,11 +10,11 @@ from rclpy.timer import Timer
 from visualization_msgs.msg import MarkerArray
 
 from soilsim_ros.node import qos
-from soilsim_ros.node.pacing import Pace
 from soilsim_ros.node.rviz import serialization
 from soilsim_ros.node.rviz.bodies import BodyMarkers
 from soilsim_ros.node.rviz.ground import GroundMarkers
 from soilsim_ros.node.rviz.resend_queue import ResendQueue
+from soilsim_ros.node.scheduling import RateLimit
 from soilsim_ros.session.simulation import Simulation
 
 # RViz takes one message for each frame that it draws, and by default draws 30 a second.
@@ -22,7 +22,7 @@ _MESSAGES_PER_SECOND = 15
 _DRAWING_SECONDS = 0.002  # at a time, after which the steps get their turn
 
 
-class Scene:
+class MarkerPublisher:
     """Draws the ground and publishes by turns, while anyone subscribes."""
 
     def __init__(
@@ -32,7 +32,7 @@ class Scene:
         self._ground: GroundMarkers | None = None
         self._bodies = BodyMarkers(simulation)
         self._queue = ResendQueue()
-        self._looks = Pace(simulation.settings.map_rate)
+        self._looks = RateLimit(simulation.settings.map_rate)
         self._turns = cycle([self._draw_ground, self._publish])
         self._timer = every(1 / (2 * _MESSAGES_PER_SECOND), self._take_turn)
         self._timer.cancel()

@@ -6,12 +6,12 @@ import numpy as np
 import yaml
 
 from soilsim_core import Terrain
-from soilsim_ros.config.file import values_for
-from soilsim_ros.config.settings import GENERAL
+from soilsim_ros.config.parameter_file import values_for
+from soilsim_ros.config.parameters import GENERAL
 from soilsim_ros.config.site import read_site
 from soilsim_ros.errors import ParameterError
 from soilsim_ros.node.local_frame import local_frame_name, local_origin
-from soilsim_ros.session.patches import Patch
+from soilsim_ros.session.map_regions import MapRegion
 from soilsim_ros.tf.transform import Transform
 
 _SAMPLED_CELLS = 256 * 256
@@ -48,6 +48,6 @@ def _site_view(params_file: Path, node_name: str) -> tuple[str, Point]:
 
 def _middle_height(terrain: Terrain) -> float:
     """Of the ground nearest to the middle, which may be a hole."""
-    patch = Patch.whole(terrain, _SAMPLED_CELLS)
-    points = patch.points(terrain.heights(patch.window).astype(np.float32), *terrain.center)
+    region = MapRegion.whole(terrain, _SAMPLED_CELLS)
+    points = region.points(terrain.heights(region.window).astype(np.float32), *terrain.center)
     return float(points[np.hypot(*points.T[:2]).argmin(), 2]) if len(points) else 0.0

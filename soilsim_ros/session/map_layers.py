@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from soilsim_core.terrain import Window
 from soilsim_ros.config.maps import DESIGN_LAYERS, GROUND_LAYERS
-from soilsim_ros.session.patches import Patch
+from soilsim_ros.session.map_regions import MapRegion
 from soilsim_ros.session.simulation import Simulation
 
 Layers = dict[str, NDArray[np.float32]]
@@ -20,45 +20,45 @@ def layer_names(simulation: Simulation) -> tuple[str, ...]:
     return GROUND_LAYERS + DESIGN_LAYERS if simulation.settings.design else GROUND_LAYERS
 
 
-def read_layers(simulation: Simulation, patch: Patch, names: Iterable[str]) -> Layers:
+def read_layers(simulation: Simulation, region: MapRegion, names: Iterable[str]) -> Layers:
     # Stored as grid_map stores them, so that a message is a plain copy.
-    layers = {name: np.empty(patch.shape, np.float32, order="F")[::-1, ::-1] for name in names}
-    width = max(_STRIP_CELLS // len(patch.rows), 1) * patch.columns.step
-    for start in range(patch.columns.start, patch.columns.stop, width):
-        _copy(simulation, (slice(0, patch.rows.stop), slice(start, start + width)), patch, layers)
+    layers = {name: np.empty(region.shape, np.float32, order="F")[::-1, ::-1] for name in names}
+    width = max(_STRIP_CELLS // len(region.rows), 1) * region.columns.step
+    for start in range(region.columns.start, region.columns.stop, width):
+        _copy(simulation, (slice(0, region.rows.stop), slice(start, start + width)), region, layers)
     return layers
 
 
 class LiveLayers:
-    """Of one patch at a time. While that stays the same, only the ground that has changed is read again."""
+    """Of one region at a time. While that stays the same, only the ground that has changed is read again."""
 
     def __init__(self, simulation: Simulation, names: Iterable[str]) -> None:
         self._simulation, self._names = simulation, tuple(names)
-        self._source: tuple[int, Patch] | None = None
+        self._source: tuple[int, MapRegion] | None = None
         self._revision = 0
         self.layers: Layers = {}
         self.version = 0  # while it stays the same, so do the layers
 
-    def catch_up(self, patch: Patch) -> None:
+    def catch_up(self, region: MapRegion) -> None:
         simulation, simulator = self._simulation, self._simulation.simulator
-        if (simulation.starts, patch) != self._source:
-            self._source = simulation.starts, patch
-            self.layers = read_layers(simulation, patch, self._names)
+        if (simulation.starts, region) != self._source:
+            self._source = simulation.starts, region
+            self.layers = read_layers(simulation, region, self._names)
             self.version += 1
         else:
             for window in simulator.changes(self._revision):
-                self.version += _copy(simulation, window, patch, self.layers)
+                self.version += _copy(simulation, window, region, self.layers)
         self._revision = simulator.revision
 
 
-def _copy(simulation: Simulation, window: Window, patch: Patch, layers: Layers) -> bool:
-    """Read a window of the site into a patch's layers. Tells whether the two meet."""
-    if not (overlap := patch.overlap(window)):
+def _copy(simulation: Simulation, window: Window, region: MapRegion, layers: Layers) -> bool:
+    """Read a window of the site into a region's layers. Tells whether the two meet."""
+    if not (overlap := region.overlap(window)):
         return False
-    in_patch, in_site = overlap
+    in_region, in_site = overlap
     heights = simulation.simulator.heights(in_site)
     for name, values in layers.items():
-        values[in_patch] = _layer(simulation, name, in_site, heights)
+        values[in_region] = _layer(simulation, name, in_site, heights)
     return True
 
 

@@ -15,7 +15,7 @@ from soilsim_core.terrain import Window
 _STEPS_ACROSS = 8
 
 
-class Patch(NamedTuple):
+class MapRegion(NamedTuple):
     """Some of a site's cells, by their indices along x and y. Both have the same step."""
 
     terrain: Terrain
@@ -23,12 +23,12 @@ class Patch(NamedTuple):
     columns: range
 
     @classmethod
-    def of(cls, terrain: Terrain, window: Window) -> Patch:
+    def of(cls, terrain: Terrain, window: Window) -> MapRegion:
         nx, ny = terrain.shape
         return cls(terrain, range(nx)[window[0]], range(ny)[window[1]])
 
     @classmethod
-    def whole(cls, terrain: Terrain, max_cells: int) -> Patch:
+    def whole(cls, terrain: Terrain, max_cells: int) -> MapRegion:
         """Every cell or, if those are too many, every second, every third and so on."""
         nx, ny = terrain.shape
         step = max(math.isqrt(nx * ny // max_cells), 1)
@@ -37,7 +37,7 @@ class Patch(NamedTuple):
         return cls(terrain, *(range((count - 1) % step // 2, count, step) for count in (nx, ny)))
 
     @classmethod
-    def around(cls, terrain: Terrain, x: float, y: float, side: int) -> Patch:
+    def around(cls, terrain: Terrain, x: float, y: float, side: int) -> MapRegion:
         """A square of `side` cells a side, pushed back onto the site where it would stick out."""
         step = max(side // _STEPS_ACROSS, 1)
 

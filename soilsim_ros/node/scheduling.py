@@ -4,11 +4,11 @@ import time
 from collections.abc import Callable, Iterable
 from typing import Protocol
 
-# Of the node's time, however slow the chores are.
+# Of the node's time, however slow the tasks are.
 _LARGEST_SHARE = 0.25
 
 
-class Pace:
+class RateLimit:
     """Comes due at a rate, and makes up for no more than one turn that it has missed."""
 
     def __init__(self, rate: float) -> None:
@@ -22,29 +22,29 @@ class Pace:
         return True
 
 
-class Chore(Protocol):
-    pace: Pace
+class Task(Protocol):
+    rate_limit: RateLimit
 
     @property
     def is_urgent(self) -> bool: ...
 
-    def do(self) -> None: ...
+    def run(self) -> None: ...
 
 
-class Rota:
-    """Does a few chores after each step, those that have waited longest first."""
+class Scheduler:
+    """Runs a few tasks after each step, those that have waited longest first."""
 
     def __init__(self, step_rate: float, clock: Callable[[], float] = time.monotonic) -> None:
-        self._spell, self._clock = _LARGEST_SHARE / step_rate, clock
+        self._time_slice, self._clock = _LARGEST_SHARE / step_rate, clock
         self._rest_until = 0.0
 
-    def work(self, chores: Iterable[Chore]) -> None:
+    def run_due(self, tasks: Iterable[Task]) -> None:
         start = self._clock()
         if start < self._rest_until:
             return
-        for chore in sorted(chores, key=lambda chore: chore.pace.due):
-            if chore.pace.take_turn(self._clock()) or chore.is_urgent:
-                chore.do()
-                if self._clock() - start > self._spell:
+        for task in sorted(tasks, key=lambda task: task.rate_limit.due):
+            if task.rate_limit.take_turn(self._clock()) or task.is_urgent:
+                task.run()
+                if self._clock() - start > self._time_slice:
                     break
         self._rest_until = start + (self._clock() - start) / _LARGEST_SHARE

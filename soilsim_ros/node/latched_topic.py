@@ -19,7 +19,7 @@ REPEAT_SECONDS = 2.0
 _NOTHING = object()
 
 
-class Topic:
+class LatchedTopic:
     def __init__(self, node: Node, message_type: type, name: str, *, repeats: bool = False) -> None:
         """Raises ParameterError if ROS refuses the name: it may be too long, or have another type."""
         self._node, self._message_type, self._name = node, message_type, name

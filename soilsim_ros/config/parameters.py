@@ -13,10 +13,10 @@ from soilsim_ros.config.body import BodySettings, body_parameters, possible_name
 from soilsim_ros.config.design import Design
 from soilsim_ros.config.link_shapes import with_link_shapes
 from soilsim_ros.config.maps import MAP_NAMES, MapSettings, map_parameters, read_design, read_maps
+from soilsim_ros.config.parameter_types import Frame, Integer, Names, Parameter, Real, Text
 from soilsim_ros.config.paths import resolve
 from soilsim_ros.config.site import SITE_NAMES, Survey, read_site, site_parameters
 from soilsim_ros.config.soil import SOIL_NAMES, read_soil, soil_parameters
-from soilsim_ros.config.types import Frame, Integer, Names, Parameter, Real, Text
 from soilsim_ros.errors import ParameterError, blaming
 from soilsim_ros.tf.jumps import MotionLimits
 

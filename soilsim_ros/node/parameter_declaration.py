@@ -9,9 +9,9 @@ import rclpy.node
 import rclpy.parameter
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
 
-from soilsim_ros.config.file import values_for
-from soilsim_ros.config.settings import Settings, parameters_for, read_settings
-from soilsim_ros.config.types import Integer, Parameter, Real
+from soilsim_ros.config.parameter_file import values_for
+from soilsim_ros.config.parameter_types import Integer, Parameter, Real
+from soilsim_ros.config.parameters import Settings, parameters_for, read_settings
 
 _Type = rclpy.parameter.Parameter.Type
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 
-class Names:
+class NameResolver:
     def __init__(self, rules: Iterable[str]) -> None:
         """Each rule is FROM:=TO. As in ROS, the first for a name wins."""
         pairs = [_pair(rule) for rule in rules][::-1]
