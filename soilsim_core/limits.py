@@ -8,6 +8,15 @@ MAX_DEPTH = 100.0  # metres: of a pose below the ground, and of poured soil spre
 MAX_POUR_CELLS = 2**30  # cubic cells in one pour
 MIN_REPOSE_ANGLE, MAX_REPOSE_ANGLE = 0.1, 1.4  # radians
 MAX_FRICTION_ANGLE = 1.0  # radians
+# The least and the most of each property of a Soil.
+SOIL_RANGES = {
+    "repose_angle": (MIN_REPOSE_ANGLE, MAX_REPOSE_ANGLE),
+    "density": (50.0, 10_000.0),  # kg/m³
+    "friction_angle": (0.0, MAX_FRICTION_ANGLE),
+    "cohesion": (0.0, 1e7),  # Pa
+    "tool_friction": (0.0, MAX_FRICTION_ANGLE),
+    "swell": (0.0, 1.0),
+}
 MIN_GRAVITY, MAX_GRAVITY = 0.001, 1000.0  # m/s²
 MAX_BODIES = 2**15 - 1
 MAX_SHAPE_CELLS = 2048  # across a shape

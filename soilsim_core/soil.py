@@ -6,17 +6,17 @@ import math
 from dataclasses import dataclass
 
 from ._support.arguments import instance, number
-from .limits import MAX_FRICTION_ANGLE, MAX_GRAVITY, MAX_REPOSE_ANGLE, MIN_GRAVITY, MIN_REPOSE_ANGLE
+from .limits import MAX_FRICTION_ANGLE, MAX_GRAVITY, MIN_GRAVITY, SOIL_RANGES
 
 EARTH_GRAVITY = 9.81
 
-_RANGES = {
-    "repose_angle": ("radians", MIN_REPOSE_ANGLE, MAX_REPOSE_ANGLE),
-    "density": ("kg/m³", 50.0, 10_000.0),
-    "friction_angle": ("radians", 0.0, MAX_FRICTION_ANGLE),
-    "cohesion": ("Pa", 0.0, 1e7),
-    "tool_friction": ("radians", 0.0, MAX_FRICTION_ANGLE),
-    "swell": ("a fraction", 0.0, 1.0),
+_UNITS = {
+    "repose_angle": "radians",
+    "density": "kg/m³",
+    "friction_angle": "radians",
+    "cohesion": "Pa",
+    "tool_friction": "radians",
+    "swell": "a fraction",
 }
 
 
@@ -71,8 +71,7 @@ class Soil:
 
     def _set(self, **values: float) -> None:
         for name, value in values.items():
-            unit, least, most = _RANGES[name]
-            object.__setattr__(self, name, number(f"{name} ({unit})", value, least, most))
+            object.__setattr__(self, name, number(f"{name} ({_UNITS[name]})", value, *SOIL_RANGES[name]))
 
 
 PRESETS = {

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from soilsim_core.support import blaming
+
 # What the core raises for input that it cannot use. A missing extra is the third.
 REFUSALS = (ValueError, OSError, ModuleNotFoundError)
 
@@ -12,12 +14,13 @@ class ParameterError(ValueError):
 
 
 @contextmanager
-def blaming(section: str) -> Iterator[None]:
-    """The core's errors name an argument: add the section that it came from."""
-    try:
-        yield
-    except REFUSALS as error:
-        raise ParameterError(f"{section}: {one_line(error)}") from error
+def blaming_parameter(name: str) -> Iterator[None]:
+    """Turn any refusal into a ParameterError about this parameter, or this section of them."""
+    with blaming(name, ParameterError):
+        try:
+            yield
+        except REFUSALS as error:
+            raise ValueError(one_line(error)) from error
 
 
 def one_line(error: Exception) -> str:

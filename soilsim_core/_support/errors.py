@@ -5,12 +5,12 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def blaming(source: object) -> Iterator[None]:
-    """Start the message of an error with the file or link that it is about."""
+def blaming(source: object, kind: type[ValueError] = ValueError) -> Iterator[None]:
+    """Start the message of an error with the file or link at fault. A ValueError becomes `kind`."""
     try:
         yield
     except ValueError as error:
-        raise ValueError(f"{source}: {error}") from None
+        raise kind(f"{source}: {error}") from None
     except OSError as error:
         raise type(error)(f"{source}: {error.strerror or error}") from None
 

@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from soilsim_core import Blade, Bucket, Mesh
-from soilsim_core._meshes.urdf.assembly import GEOMETRIES
-from soilsim_core._meshes.urdf.description import Description
+from soilsim_core.urdf import GEOMETRIES, Description
 from soilsim_ros.config.parameter_types import (
     Assignments,
     Choice,
@@ -19,7 +18,7 @@ from soilsim_ros.config.parameter_types import (
     Vector,
 )
 from soilsim_ros.config.paths import resolve
-from soilsim_ros.errors import ParameterError, blaming
+from soilsim_ros.errors import ParameterError, blaming_parameter
 
 _PRISMS: dict[str, type[Bucket | Blade]] = {"bucket": Bucket, "blade": Blade}
 _SHAPES = (*_PRISMS, "mesh", "urdf")
@@ -74,7 +73,7 @@ def read_body(body: str, given: dict[str, Any]) -> BodySettings:
     """From values by dotted name, such as `scoop.width`. A link gets its shape from `with_link_shapes`."""
     values = {each.name.partition(".")[2]: each.read(given) for each in body_parameters(body, given)}
     frame, shape = values.pop("frame"), values.pop("shape")
-    with blaming(body):
+    with blaming_parameter(body):
         if shape in _PRISMS:
             return BodySettings(frame, _PRISMS[shape](**values))
         if shape == "mesh":

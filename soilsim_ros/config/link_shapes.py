@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from soilsim_core.shapes import link_mesh
+from soilsim_core.urdf import link_mesh
 from soilsim_ros.config.body import BodySettings
-from soilsim_ros.errors import blaming
+from soilsim_ros.errors import blaming_parameter
 
 
 def with_link_shapes(bodies: dict[str, BodySettings]) -> dict[str, BodySettings]:
@@ -16,7 +16,7 @@ def with_link_shapes(bodies: dict[str, BodySettings]) -> dict[str, BodySettings]
             continue
         urdf = body.urdf
         links = {other.urdf.link for other in bodies.values() if other.urdf and _of_one_machine(body, other)}
-        with blaming(name):
+        with blaming_parameter(name):
             others = frozenset(links.intersection(body.description.fixed_to(urdf.link, urdf.exclude)))
             if not body.shape or others != body.other_bodies:
                 shape = link_mesh(body.description, urdf.link, urdf.geometry, [*urdf.exclude, *others])

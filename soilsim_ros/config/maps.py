@@ -9,7 +9,7 @@ from soilsim_ros.config.design import Design
 from soilsim_ros.config.parameter_types import Choices, Integer, Parameter, Real, Text, Vector
 from soilsim_ros.config.paths import resolve
 from soilsim_ros.config.site import FILE_OPTIONS
-from soilsim_ros.errors import ParameterError, blaming
+from soilsim_ros.errors import ParameterError, blaming_parameter
 
 GROUND_LAYERS = ("elevation", "loose_depth", "change")
 DESIGN_LAYERS = ("design", "cut_fill")
@@ -74,7 +74,7 @@ def read_design(given: dict[str, Any], site: Terrain | None) -> Design | None:
     if not (named := _design_parameters(given)):
         return None
     options = _values(named, given)
-    with blaming("design"):
+    with blaming_parameter("design"):
         path = resolve(options.pop("file"))
         tolerance = options.pop("tolerance")
         design = Design(path, options, tolerance)

@@ -17,7 +17,7 @@ from soilsim_ros.config.parameter_types import Frame, Integer, Names, Parameter,
 from soilsim_ros.config.paths import resolve
 from soilsim_ros.config.site import SITE_NAMES, Survey, read_site, site_parameters
 from soilsim_ros.config.soil import SOIL_NAMES, read_soil, soil_parameters
-from soilsim_ros.errors import ParameterError, blaming
+from soilsim_ros.errors import ParameterError, blaming_parameter
 from soilsim_ros.tf.jumps import MotionLimits
 
 BODIES = Names("bodies", "The tools. Each name has a section of parameters of its own.", [])
@@ -80,9 +80,9 @@ def read_settings(given: dict[str, Any]) -> Settings:
     terrain, survey = read_site(given)
     for name, body in bodies.items():
         if body.shape and terrain:
-            with blaming(name):
+            with blaming_parameter(name):
                 check_fits(body.shape, terrain)
-    with blaming("save_folder"):
+    with blaming_parameter("save_folder"):
         save_folder = resolve(values["save_folder"])
     return Settings(
         frame_id=values["frame_id"],

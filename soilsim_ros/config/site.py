@@ -19,7 +19,7 @@ from soilsim_ros.config.parameter_types import (
     VectorOrWord,
 )
 from soilsim_ros.config.paths import resolve
-from soilsim_ros.errors import ParameterError, blaming
+from soilsim_ros.errors import ParameterError, blaming_parameter
 
 # Of a site from a topic, which is gridded while the node runs. Any other has the core's own limit.
 MAX_CELLS = 4096 * 4096
@@ -114,7 +114,7 @@ def read_site(given: dict[str, Any]) -> tuple[Terrain | None, Survey | None]:
         values.pop(key, "") for key in ("file", "grid_map", "point_cloud", "layer")
     )
     survey = Survey(file, grid_map, cloud, layer, values)
-    with blaming("terrain"):
+    with blaming_parameter("terrain"):
         if grid_map or cloud:
             check_cell_count(values.get("bounds"), values.get("cell_size"))
             return None, survey

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from soilsim_core import Simulator
-from soilsim_core.terrain import Window
+from soilsim_core import Simulator, Window
 from soilsim_ros.drawing import shading
 from soilsim_ros.drawing.quadtree import Tile
 from soilsim_ros.drawing.surface import Floats, grid_corners, grid_faces, slopes

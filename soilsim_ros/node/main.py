@@ -54,7 +54,7 @@ class SoilsimNode(Node):
         self._listen_for_descriptions()
         self._site_listener = None
         if settings.survey and not settings.terrain:
-            self._site_listener = SiteListener(self, self._simulation, settings.survey)
+            self._site_listener = SiteListener(self, self._simulation, settings.survey, self._now)
             self._every(_SITE_POLL_SECONDS, self._site_listener.poll)
 
         self._commands = commands = Commands(self._simulation, self._now, partial(log_shape, self))

@@ -1,5 +1,6 @@
 """Takes the site from the first usable message on a topic."""
 
+from collections.abc import Callable
 from typing import Any
 
 from grid_map_msgs.msg import GridMap
@@ -8,24 +9,27 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.subscription import Subscription
 from sensor_msgs.msg import PointCloud2
 
-from soilsim_ros.config.site import Survey, summary
-from soilsim_ros.errors import REFUSALS, ParameterError, one_line
+from soilsim_ros.config.site import Survey
+from soilsim_ros.errors import ParameterError
 from soilsim_ros.node.process import ros_cause
 from soilsim_ros.session.simulation import Simulation
-from soilsim_ros.session.survey_messages import terrain_from_message
+from soilsim_ros.session.site_intake import SiteIntake
 
 
 class SiteListener:
-    def __init__(self, node: Node, simulation: Simulation, survey: Survey) -> None:
-        self._node, self._simulation, self._survey = node, simulation, survey
+    def __init__(self, node: Node, simulation: Simulation, survey: Survey, now: Callable[[], int]) -> None:
+        self._node, self._now = node, now
         self._type = GridMap if survey.grid_map else PointCloud2
         self._name = survey.grid_map or survey.point_cloud
         self._topic = node.resolve_topic_name(self._name)
+        self._intake = SiteIntake(
+            simulation, survey, self._topic, lambda text: node.get_logger().info(text), is_live=True
+        )
         # What keeps the site from starting. None once it has come.
         self.obstacle: str | None = f"waiting for a {self._type.__name__} on {self._topic}"
         # The newest message may always be ahead of TF, so the one from the poll before is kept too.
-        self._older: Any = None
-        self._newest: Any = None
+        self._older: list[Any] = []
+        self._newest: list[Any] = []
         self._subscriptions: dict[tuple[int, int], Subscription] = {}
         # Before any publisher is known, so as to catch one that sends once and latches nothing.
         try:
@@ -42,18 +46,11 @@ class SiteListener:
                 self._subscribe(publisher.qos_profile.reliability, publisher.qos_profile.durability)
             else:
                 self.obstacle = f"{self._topic} is a {publisher.topic_type}, not a {self._type.__name__}"
-        held, self._older, self._newest = (self._older, self._newest), None, None
-        for message in filter(None, held):
-            try:
-                self._take(message)
-            except LookupError as error:
-                self._older = message
-                self.obstacle = f"cannot place {self._topic} yet: {error}"
-            except REFUSALS as error:
-                self.obstacle = f"{self._topic} will not do: {one_line(error)}"
-            else:
-                self._close()
-                return
+        if held := self._older + self._newest:
+            self._older, self._newest = self._intake.offer(held, self._now)[-1:], []
+            self.obstacle = self._intake.obstacle
+        if self.obstacle is None:
+            self._close()
 
     def _subscribe(self, reliability: int, durability: int) -> None:
         if (reliability, durability) not in self._subscriptions:
@@ -63,16 +60,9 @@ class SiteListener:
             )
 
     def _receive(self, message: Any) -> None:
-        self._newest = message
-
-    def _take(self, message: Any) -> None:
-        simulation, frame_id = self._simulation, self._simulation.settings.frame_id
-        terrain = terrain_from_message(message, simulation.tree, frame_id, self._survey)
-        simulation.set_site(terrain, self._node.get_clock().now().nanoseconds)
-        self._node.get_logger().info(f"{summary(terrain, frame_id)}, from {self._topic}")
+        self._newest = [message]
 
     def _close(self) -> None:
         """Later messages must not undo the digging."""
-        self.obstacle = self._older = None
         for subscription in self._subscriptions.values():
             self._node.destroy_subscription(subscription)

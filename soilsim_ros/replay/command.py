@@ -7,7 +7,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from soilsim_core._support.extras import needing
+from soilsim_core.support import needing
 from soilsim_ros.errors import REFUSALS, one_line
 from soilsim_ros.replay.remapping import NameResolver
 

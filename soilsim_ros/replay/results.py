@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from soilsim_core._support.drafts import DraftFolder
+from soilsim_core.support import DraftFolder
 
 TERRAIN, TABLE, PICTURE, STATE = FILES = ("terrain.tif", "bodies.csv", "picture.png", "final.soilsim")
 CUT_FILL = "cut_fill.tif"  # only with a design

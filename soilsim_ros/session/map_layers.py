@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from soilsim_core.terrain import Window
+from soilsim_core import Window
 from soilsim_ros.config.maps import DESIGN_LAYERS, GROUND_LAYERS
 from soilsim_ros.session.map_regions import MapRegion
 from soilsim_ros.session.simulation import Simulation

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from soilsim_core import Terrain
-from soilsim_core.terrain import Window
+from soilsim_core import Terrain, Window
 
 # A body's window moves in this many steps across its own size, so that a small move publishes nothing.
 _STEPS_ACROSS = 8

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from soilsim_core._meshes.urdf.description import Description
+from soilsim_core.urdf import Description
 from soilsim_ros.config.body import BodySettings, DescribedLink
 from soilsim_ros.config.link_shapes import with_link_shapes
 from soilsim_ros.errors import REFUSALS, one_line

@@ -8,7 +8,7 @@ import numpy as np
 from soilsim_core import Body, CutFill, Mesh, Pose, Simulator, Terrain, check_fits
 from soilsim_ros.config.body import BodySettings
 from soilsim_ros.config.parameters import Settings
-from soilsim_ros.errors import REFUSALS, blaming, one_line
+from soilsim_ros.errors import REFUSALS, blaming_parameter, one_line
 from soilsim_ros.session import setup_checks
 from soilsim_ros.tf.extent import Box, groups_of
 from soilsim_ros.tf.stamps import NEVER
@@ -82,7 +82,7 @@ class Simulation:
         """Go on from a save. Gives the bodies that are emptied, for having another shape there."""
         shapes = {name: body.shape for name, body in self.bodies.items() if body.shape}
         for name, shape in shapes.items():
-            with blaming(name):
+            with blaming_parameter(name):
                 check_fits(shape, saved.terrain)
         emptied = [name for name, shape in shapes.items() if _remove_if_unlike(saved, name, shape)]
         self._begin(saved, now)

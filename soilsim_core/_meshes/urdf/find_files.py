@@ -24,13 +24,27 @@ def find_file(name: str, urdf_folder: Path | None, package_paths: Sequence[Path]
     )
 
 
+def split_package_address(address: str) -> tuple[str, str]:
+    """The package that `package://NAME/FILE` names, and the path inside it."""
+    package, _, inside = unquote(address.removeprefix("package://")).lstrip("/").partition("/")
+    return package, inside.lstrip("/")
+
+
+def installed_package(package: str) -> Path | None:
+    """Its share folder, by the ament index of the sourced workspaces. An overlay hides what is under it."""
+    for prefix in filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep)):
+        if os.path.isfile(Path(prefix, "share/ament_index/resource_index/packages", package)):
+            return Path(prefix, "share", package)
+    return None
+
+
 def _candidates(name: str, urdf_folder: Path | None, package_paths: Sequence[Path]) -> Iterator[Path]:
     scheme, _, rest = name.rpartition("://")
     beside = [urdf_folder] if urdf_folder else []
     if scheme == "package":
-        package, _, inside = unquote(rest).lstrip("/").partition("/")
+        package, inside = split_package_address(name)
         for folder in _package_folders(package, beside, package_paths):
-            yield folder / inside.lstrip("/")
+            yield folder / inside
     elif scheme in ("", "file"):
         path = Path(unquote(rest) if scheme else rest)
         yield from [path] if path.is_absolute() else [folder / path for folder in (*beside, *package_paths)]
@@ -44,10 +58,8 @@ def _package_folders(package: str, beside: list[Path], package_paths: Sequence[P
         yield folder / package
         for pattern in _MANIFESTS:
             yield from (path.parent for path in sorted(folder.glob(pattern)) if _is(path.parent, package))
-    for prefix in filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep)):
-        if os.path.isfile(Path(prefix, "share/ament_index/resource_index/packages", package)):
-            yield Path(prefix, "share", package)
-            break  # an overlay hides what is under it
+    if share := installed_package(package):
+        yield share
     around = [folder for start in beside for folder in (start, *start.parents)]
     for folder in around:
         yield folder if _is(folder, package) else folder / package

@@ -4,8 +4,7 @@ from itertools import count
 
 import numpy as np
 
-from soilsim_core import Simulator
-from soilsim_core.terrain import Window
+from soilsim_core import Simulator, Window
 from soilsim_ros.drawing.quadtree import Quadtree, Tile, smallest_tiles
 from soilsim_ros.drawing.tile_surface import TileSurface
 from soilsim_ros.node.rviz import serialization
