@@ -1,7 +1,8 @@
 """The errors that refuse an input, and their one-line messages."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from soilsim_core.support import blaming
 
@@ -11,6 +12,16 @@ REFUSALS = (ValueError, OSError, ModuleNotFoundError)
 
 class ParameterError(ValueError):
     """The parameters cannot be used. The message is one line, and names the cause."""
+
+
+class RecurringWarning(NamedTuple):
+    """A warning that may come with every pose. Those of one kind differ only in their details."""
+
+    kind: str
+    text: str
+
+
+Warn = Callable[[RecurringWarning], object]
 
 
 @contextmanager

@@ -1,37 +1,30 @@
 """The node `soilsim`: wires TF, timers, topics and services to a Simulation."""
 
-import re
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray
-from grid_map_msgs.srv import GetGridMap
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.timer import Timer
-from soilsim.srv import AddBody, Load, Pour, RemoveBody, Save
-from std_srvs.srv import Trigger
 
-from soilsim_ros.config.parameters import check_body_name
 from soilsim_ros.config.site import summary
-from soilsim_ros.errors import REFUSALS, one_line
 from soilsim_ros.node import messages, qos
 from soilsim_ros.node.description_listener import DescriptionListener, log_shape
 from soilsim_ros.node.parameter_declaration import declare_settings
 from soilsim_ros.node.process import parameter_files, run_node
 from soilsim_ros.node.rviz.publisher import MarkerPublisher
+from soilsim_ros.node.services import Services
 from soilsim_ros.node.site_listener import SiteListener
 from soilsim_ros.node.tf_listener import TfListener
 from soilsim_ros.node.topics import Topics
+from soilsim_ros.node.warning_throttle import WarningThrottle
 from soilsim_ros.session.commands import Commands
 from soilsim_ros.session.health import Health, tf_obstacle
-from soilsim_ros.session.map_requests import requested_map
 from soilsim_ros.session.simulation import Simulation
 
 _WARNING_SECONDS = 3.0
-_WARNINGS_AT_ONCE = 10
 _DIAGNOSTICS_SECONDS = 1.0
 _SITE_POLL_SECONDS = 0.25
 _LEAST_TF_RATE = 50.0  # of reading, so that slow steps do not overflow its queue
@@ -41,8 +34,8 @@ class SoilsimNode(Node):
     def __init__(self) -> None:
         super().__init__("soilsim")
         self._settings = settings = declare_settings(self, parameter_files())
-        self._recent_warnings: set[str] = set()
-        self._simulation = Simulation(settings, warn=self._warn_throttled, advise=self._warn)
+        throttle = WarningThrottle(self._warn)
+        self._simulation = Simulation(settings, warn=throttle.warn, advise=self._warn)
         self._topics = Topics(self, self._simulation)
         self._markers = MarkerPublisher(self, self._simulation, self._every)
         self._health = Health(self._simulation, time.monotonic())
@@ -57,20 +50,21 @@ class SoilsimNode(Node):
             self._site_listener = SiteListener(self, self._simulation, settings.survey, self._now)
             self._every(_SITE_POLL_SECONDS, self._site_listener.poll)
 
-        self._commands = commands = Commands(self._simulation, self._now, partial(log_shape, self))
-        self._serve(Trigger, "~/reset", commands.reset)
-        self._serve(AddBody, "~/add_body", self._add_body)
-        self._serve(RemoveBody, "~/remove_body", commands.remove_body)
-        self._serve(Pour, "~/pour", commands.pour)
-        self._serve(Save, "~/save", commands.save)
-        self._serve(Load, "~/load", commands.load)
-        self.create_service(GetGridMap, "~/get_map", self._get_map)
+        self._services = Services(
+            self,
+            self._simulation,
+            Commands(self._simulation, self._now, partial(log_shape, self)),
+            advertise=self._topics.advertise,
+            before_command=self._tf.catch_up,
+            after_command=self._after_command,
+            warn=throttle.warn,
+        )
 
         self._every(1 / settings.step_rate, self._step)
         if settings.step_rate < _LEAST_TF_RATE:
             self._every(1 / _LEAST_TF_RATE, self._tf.catch_up)
         self._every(_WARNING_SECONDS, self._report_obstacles)
-        self._every(_WARNING_SECONDS, self._recent_warnings.clear)
+        self._every(_WARNING_SECONDS, throttle.start_period)
         self._every(_DIAGNOSTICS_SECONDS, self._publish_diagnostics)
         self._report_start()
 
@@ -78,37 +72,9 @@ class SoilsimNode(Node):
         """In wall time, so that results and warnings still come while a simulated clock stands."""
         return self.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
-    def _serve(self, service_type: type, name: str, command: Callable[[Any], str]) -> None:
-        def answer(request: Any, response: Any) -> Any:
-            self._tf.catch_up()
-            try:
-                response.message, response.success = command(request), True
-            except REFUSALS as error:
-                response.message = one_line(error)
-                self._warn(f"refused {name}: {response.message}")
-            except MemoryError:
-                # If the simulator is lost too, the next look at it raises again, and ends the node.
-                response.message = "there is not enough memory"
-                self._warn(f"refused {name}: {response.message}")
-            self._listen_for_descriptions()
-            self._topics.after_command()
-            return response
-
-        self.create_service(service_type, name, answer)
-
-    def _add_body(self, request: AddBody.Request) -> str:
-        check_body_name(request.name)
-        self._topics.advertise(request.name)
-        return self._commands.add_body(request)
-
-    def _get_map(self, request: GetGridMap.Request, response: GetGridMap.Response) -> GetGridMap.Response:
-        """The type has no field for a refusal, so that is a map with no layers."""
-        try:
-            region, layers = requested_map(self._simulation, request)
-            response.map = messages.grid_map(messages.site_header(self._simulation), region, layers)
-        except ValueError as error:
-            self._warn_throttled(f"refused ~/get_map: {error}")
-        return response
+    def _after_command(self) -> None:
+        self._listen_for_descriptions()
+        self._topics.after_command()
 
     def _listen_for_descriptions(self) -> None:
         bodies = self._simulation.bodies
@@ -164,13 +130,6 @@ class SoilsimNode(Node):
 
     def _warn(self, text: str) -> None:
         self.get_logger().warning(text)
-
-    def _warn_throttled(self, text: str) -> None:
-        """Each kind by itself, so that a stream of dropped poses does not hide a jump."""
-        kind = re.sub(r"(?<= )[-+.,\de]+(?= |$)", "", text)
-        if kind not in self._recent_warnings and len(self._recent_warnings) < _WARNINGS_AT_ONCE:
-            self._recent_warnings.add(kind)
-            self._warn(text)
 
 
 def main() -> None:

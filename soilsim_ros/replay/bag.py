@@ -13,8 +13,6 @@ from soilsim_ros.replay.storage import Storage, open_storage, stored_connections
 from soilsim_ros.tf.cdr import decode_tf
 
 _STORAGE = (".mcap", ".db3")
-# How rosbags describes a file that ends too soon.
-_CUT_SHORT = ("magic is invalid", "Truncated", "seems to be empty")
 _RECOVERY = "`mcap recover` or sqlite3's `.recover` can save what is left of a file"
 
 
@@ -112,17 +110,11 @@ def _explaining(path: Path) -> Iterator[None]:
         yield
     except UnicodeDecodeError as error:
         raise ValueError(f"{path} has text, as in metadata.yaml, that is not {error.encoding}") from error
+    except (ReaderError, OSError) as error:
+        raise ValueError(f"cannot read {path}: {error}") from error
     except Exception as error:  # each decompressor and parser has its own kinds
-        if not _is_damage(error):
-            raise ValueError(f"cannot read {path}: {error}") from error
         files = ", ".join(str(file) for file in _storage_files(path) if not _opens(file)) or path
         raise ValueError(f"{files} is truncated or damaged ({error}): {_RECOVERY}") from error
-
-
-def _is_damage(error: Exception) -> bool:
-    if isinstance(error, ReaderError):
-        return any(sign in str(error) for sign in _CUT_SHORT)
-    return not isinstance(error, OSError)
 
 
 def _opens(file: Path) -> bool:

@@ -3,6 +3,8 @@
 import sys
 import time
 
+from soilsim_ros.errors import RecurringWarning
+
 _WARNINGS_SHOWN = 20
 _REDRAW_SECONDS = 0.1
 _LOG_SECONDS = 10.0
@@ -22,11 +24,10 @@ class Console:
         self.close()
         print(text, file=sys.stderr, flush=True)
 
-    def warn(self, text: str) -> None:
-        """For what may happen at every pose."""
+    def warn(self, warning: RecurringWarning) -> None:
         self._warnings += 1
         if self._warnings <= _WARNINGS_SHOWN:
-            self.say(text)
+            self.say(warning.text)
         elif self._warnings == _WARNINGS_SHOWN + 1:
             self.say("further jumps and dropped poses are only counted")
 

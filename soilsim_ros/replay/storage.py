@@ -4,17 +4,22 @@ rosbag2 stores the encoding "" or "unknown" for a type whose definition it canno
 the whole file.
 """
 
+import os
 import sqlite3
+import struct
 from collections.abc import Collection, Generator
 from pathlib import Path
 from typing import Any
 
 from rosbags.interfaces import Connection, ConnectionExtRosbag2, MessageDefinition, MessageDefinitionFormat
+from rosbags.rosbag2 import ReaderError
 from rosbags.rosbag2.reader import DirectoryReader
 from rosbags.rosbag2.storage_mcap import McapReader, Schema
 from rosbags.rosbag2.storage_sqlite3 import Sqlite3Reader
 
 _NO_DEFINITION = MessageDefinition(MessageDefinitionFormat.NONE, "")
+_MCAP_MAGIC = b"\x89MCAP0\r\n"
+_MCAP_RECORD = struct.Struct("<BQ")  # its opcode, which is never 0, and its length
 _TOPICS = """
     SELECT topics.id, name, type, serialization_format, count(*) FROM messages
     JOIN topics ON topics.id = topic_id GROUP BY topics.id
@@ -30,6 +35,29 @@ class _McapFile(McapReader):
     def __init__(self, path: Any) -> None:
         super().__init__(path)
         self.schemas = _UndefinedSchemas()
+
+    def open(self) -> None:
+        """Raises EOFError for a file that is cut short. rosbags has one kind of error for every cause."""
+        try:
+            super().open()
+        except ReaderError as error:
+            if _is_whole_mcap(Path(str(self.path))):
+                raise
+            raise EOFError(error) from error
+
+
+def _is_whole_mcap(path: Path) -> bool:
+    """The format is its magic, then records that each give their length, then its magic again."""
+    with path.open("rb") as file:
+        if file.read(len(_MCAP_MAGIC)) != _MCAP_MAGIC:
+            return False
+        end = path.stat().st_size - len(_MCAP_MAGIC)
+        while file.tell() + _MCAP_RECORD.size <= end:
+            opcode, length = _MCAP_RECORD.unpack(file.read(_MCAP_RECORD.size))
+            if not opcode or file.tell() + length > end:
+                return False
+            file.seek(length, os.SEEK_CUR)
+        return file.read() == _MCAP_MAGIC
 
 
 class _SqliteFile(Sqlite3Reader):

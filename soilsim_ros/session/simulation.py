@@ -8,7 +8,7 @@ import numpy as np
 from soilsim_core import Body, CutFill, Mesh, Pose, Simulator, Terrain, check_fits
 from soilsim_ros.config.body import BodySettings
 from soilsim_ros.config.parameters import Settings
-from soilsim_ros.errors import REFUSALS, blaming_parameter, one_line
+from soilsim_ros.errors import REFUSALS, RecurringWarning, Warn, blaming_parameter, one_line
 from soilsim_ros.session import setup_checks
 from soilsim_ros.tf.extent import Box, groups_of
 from soilsim_ros.tf.stamps import NEVER
@@ -24,12 +24,10 @@ _MAX_POUR_CELLS = 1_000_000  # cubic cells: nothing is stepped while a heap sett
 class Simulation:
     """A change that is refused raises ValueError, and changes nothing."""
 
-    def __init__(
-        self, settings: Settings, warn: Callable[[str], object], advise: Callable[[str], object] | None = None
-    ) -> None:
+    def __init__(self, settings: Settings, warn: Warn, advise: Callable[[str], object] | None = None) -> None:
         """`warn` is told of each jump and dropped pose, and `advise` of a doubtful set-up."""
         self.settings = settings
-        self._warn, self._advise = warn, advise or warn
+        self._warn, self._advise = warn, advise or (lambda text: warn(RecurringWarning(text, text)))
         self.tree = TransformTree(settings.max_noise)
         self.bodies = dict(settings.bodies)  # those to follow, whether or not TF has placed them
         self.stamp = 0  # of the latest poses stepped, in nanoseconds
@@ -143,7 +141,7 @@ class Simulation:
 
     def drop(self, what: str, error: ValueError) -> None:
         self.dropped_poses += 1
-        self._warn(f"dropped {what}: {error}")
+        self._warn(RecurringWarning(f"dropped {what}", f"dropped {what}: {error}"))
 
     def advance(self, now: int) -> bool:
         """Step through every pose that is ready up to `now`, and tell whether there was one."""
@@ -248,7 +246,7 @@ class Simulation:
             before = self.records.get(name, MotionRecord())
             self.records[name] = before.after(waypoint)
             if waypoint.jump:
-                self._warn(f"{name} {self.records[name].last_jump}")
+                self._warn(RecurringWarning(f"jump of {name}", f"{name} {self.records[name].last_jump}"))
             was_overtaken = max(before.stamp, self.stamp - PATIENCE) <= waypoint.stamp < self.stamp
             if waypoint.stamp > NEVER and not was_overtaken:
                 self.stamp = waypoint.stamp

@@ -5,10 +5,11 @@ the simulator is asked to do depends neither on when a timer fires nor on how ma
 """
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from soilsim_core import Mesh
+from soilsim_ros.errors import Warn
 from soilsim_ros.tf.jumps import MotionLimits
 from soilsim_ros.tf.stamps import FOREVER, NEVER, SECOND
 from soilsim_ros.tf.track import Track, Waypoint
@@ -51,7 +52,7 @@ class Timeline:
         tree: TransformTree,
         reference: str,
         limits: MotionLimits,
-        warn: Callable[[str], object] = lambda _: None,
+        warn: Warn = lambda _: None,
     ) -> None:
         """Poses are given in the frame `reference`. `warn` is told of each stray pose."""
         self._tree, self._reference, self._limits, self._warn = tree, reference, limits, warn

@@ -2,10 +2,10 @@
 
 from bisect import bisect_left
 from collections import deque
-from collections.abc import Callable
 from typing import NamedTuple
 
 from soilsim_core import Mesh
+from soilsim_ros.errors import RecurringWarning, Warn
 from soilsim_ros.tf.extent import Extent
 from soilsim_ros.tf.jumps import JumpDetector, LinkMove, MotionLimits, StrayError, UndecidedError
 from soilsim_ros.tf.links import MovingLink
@@ -51,7 +51,7 @@ class Track:
         frame: str,
         shape: Mesh,
         limits: MotionLimits,
-        warn: Callable[[str], object],
+        warn: Warn,
     ) -> None:
         """`warn` is told of each stray pose."""
         self._tree, self._reference, self.frame, self._warn = tree, reference, frame, warn
@@ -99,7 +99,7 @@ class Track:
             try:
                 self._visit(*found, can_wait)
             except StrayError as stray:
-                self._warn(f"ignored {stray}")
+                self._warn(RecurringWarning(f"stray pose of {self.frame}", f"ignored {stray}"))
             except UndecidedError:
                 self.is_undecided = True
                 return

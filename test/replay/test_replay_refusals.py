@@ -57,6 +57,19 @@ def test_a_truncated_bag_is_called_so(refusal, storage, compression, kept):
     assert f"{bag if compression == 'file' else file} is truncated or damaged" in refusal(bag)
 
 
+def test_a_whole_file_that_is_not_of_ros_2_is_not_called_damaged(refusal):
+    file = bag_of(DRAG) / "bag.mcap"
+    file.write_bytes(file.read_bytes().replace(b"ros2", b"ros1", 1))
+    assert f"cannot read {file}: " in refusal(file)
+
+
+def test_a_file_with_a_part_missing_from_its_middle_is_called_damaged(refusal):
+    file = bag_of(DRAG) / "bag.mcap"
+    whole = file.read_bytes()
+    file.write_bytes(whole[:100] + whole[-100:])
+    assert f"{file} is truncated or damaged" in refusal(file)
+
+
 def test_a_bag_with_fewer_messages_than_it_lists_gives_incomplete_results(capsys):
     bag = bag_of(DRAG, storage="sqlite3")
     shutil.copy(bag_of(DRAG[:150], "short", storage="sqlite3") / "short.db3", bag / "bag.db3")

@@ -19,7 +19,8 @@ class Site:
     def __init__(self, folder, values=VALUES):
         self.warnings = []
         self.simulation = Simulation(
-            read_settings(values | {"save_folder": str(folder)}), self.warnings.append
+            read_settings(values | {"save_folder": str(folder)}),
+            lambda warning: self.warnings.append(warning.text),
         )
         self.commands = Commands(self.simulation, lambda: NOW)
         self._stamp = 0

@@ -27,7 +27,7 @@ SITE = Terrain.flat(size=(10.0, 7.0), cell_size=0.1, center=(100.0, -20.0))
 class Work(Simulation):
     def __init__(self, values):
         self.warnings, self._sent = [], SECOND
-        super().__init__(read_settings(values), self.warnings.append)
+        super().__init__(read_settings(values), lambda warning: self.warnings.append(warning.text))
 
     def move(self, poses):
         for pose in poses:

@@ -24,7 +24,7 @@ def test_one_bodys_bad_pose_does_not_hold_back_another():
     assert bodies["scoop"].pose.position == (-3.0, 0.0, 3.0)
     assert bodies["other"].pose.position == (3.0, 1.0, 3.0)
     assert simulation.dropped_poses == len(warnings) == 1
-    assert warnings[0].startswith("dropped a pose of scoop: ")
+    assert warnings[0].text.startswith("dropped a pose of scoop: ")
 
 
 def test_the_simulation_and_its_parameters_import_nothing_of_ros(tmp_path):

@@ -232,7 +232,9 @@ def crossing(delays=(0.0, 0.0, 0.0)):
 class Player:
     def __init__(self, values=VALUES):
         self.warnings = []
-        self.simulation = Simulation(read_settings(values), self.warnings.append)
+        self.simulation = Simulation(
+            read_settings(values), lambda warning: self.warnings.append(warning.text)
+        )
         self.simulator = self.simulation.simulator
 
     def play(self, recording, now=None):

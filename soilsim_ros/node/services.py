@@ -1,0 +1,75 @@
+"""Offer the node's services. To add one, list it here, and write what it does in `session.commands`."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from grid_map_msgs.srv import GetGridMap
+from rclpy.node import Node
+from soilsim.srv import AddBody, Load, Pour, RemoveBody, Save
+from std_srvs.srv import Trigger
+
+from soilsim_ros.config.parameters import check_body_name
+from soilsim_ros.errors import REFUSALS, RecurringWarning, Warn, one_line
+from soilsim_ros.node import messages
+from soilsim_ros.session.commands import Commands
+from soilsim_ros.session.map_requests import requested_map
+from soilsim_ros.session.simulation import Simulation
+
+
+class Services:
+    def __init__(
+        self,
+        node: Node,
+        simulation: Simulation,
+        commands: Commands,
+        *,
+        advertise: Callable[[str], None],
+        before_command: Callable[[], None],
+        after_command: Callable[[], None],
+        warn: Warn,
+    ) -> None:
+        """`advertise` opens the topics of a body, and `warn` is told of each map that is refused."""
+        self._node, self._simulation, self._commands = node, simulation, commands
+        self._advertise, self._warn = advertise, warn
+        self._before_command, self._after_command = before_command, after_command
+        self._serve(Trigger, "~/reset", commands.reset)
+        self._serve(AddBody, "~/add_body", self._add_body)
+        self._serve(RemoveBody, "~/remove_body", commands.remove_body)
+        self._serve(Pour, "~/pour", commands.pour)
+        self._serve(Save, "~/save", commands.save)
+        self._serve(Load, "~/load", commands.load)
+        node.create_service(GetGridMap, "~/get_map", self._get_map)
+
+    def _serve(self, service_type: type, name: str, command: Callable[[Any], str]) -> None:
+        self._node.create_service(service_type, name, partial(self._answer, name, command))
+
+    def _answer(self, name: str, command: Callable[[Any], str], request: Any, response: Any) -> Any:
+        self._before_command()
+        try:
+            response.message, response.success = command(request), True
+        except REFUSALS as error:
+            response.message = one_line(error)
+        except MemoryError:
+            # If the simulator is lost too, the next look at it raises again, and ends the node.
+            response.message = "there is not enough memory"
+        if not response.success:
+            self._node.get_logger().warning(f"refused {name}: {response.message}")
+        self._after_command()
+        return response
+
+    def _add_body(self, request: AddBody.Request) -> str:
+        check_body_name(request.name)
+        self._advertise(request.name)
+        return self._commands.add_body(request)
+
+    def _get_map(self, request: GetGridMap.Request, response: GetGridMap.Response) -> GetGridMap.Response:
+        """The type has no field for a refusal, so that is a map with no layers."""
+        try:
+            region, layers = requested_map(self._simulation, request)
+            response.map = messages.grid_map(messages.site_header(self._simulation), region, layers)
+        except ValueError as error:
+            # The log alone tells the cause, so no refusal may hide a different one.
+            text = f"refused ~/get_map: {error}"
+            self._warn(RecurringWarning(kind=text, text=text))
+        return response
