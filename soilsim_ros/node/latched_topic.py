@@ -5,14 +5,13 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from rclpy.event_handler import PublisherEventCallbacks, QoSPublisherEventType
 from rclpy.exceptions import NameValidationException
-from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
 
 from soilsim_ros.errors import ParameterError
 from soilsim_ros.node import qos
 from soilsim_ros.node.process import ros_cause
+from soilsim_ros.node.rclpy_compat import PolledPublisher
 
 # RViz drops what it shows at a Reset, and does not subscribe again. So its topics are repeated this often.
 REPEAT_SECONDS = 2.0
@@ -39,7 +38,7 @@ class LatchedTopic:
 
     def poll(self) -> bool:
         """Tells whether anybody listens."""
-        if matches := self._matches.take_event():
+        if matches := self._publisher.take_matches():
             self._listeners = matches.current_count
             if matches.total_count_change:  # even if another has left meanwhile
                 self._shown = _NOTHING  # a volatile subscriber does not get the latched message
@@ -59,16 +58,8 @@ class LatchedTopic:
             self._next_repeat = time.monotonic() + self._longest_silence
 
     def close(self) -> None:
-        self._matches.destroy_when_not_in_use()
-        self._node.destroy_publisher(self._publisher)
+        self._publisher.close()
 
     def _advertise(self) -> None:
-        # Each event handler would slow every turn of the executor, so the one event is polled.
-        no_events = PublisherEventCallbacks(use_default_callbacks=False)
-        self._publisher = self._node.create_publisher(
-            self._message_type, self._name, qos.LATCHED, event_callbacks=no_events
-        )
-        self._matches = rclpy_implementation.EventHandle(
-            self._publisher.handle, QoSPublisherEventType.RCL_PUBLISHER_MATCHED
-        )
+        self._publisher = PolledPublisher(self._node, self._message_type, self._name, qos.LATCHED)
         self._is_latched = False

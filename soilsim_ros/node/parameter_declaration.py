@@ -1,6 +1,5 @@
 """Takes a node's parameters from ROS, and declares them back with descriptions and ranges."""
 
-from array import array
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescri
 from soilsim_ros.config.parameter_file import values_for
 from soilsim_ros.config.parameter_types import Integer, Parameter, Real
 from soilsim_ros.config.parameters import Settings, parameters_for, read_settings
+from soilsim_ros.node.rclpy_compat import undeclared_overrides
 
 _Type = rclpy.parameter.Parameter.Type
 
@@ -20,12 +20,7 @@ def declare_settings(node: rclpy.node.Node, files: Iterable[Path]) -> Settings:
     """Raises ParameterError for any parameter that is unknown or unusable."""
     for path in files:
         values_for(node.get_fully_qualified_name(), path)  # ROS ignores a file for another node silently
-    # rclpy's public way to list the overrides is to declare them all, and that fails on an empty list.
-    given = {
-        name: list(override.value) if isinstance(override.value, array) else override.value
-        for name, override in node._parameter_overrides.items()
-        if not node.has_parameter(name)  # such as use_sim_time
-    }
+    given = undeclared_overrides(node)
     settings = read_settings(given)
     for parameter in parameters_for(given):
         _declare(node, parameter, parameter.read(given))

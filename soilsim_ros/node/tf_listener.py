@@ -3,13 +3,12 @@
 import time
 from collections.abc import Callable
 
-from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
-from rclpy.event_handler import SubscriptionEventCallbacks
 from rclpy.node import Node
 from rclpy.qos import ReliabilityPolicy
 from tf2_msgs.msg import TFMessage
 
 from soilsim_ros.node import qos
+from soilsim_ros.node.rclpy_compat import PolledSubscription
 from soilsim_ros.session.simulation import Simulation
 from soilsim_ros.tf.cdr import decode_tf
 from soilsim_ros.tf.tree import sample_of
@@ -27,24 +26,13 @@ class TfListener:
 
     def __init__(self, node: Node, simulation: Simulation, now: Callable[[], int]) -> None:
         self._node, self._simulation, self._now = node, simulation, now
-        # With Fast DDS, waiting for a subscription's events is a busy loop while it has unread messages.
-        no_events = SubscriptionEventCallbacks(use_default_callbacks=False)
-        self._tf = node.create_subscription(
-            TFMessage,
-            "/tf",
-            self._receive,
-            qos.TF,
-            callback_group=_Polled(),
-            event_callbacks=no_events,
-            raw=True,
-        )
+        self._tf = PolledSubscription(node, TFMessage, "/tf", qos.TF)
         node.create_subscription(TFMessage, "/tf_static", self._receive_static, qos.TF_STATIC)
 
     def catch_up(self) -> None:
-        deadline, queue = time.monotonic() + _LONGEST_READ_SECONDS, self._tf.handle
-        with queue:
-            while time.monotonic() < deadline and (taken := queue.take_message(TFMessage, self._tf.raw)):
-                self._receive(taken[0])
+        deadline = time.monotonic() + _LONGEST_READ_SECONDS
+        while time.monotonic() < deadline and (serialized := self._tf.take()) is not None:
+            self._receive(serialized)
 
     def obstacle(self) -> str | None:
         """A publisher that cannot be heard."""
@@ -64,10 +52,3 @@ class TfListener:
     def _receive_static(self, message: TFMessage) -> None:
         self.catch_up()
         self._simulation.receive(map(sample_of, message.transforms), self._now(), static=True)
-
-
-class _Polled(MutuallyExclusiveCallbackGroup):
-    """The executor leaves it alone."""
-
-    def can_execute(self, entity: object) -> bool:
-        return False

@@ -10,18 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 from geometry_msgs.msg import Point, Vector3
-from rclpy.serialization import serialize_message
 from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
 from soilsim_ros.drawing.shading import Colour
 from soilsim_ros.drawing.surface import Floats
 from soilsim_ros.node import messages
+from soilsim_ros.node.rclpy_compat import CDR_HEADER, cdr_fields
 from soilsim_ros.tf.transform import Transform
 
 _COUNT = struct.Struct("=I")
 _STAMP = struct.Struct("=iI")
-_ENCAPSULATION = serialize_message(MarkerArray())[:4]
 # Stands in for the points, and for the count of colours after them. Whole points and colours are
 # multiples of 8 bytes, so whatever follows stays aligned.
 _PLACEHOLDER = Point(x=1.25e300, y=-2.5e300, z=3.75e300)
@@ -73,7 +72,7 @@ def array(markers: Sequence[bytes], stamp: int) -> bytes:
     time = messages.time(stamp)
     stamp_bytes = _STAMP.pack(time.sec, time.nanosec)
     stamped = (part for marker in markers for part in (stamp_bytes, marker))
-    return b"".join([_ENCAPSULATION, _COUNT.pack(len(markers)), *stamped])
+    return b"".join([CDR_HEADER, _COUNT.pack(len(markers)), *stamped])
 
 
 @lru_cache(maxsize=1024)
@@ -98,6 +97,5 @@ def _outline(
 
 def _serialized(marker: Marker) -> bytes:
     """Less its stamp, and padded so that the next marker starts as the first does, 4 bytes past an 8."""
-    whole: bytes = serialize_message(MarkerArray(markers=[marker]))
-    fields = whole[len(_ENCAPSULATION) + _COUNT.size + _STAMP.size :]
+    fields = cdr_fields(MarkerArray(markers=[marker]))[_COUNT.size + _STAMP.size :]
     return fields + bytes(-len(fields) % 8)
