@@ -9,8 +9,8 @@ from soilsim_ros.config.body import BodySettings, DescribedLink
 from soilsim_ros.config.link_shapes import report_shape
 from soilsim_ros.node import qos
 from soilsim_ros.node.process import ros_cause
+from soilsim_ros.session.body_registry import BodyRegistry
 from soilsim_ros.session.shape_source import ShapeSource
-from soilsim_ros.session.simulation import Simulation
 
 
 def log_shape(node: Node, name: str, body: BodySettings) -> None:
@@ -25,9 +25,9 @@ def log_shape(node: Node, name: str, body: BodySettings) -> None:
 class DescriptionListener:
     """For one body. It subscribes by itself, so that a body added later gets latched descriptions too."""
 
-    def __init__(self, node: Node, simulation: Simulation, body: str, source: DescribedLink) -> None:
-        self._node, self._simulation = node, simulation
-        self._source = ShapeSource(simulation, body, source, node.resolve_topic_name)
+    def __init__(self, node: Node, bodies: BodyRegistry, body: str, source: DescribedLink) -> None:
+        self._node, self._bodies = node, bodies
+        self._source = ShapeSource(bodies, body, source, node.resolve_topic_name)
         self._subscriptions = []
         for topic, name in self._source.names.items():
             try:
@@ -48,6 +48,6 @@ class DescriptionListener:
     def _receive(self, topic: str, message: String) -> None:
         try:
             for name in self._source.receive(topic, message.data):
-                log_shape(self._node, name, self._simulation.bodies[name])
+                log_shape(self._node, name, self._bodies[name])
         except ValueError as error:
             self._node.get_logger().error(str(error))

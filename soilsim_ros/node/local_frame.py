@@ -7,7 +7,8 @@ from tf2_msgs.msg import TFMessage
 
 from soilsim_core import Terrain
 from soilsim_ros.node import messages, qos
-from soilsim_ros.session.simulation import Simulation
+from soilsim_ros.session.site import Site
+from soilsim_ros.session.stepper import Stepper
 from soilsim_ros.tf.transform import Transform
 
 # Up to this many metres from the origin, float32 steps by half a millimetre or less.
@@ -27,8 +28,8 @@ def local_origin(terrain: Terrain) -> Transform:
 
 
 class LocalFrame:
-    def __init__(self, node: Node, simulation: Simulation) -> None:
-        self._node, self._simulation = node, simulation
+    def __init__(self, node: Node, site: Site, stepper: Stepper) -> None:
+        self._node, self._site, self._stepper = node, site, stepper
         self._name = local_frame_name(node.get_fully_qualified_name())
         self._tf_static: Publisher | None = None
         self.origin = _NO_SHIFT
@@ -38,17 +39,15 @@ class LocalFrame:
 
         So is any for a site from a topic, since RViz is opened in this frame before that site is known.
         """
-        origin = local_origin(self._simulation.simulator.terrain)
-        if origin != self.origin or not (self._tf_static or self._simulation.settings.terrain):
+        origin = local_origin(self._site.simulator.terrain)
+        if origin != self.origin or not (self._tf_static or self._site.settings.terrain):
             self.origin = origin
             self._tf_static = self._tf_static or self._node.create_publisher(
                 TFMessage, "/tf_static", qos.LATCHED
             )
-            self._tf_static.publish(
-                messages.tf([(self._simulation.settings.frame_id, self._name, origin)], 0)
-            )
+            self._tf_static.publish(messages.tf([(self._site.settings.frame_id, self._name, origin)], 0))
 
     def header(self, *, stamped: bool = True) -> Header:
         """With no stamp, a viewer places the message by the latest TF that it has."""
-        frame = self._simulation.settings.frame_id if self.origin == _NO_SHIFT else self._name
-        return messages.header(frame, self._simulation.stamp if stamped else 0)
+        frame = self._site.settings.frame_id if self.origin == _NO_SHIFT else self._name
+        return messages.header(frame, self._stepper.stamp if stamped else 0)

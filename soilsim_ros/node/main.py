@@ -43,14 +43,14 @@ class SoilsimNode(Node):
         self._descriptions: dict[str, DescriptionListener] = {}
         self._reported_obstacles: dict[str, str | None] = {}
 
-        self._tf = TfListener(self, self._simulation, self._now)
+        self._tf = TfListener(self, self._simulation.tf, self._now)
         self._listen_for_descriptions()
         self._site_listener = None
         if settings.survey and not settings.terrain:
             self._site_listener = SiteListener(self, self._simulation, settings.survey, self._now)
             self._every(_SITE_POLL_SECONDS, self._site_listener.poll)
 
-        self._services = Services(
+        self._service_handlers = Services(
             self,
             self._simulation,
             Commands(self._simulation, self._now, partial(log_shape, self)),
@@ -82,7 +82,7 @@ class SoilsimNode(Node):
             self._descriptions.pop(name).close()
         for name, body in bodies.items():
             if body.source and name not in self._descriptions:
-                self._descriptions[name] = DescriptionListener(self, self._simulation, name, body.source)
+                self._descriptions[name] = DescriptionListener(self, bodies, name, body.source)
 
     def _now(self) -> int:
         return int(self.get_clock().now().nanoseconds)

@@ -42,7 +42,7 @@ class RegionTopic(MapTopic):
     ) -> None:
         super().__init__(topic, simulation.settings.map_rate)
         self._simulation, self._choose = simulation, choose
-        self._live = LiveLayers(simulation, layers)
+        self._live = LiveLayers(simulation.site, layers)
 
     def run(self) -> None:
         if region := self._choose():

@@ -63,12 +63,12 @@ def point_cloud(header: Header, points: Reals) -> PointCloud2:
 
 def state(simulation: Simulation) -> State:
     ledger = simulation.simulator.ledger
-    cut_fill = simulation.cut_fill
+    cut_fill = simulation.site.cut_fill
     cut, fill = cut_fill.remaining() if cut_fill else (math.nan, math.nan)
     return State(
         header=site_header(simulation),
         bodies=[
-            _body_state(body, simulation.records.get(name, MotionRecord()))
+            _body_state(body, simulation.stepper.records.get(name, MotionRecord()))
             for name, body in simulation.simulator.bodies.items()
         ],
         ledger=Ledger(
@@ -77,7 +77,7 @@ def state(simulation: Simulation) -> State:
             carried=float(ledger.carried),
             left=float(ledger.left),
         ),
-        dropped_poses=simulation.dropped_poses,
+        dropped_poses=simulation.tf.dropped_poses,
         remaining_cut=cut,
         remaining_fill=fill,
         share_within_tolerance=cut_fill.share_within_tolerance() if cut_fill else math.nan,

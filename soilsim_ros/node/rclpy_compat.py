@@ -24,7 +24,7 @@ CDR_HEADER: bytes = serialize_message(Empty())[:4]
 
 
 def cdr_fields(message: Any) -> bytes:
-    """As plain CDR in this machine's byte order. Each field is aligned to its size, counting from the first."""
+    """As plain CDR in native byte order. Each field is aligned to its size, counting from the first."""
     serialized: bytes = serialize_message(message)
     return serialized[len(CDR_HEADER) :]
 
@@ -70,7 +70,7 @@ class _NeverExecuted(MutuallyExclusiveCallbackGroup):
 
 
 class PolledPublisher:
-    """A publisher that is asked about its subscribers. An event handler would slow each turn of the executor."""
+    """It is asked about its subscribers, since an event handler would slow each turn of the executor."""
 
     def __init__(self, node: Node, message_type: type, topic: str, profile: QoSProfile) -> None:
         self._node = node
@@ -84,7 +84,7 @@ class PolledPublisher:
         self._publisher.publish(message)
 
     def take_matches(self) -> QoSPublisherMatchedInfo | None:
-        """`current_count` is of the subscribers, and `total_count_change` of those new since the last call."""
+        """`current_count` is of the subscribers, and `total_count_change` of those new since last time."""
         return self._matches.take_event()
 
     def close(self) -> None:

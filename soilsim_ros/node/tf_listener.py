@@ -9,7 +9,7 @@ from tf2_msgs.msg import TFMessage
 
 from soilsim_ros.node import qos
 from soilsim_ros.node.rclpy_compat import PolledSubscription
-from soilsim_ros.session.simulation import Simulation
+from soilsim_ros.session.tf_intake import TfIntake
 from soilsim_ros.tf.cdr import decode_tf
 from soilsim_ros.tf.tree import sample_of
 
@@ -24,8 +24,8 @@ class TfListener:
     steps that are late, which is too few to catch up.
     """
 
-    def __init__(self, node: Node, simulation: Simulation, now: Callable[[], int]) -> None:
-        self._node, self._simulation, self._now = node, simulation, now
+    def __init__(self, node: Node, intake: TfIntake, now: Callable[[], int]) -> None:
+        self._node, self._intake, self._now = node, intake, now
         self._tf = PolledSubscription(node, TFMessage, "/tf", qos.TF)
         node.create_subscription(TFMessage, "/tf_static", self._receive_static, qos.TF_STATIC)
 
@@ -45,10 +45,10 @@ class TfListener:
         try:
             samples = decode_tf(serialized)
         except ValueError as error:
-            self._simulation.drop("a message on /tf", error)
+            self._intake.drop("a message on /tf", error)
         else:
-            self._simulation.receive(samples, self._now(), static=False)
+            self._intake.receive(samples, self._now(), static=False)
 
     def _receive_static(self, message: TFMessage) -> None:
         self.catch_up()
-        self._simulation.receive(map(sample_of, message.transforms), self._now(), static=True)
+        self._intake.receive(map(sample_of, message.transforms), self._now(), static=True)

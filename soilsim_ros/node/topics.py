@@ -18,14 +18,14 @@ from soilsim_ros.session.simulation import Simulation
 class Topics:
     def __init__(self, node: Node, simulation: Simulation) -> None:
         self._node, self._simulation = node, simulation
-        self._frame = LocalFrame(node, simulation)
+        self._frame = LocalFrame(node, simulation.site, simulation.stepper)
         self._state = LatchedTopic(node, State, "~/state")
         self._body_soil = LatchedTopic(node, PointCloud2, "~/body_soil")
         self._site_maps = site_maps(node, simulation, self._frame)
         self._bodies: dict[str, BodyTopics] = {}
         self._body_soil_limit = RateLimit(simulation.settings.body_soil_rate)
         self._scheduler = Scheduler(simulation.settings.step_rate)
-        self._steps, self._starts = 0, simulation.starts
+        self._steps, self._starts = 0, simulation.site.starts
         self._follow_bodies()
 
     def advertise(self, body: str) -> None:
@@ -49,8 +49,8 @@ class Topics:
         self._follow_bodies()
         if self._simulation.has_site:
             self._publish_every_step()
-        if self._simulation.starts != self._starts:
-            self._starts = self._simulation.starts
+        if self._simulation.site.starts != self._starts:
+            self._starts = self._simulation.site.starts
             if self._body_soil.poll():
                 self._publish_body_soil()
             for each in self._wanted_maps():
@@ -71,7 +71,7 @@ class Topics:
         simulation = self._simulation
         self._frame.follow_site()
         if self._state.poll():
-            self._state.show((self._version, simulation.dropped_poses), lambda: messages.state(simulation))
+            self._state.show((self._version, simulation.tf.dropped_poses), lambda: messages.state(simulation))
         for body in self._bodies.values():
             body.publish_wrench()
 

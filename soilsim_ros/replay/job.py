@@ -41,7 +41,7 @@ def replay(
             if settings.terrain:
                 console.say(summary(settings.terrain, settings.frame_id))
             table = Table(file, settings.bodies, table_rate)
-            log = StepLog(simulation, table)
+            log = StepLog(simulation.site, simulation.stepper, table)
             player.play()
             table.flush()
             shortfalls = player.shortfalls()
@@ -51,10 +51,10 @@ def replay(
         simulation.simulator.survey().save(drafts / results.TERRAIN)
         simulation.simulator.save(drafts / results.STATE)
         written = list(results.FILES)
-        if simulation.cut_fill:
-            simulation.cut_fill.save(drafts / results.CUT_FILL)
+        if simulation.site.cut_fill:
+            simulation.site.cut_fill.save(drafts / results.CUT_FILL)
             written.append(results.CUT_FILL)
-        draw(simulation, log, path.resolve().name, drafts / results.PICTURE)
+        draw(simulation.site, log, path.resolve().name, drafts / results.PICTURE)
 
     print(*_summary(simulation, log), f"wrote {', '.join(written)} in {output}", sep="\n", flush=True)
     for remark in player.early_ends():
@@ -74,18 +74,19 @@ def _read_parameters(files: list[Path], node: str) -> tuple[Settings, bool]:
 
 def _summary(simulation: Simulation, log: StepLog) -> Iterator[str]:
     ledger = simulation.simulator.ledger
-    yield f"{log.seconds:,.1f} s of work, dropped poses {simulation.dropped_poses:,}"
+    yield f"{log.seconds:,.1f} s of work, dropped poses {simulation.tf.dropped_poses:,}"
     yield (
         f"before swell: ground {ledger.ground:+.3f} m3, carried {ledger.carried:.3f} m3, "
         f"off the site {ledger.left:.3f} m3"
     )
-    if cut_fill := simulation.cut_fill:
+    if cut_fill := simulation.site.cut_fill:
         cut, fill = cut_fill.remaining()
         yield f"left to reach the design: cut {cut:.3f} m3, fill {fill:.3f} m3"
         share = cut_fill.share_within_tolerance()
         yield f"within {cut_fill.tolerance:g} m of the design: {share:.1%} of its area"
+    records = simulation.stepper.records
     for name, body in simulation.simulator.bodies.items():
         yield (
             f"{name}: payload {body.payload_volume:.3f} m3 (peak {log.payloads[name].peak:.3f}), "
-            f"peak force {log.forces[name].peak / 1e3:,.1f} kN, jumps {simulation.records[name].jumps:,}"
+            f"peak force {log.forces[name].peak / 1e3:,.1f} kN, jumps {records[name].jumps:,}"
         )

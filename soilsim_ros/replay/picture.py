@@ -20,7 +20,7 @@ from soilsim_core import Body, CutFill, Simulator, Terrain, Window
 from soilsim_ros.drawing.surface import Floats
 from soilsim_ros.replay.curve import Curve
 from soilsim_ros.replay.step_log import StepLog
-from soilsim_ros.session.simulation import Simulation
+from soilsim_ros.session.site import Site
 from soilsim_ros.tf.transform import Transform
 
 _CUT_AND_FILL = LinearSegmentedColormap.from_list(
@@ -36,10 +36,10 @@ _MAP_ASPECT = 1.15  # width to height
 _SPIKE = 15  # times the typical value
 
 
-def draw(simulation: Simulation, log: StepLog, title: str, path: Path) -> None:
-    simulator = simulation.simulator
-    colours = {name: _BODY_COLOURS[n % len(_BODY_COLOURS)] for n, name in enumerate(simulation.bodies)}
-    cut_fill, frame_id = simulation.cut_fill, simulation.settings.frame_id
+def draw(site: Site, log: StepLog, title: str, path: Path) -> None:
+    simulator = site.simulator
+    colours = {name: _BODY_COLOURS[n % len(_BODY_COLOURS)] for n, name in enumerate(site.settings.bodies)}
+    cut_fill, frame_id = site.cut_fill, site.settings.frame_id
     figure = Figure(
         figsize=(14, 9.4 if cut_fill else 6.6), layout=ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.08)
     )
@@ -49,11 +49,11 @@ def draw(simulation: Simulation, log: StepLog, title: str, path: Path) -> None:
         _draw_cut_fill(panels["D"], cut_fill, frame_id)
     else:
         panels = figure.subplot_mosaic("GP;GF", width_ratios=(1.1, 1), gridspec_kw={"wspace": 0.05})
-    site, payloads, forces = panels["G"], panels["P"], panels["F"]
+    ground, payloads, forces = panels["G"], panels["P"], panels["F"]
 
-    _draw_ground(site, simulator, frame_id)
+    _draw_ground(ground, simulator, frame_id)
     for name, body in simulator.bodies.items():
-        _draw_body(site, body, colours[name])
+        _draw_body(ground, body, colours[name])
 
     forces.sharex(payloads)
     _draw_curves(payloads, "Payload (m³)", log.payloads, 1.0, colours)

@@ -69,8 +69,8 @@ class Player:
         """After `play`: the bodies whose TF stopped while that of other links or bodies went on."""
         simulation, found = self._simulation, []
         settings = simulation.settings
-        for name, record in simulation.records.items():
-            chain = simulation.tree.find_chain(settings.frame_id, simulation.bodies[name].frame)
+        for name, record in simulation.stepper.records.items():
+            chain = simulation.tf.chain_to(simulation.bodies[name].frame)
             if not chain:
                 found.append(f"{name} was lost: {tf_obstacle(simulation, name, self._now)}")
             elif chain.moving and record.stamp > NEVER:
@@ -104,7 +104,7 @@ class Player:
 
     def _listen_for_descriptions(self, names: NameResolver) -> None:
         self._shapes = {
-            name: ShapeSource(self._simulation, name, body.source, names.topic)
+            name: ShapeSource(self._simulation.bodies, name, body.source, names.topic)
             for name, body in self._simulation.bodies.items()
             if body.source
         }
@@ -129,10 +129,10 @@ class Player:
         samples = entry.decoded()
         if isinstance(self._clock, RecorderClock):
             self._clock.notice(samples, entry.time)
-        self._simulation.receive(samples, self._clock.at(entry.time), static=False)
+        self._simulation.tf.receive(samples, self._clock.at(entry.time), static=False)
 
     def _receive_tf_static(self, entry: Entry) -> None:
-        self._simulation.receive(entry.decoded(), self._clock.at(entry.time), static=True)
+        self._simulation.tf.receive(entry.decoded(), self._clock.at(entry.time), static=True)
 
     def _receive_description(self, entry: Entry) -> None:
         description = entry.decoded().data
@@ -154,12 +154,12 @@ class Player:
 
     def _why_not_begun(self, name: str) -> str | None:
         simulation = self._simulation
-        body, record = simulation.bodies[name], simulation.records.get(name)
+        body, record = simulation.bodies[name], simulation.stepper.records.get(name)
         if not body.shape:
             return f"the bag has no usable {self._shapes[name].wanted}"
         if record and (record.followed or record.jumps or record.stamp == NEVER):
             return None
         cause = tf_obstacle(simulation, name, self._now)
-        if not simulation.tree.find_chain(simulation.settings.frame_id, body.frame):
+        if not simulation.tf.chain_to(body.frame):
             return f"{cause}{self._tf_hint}"
         return cause or (None if record else "TF has given it no usable pose")

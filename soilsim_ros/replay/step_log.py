@@ -6,18 +6,19 @@ from collections import defaultdict
 from soilsim_ros.replay.curve import Curve
 from soilsim_ros.replay.readings import Reading, Stopwatch
 from soilsim_ros.replay.table import Table
-from soilsim_ros.session.simulation import Simulation
+from soilsim_ros.session.site import Site
+from soilsim_ros.session.stepper import Stepper
 from soilsim_ros.tf.stamps import SECOND
 from soilsim_ros.tf.track import Waypoint
 
 
 class StepLog:
-    def __init__(self, simulation: Simulation, table: Table) -> None:
-        self._simulation, self._table = simulation, table
+    def __init__(self, site: Site, stepper: Stepper, table: Table) -> None:
+        self._site, self._table = site, table
         self._stopwatch = Stopwatch()
         self.payloads: defaultdict[str, Curve] = defaultdict(Curve)  # m³
         self.forces: defaultdict[str, Curve] = defaultdict(Curve)  # N
-        simulation.observers.append(self._note)
+        stepper.observe(self._note)
 
     @property
     def seconds(self) -> float:
@@ -26,7 +27,7 @@ class StepLog:
     def _note(self, waypoints: dict[str, Waypoint]) -> None:
         """Of every body, since one that stands is filled by another."""
         self._stopwatch.follow(waypoints)
-        readings = {name: Reading.of(body) for name, body in self._simulation.simulator.bodies.items()}
+        readings = {name: Reading.of(body) for name, body in self._site.simulator.bodies.items()}
         stamp = max([waypoint.stamp for waypoint in waypoints.values()])
         self._table.add(self._stopwatch.elapsed, stamp, readings)
         for name, each in readings.items():

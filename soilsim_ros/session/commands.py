@@ -8,7 +8,6 @@ from soilsim_ros.config.body import BodySettings, possible_names, read_body
 from soilsim_ros.config.link_shapes import report_shape, with_link_shapes
 from soilsim_ros.config.parameters import check_body_name
 from soilsim_ros.config.saves import Saves
-from soilsim_ros.session.shape_source import reshape
 from soilsim_ros.session.simulation import Simulation
 
 
@@ -39,8 +38,8 @@ class Commands:
         }
         configured = self._simulation.settings.bodies
         body = configured[name] if name in configured and not given else read_body(name, given)
-        bodies = with_link_shapes(self._simulation.bodies | {name: body})
-        self._simulation.add_body(name, bodies[name], self._now())
+        bodies = with_link_shapes({**self._simulation.bodies, name: body})
+        self._simulation.bodies.add(name, bodies[name], self._now())
         wait = f", once {body.source.topic} gives it link '{body.source.link}'" if body.source else ""
         remarks = self._report([name]) + self._reshape(bodies)
         return " ".join([f"{name} follows '{body.frame}'{wait}.", *remarks])
@@ -48,11 +47,11 @@ class Commands:
     def remove_body(self, request: Any) -> str:
         others = {name: body for name, body in self._simulation.bodies.items() if name != request.name}
         remarks = self._reshape(with_link_shapes(others))
-        load = self._simulation.remove_body(request.name)
+        load = self._simulation.bodies.remove(request.name)
         return " ".join([f"Removed {request.name}, which dropped {load:.3f} m3.", *remarks])
 
     def pour(self, request: Any) -> str:
-        self._simulation.pour(request.x, request.y, request.volume)
+        self._simulation.site.pour(request.x, request.y, request.volume)
         return f"Poured {request.volume:g} m3 of loose soil at ({request.x:.2f}, {request.y:.2f})."
 
     def save(self, request: Any) -> str:
@@ -68,11 +67,11 @@ class Commands:
             soil = ", ".join(f"soil.{name} {value:g}" for name, value in asdict(saved.soil).items())
             remarks.append(f"Unlike the parameters, it has {soil} and gravity {saved.gravity:g}.")
         remarks += [f"{name} was saved with another shape, so its load is dropped." for name in emptied]
-        remarks += [f"{body.name} stands where it was saved." for body in self._simulation.parked]
+        remarks += [f"{body.name} stands where it was saved." for body in self._simulation.bodies.parked]
         return " ".join(remarks)
 
     def _reshape(self, bodies: dict[str, BodySettings]) -> list[str]:
-        changed = reshape(self._simulation, bodies)
+        changed = self._simulation.bodies.update(bodies)
         return [f"{name} has changed shape, so any load is dropped." for name in changed] + self._report(
             changed
         )

@@ -31,7 +31,7 @@ def tf_obstacle(simulation: Simulation, body: str, now: int) -> str | None:
     """What keeps a body from following the clock, if anything does."""
     settings = simulation.settings
     try:
-        chain = simulation.tree.chain(settings.frame_id, simulation.bodies[body].frame)
+        chain = simulation.tf.tree.chain(settings.frame_id, simulation.bodies[body].frame)
     except NoChainError as error:
         return str(error)
     if not chain.moving:
@@ -81,37 +81,38 @@ class Health:
         return reports
 
     def _begin_period(self, wall_time: float) -> None:
-        self._since, self._dropped = wall_time, self._simulation.dropped_poses
+        self._since, self._dropped = wall_time, self._simulation.tf.dropped_poses
         self._steps: list[float] = []
-        self._reported = defaultdict(MotionRecord, self._simulation.records)
+        self._reported = defaultdict(MotionRecord, self._simulation.stepper.records)
 
     def _of_soil(self, period: float, obstacle: str | None) -> Report:
         simulation = self._simulation
         simulated = [
-            record.followed - self._reported[name].followed for name, record in simulation.records.items()
+            record.followed - self._reported[name].followed
+            for name, record in simulation.stepper.records.items()
         ]
         values = {
             "mean step time (ms)": f"{1e3 * fmean(self._steps or [0.0]):.3f}",
             "longest step time (ms)": f"{1e3 * max(self._steps, default=0.0):.3f}",
             "real-time factor": f"{max([0, *simulated]) / SECOND / period:.2f}",
-            "dropped poses": str(simulation.dropped_poses),
+            "dropped poses": str(simulation.tf.dropped_poses),
         }
         if simulation.has_site:
             ledger = asdict(simulation.simulator.ledger)
             values |= {f"{entry} (m3)": f"{volume:.6f}" for entry, volume in ledger.items()}
-        dropping = "dropping poses" if simulation.dropped_poses > self._dropped else None
+        dropping = "dropping poses" if simulation.tf.dropped_poses > self._dropped else None
         return _report("soil", obstacle or dropping, values)
 
     def _of_body(self, name: str, now: int, obstacle: str | None) -> Report:
         simulation = self._simulation
         frame = simulation.bodies[name].frame
         values = {"frame": frame}
-        if chain := simulation.tree.find_chain(simulation.settings.frame_id, frame):
+        if chain := simulation.tf.chain_to(frame):
             values["TF age (s)"] = f"{(now - chain.end) / SECOND:.3f}" if chain.moving else "static"
             values["noise"] = noise_on(chain) or "none"
             values["stray poses"] = str(sum(link.strays for link in chain.moving))
         jumped = None
-        if record := simulation.records.get(name):
+        if record := simulation.stepper.records.get(name):
             values |= {"jumps": str(record.jumps), "skipped (s)": f"{record.skipped / SECOND:.3f}"}
             if record.last_jump:
                 values["last jump"] = record.last_jump

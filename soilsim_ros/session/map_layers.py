@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from soilsim_core import Window
 from soilsim_ros.config.maps import DESIGN_LAYERS, GROUND_LAYERS
 from soilsim_ros.session.map_regions import MapRegion
-from soilsim_ros.session.simulation import Simulation
+from soilsim_ros.session.site import Site
 
 Layers = dict[str, NDArray[np.float32]]
 
@@ -16,56 +16,56 @@ Layers = dict[str, NDArray[np.float32]]
 _STRIP_CELLS = 2**16
 
 
-def layer_names(simulation: Simulation) -> tuple[str, ...]:
-    return GROUND_LAYERS + DESIGN_LAYERS if simulation.settings.design else GROUND_LAYERS
+def layer_names(site: Site) -> tuple[str, ...]:
+    return GROUND_LAYERS + DESIGN_LAYERS if site.settings.design else GROUND_LAYERS
 
 
-def read_layers(simulation: Simulation, region: MapRegion, names: Iterable[str]) -> Layers:
+def read_layers(site: Site, region: MapRegion, names: Iterable[str]) -> Layers:
     # Stored as grid_map stores them, so that a message is a plain copy.
     layers = {name: np.empty(region.shape, np.float32, order="F")[::-1, ::-1] for name in names}
     width = max(_STRIP_CELLS // len(region.rows), 1) * region.columns.step
     for start in range(region.columns.start, region.columns.stop, width):
-        _copy(simulation, (slice(0, region.rows.stop), slice(start, start + width)), region, layers)
+        _copy(site, (slice(0, region.rows.stop), slice(start, start + width)), region, layers)
     return layers
 
 
 class LiveLayers:
     """Of one region at a time. While that stays the same, only the ground that has changed is read again."""
 
-    def __init__(self, simulation: Simulation, names: Iterable[str]) -> None:
-        self._simulation, self._names = simulation, tuple(names)
+    def __init__(self, site: Site, names: Iterable[str]) -> None:
+        self._site, self._names = site, tuple(names)
         self._source: tuple[int, MapRegion] | None = None
         self._revision = 0
         self.layers: Layers = {}
         self.version = 0  # while it stays the same, so do the layers
 
     def catch_up(self, region: MapRegion) -> None:
-        simulation, simulator = self._simulation, self._simulation.simulator
-        if (simulation.starts, region) != self._source:
-            self._source = simulation.starts, region
-            self.layers = read_layers(simulation, region, self._names)
+        site, simulator = self._site, self._site.simulator
+        if (site.starts, region) != self._source:
+            self._source = site.starts, region
+            self.layers = read_layers(site, region, self._names)
             self.version += 1
         else:
             for window in simulator.changes(self._revision):
-                self.version += _copy(simulation, window, region, self.layers)
+                self.version += _copy(site, window, region, self.layers)
         self._revision = simulator.revision
 
 
-def _copy(simulation: Simulation, window: Window, region: MapRegion, layers: Layers) -> bool:
+def _copy(site: Site, window: Window, region: MapRegion, layers: Layers) -> bool:
     """Read a window of the site into a region's layers. Tells whether the two meet."""
     if not (overlap := region.overlap(window)):
         return False
     in_region, in_site = overlap
-    heights = simulation.simulator.heights(in_site)
+    heights = site.simulator.heights(in_site)
     for name, values in layers.items():
-        values[in_region] = _layer(simulation, name, in_site, heights)
+        values[in_region] = _layer(site, name, in_site, heights)
     return True
 
 
 def _layer(
-    simulation: Simulation, name: str, window: Window, heights: NDArray[np.float64]
+    site: Site, name: str, window: Window, heights: NDArray[np.float64]
 ) -> NDArray[np.float64] | float:
-    simulator, cut_fill = simulation.simulator, simulation.cut_fill
+    simulator, cut_fill = site.simulator, site.cut_fill
     if name == "elevation":
         return heights
     if name == "loose_depth":

@@ -13,7 +13,7 @@ MAX_VALUES = 2048 * 2048
 
 def requested_map(simulation: Simulation, request: Any) -> tuple[MapRegion, Layers]:
     """For anything with the fields of a grid_map_msgs/GetGridMap request."""
-    region, known = _region(simulation, request), layer_names(simulation)
+    region, known = _region(simulation, request), layer_names(simulation.site)
     names = list(dict.fromkeys(request.layers or known))
     if unknown := [name for name in names if name not in known]:
         raise ValueError(f"there is no layer '{unknown[0]}' (layers: {', '.join(known)})")
@@ -23,7 +23,7 @@ def requested_map(simulation: Simulation, request: Any) -> tuple[MapRegion, Laye
             f"{nx} by {ny} cells of {', '.join(names)} are {nx * ny * len(names):,} values, "
             f"and an answer holds at most {MAX_VALUES:,}: ask for a smaller part, or fewer layers"
         )
-    return region, read_layers(simulation, region, names)
+    return region, read_layers(simulation.site, region, names)
 
 
 def _region(simulation: Simulation, request: Any) -> MapRegion:
@@ -50,7 +50,9 @@ def _position(simulation: Simulation, request: Any) -> tuple[float, float]:
     if not math.isfinite(x + y):
         raise ValueError(f"position_x and position_y must be finite, not {x} and {y}")
     try:
-        x, y, _ = simulation.tree.lookup(site, request.frame_id.removeprefix("/") or site, 0).apply(x, y, 0.0)
+        x, y, _ = simulation.tf.tree.lookup(site, request.frame_id.removeprefix("/") or site, 0).apply(
+            x, y, 0.0
+        )
     except LookupError as error:
         raise ValueError(str(error)) from error
     return x, y

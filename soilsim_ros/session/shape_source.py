@@ -4,29 +4,18 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from soilsim_core.urdf import Description
-from soilsim_ros.config.body import BodySettings, DescribedLink
+from soilsim_ros.config.body import DescribedLink
 from soilsim_ros.config.link_shapes import with_link_shapes
 from soilsim_ros.errors import REFUSALS, one_line
-from soilsim_ros.session.simulation import Simulation
-
-
-def reshape(simulation: Simulation, bodies: dict[str, BodySettings]) -> list[str]:
-    """Bring a simulation's bodies up to these settings. Gives the names of those with new shapes."""
-    changed = []
-    for name, body in bodies.items():
-        old = simulation.bodies[name].shape
-        if body.shape and body.shape is not old and simulation.set_shape(name, body.shape):
-            changed.append(name)
-        simulation.bodies[name] = body
-    return changed
+from soilsim_ros.session.body_registry import BodyRegistry
 
 
 class ShapeSource:
     def __init__(
-        self, simulation: Simulation, body: str, source: DescribedLink, resolve: Callable[[str], str]
+        self, bodies: BodyRegistry, body: str, source: DescribedLink, resolve: Callable[[str], str]
     ) -> None:
         """`resolve` gives a topic's full name."""
-        self._simulation, self._body, self._source = simulation, body, source
+        self._bodies, self._body, self._source = bodies, body, source
         # A node in a namespace may serve a robot in that namespace, or one at the root. The first wins.
         names = [source.topic] if source.topic[0] in "/~" else [source.topic, f"/{source.topic}"]
         self.names = {resolve(name): name for name in names}  # by topic
@@ -38,11 +27,11 @@ class ShapeSource:
         if topic not in self._topics or self._heard.get(topic) == description:
             return []
         self._heard[topic] = description
-        body, bodies = self._body, self._simulation.bodies
+        body, bodies = self._body, self._bodies
         try:
             parsed = Description.parse(description, self._source.package_paths)
             described = replace(bodies[body], shape=None, description=parsed)
-            changed = reshape(self._simulation, with_link_shapes(bodies | {body: described}))
+            changed = bodies.update(with_link_shapes({**bodies, body: described}))
         except REFUSALS as error:
             outcome = "keeps its shape" if bodies[body].shape else "has no shape"
             cause = one_line(error).removeprefix(f"{body}: ")

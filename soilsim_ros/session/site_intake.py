@@ -30,7 +30,7 @@ class SiteIntake:
         unplaced = []
         for message in messages:
             try:
-                terrain = terrain_from_message(message, simulation.tree, frame_id, self._survey)
+                terrain = terrain_from_message(message, simulation.tf.tree, frame_id, self._survey)
                 simulation.set_site(terrain, now())
             except LookupError as error:
                 unplaced.append(message)

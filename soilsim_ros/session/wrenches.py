@@ -5,7 +5,6 @@ from typing import NamedTuple
 from soilsim_ros.session.simulation import Simulation
 from soilsim_ros.tf.stamps import NEVER
 from soilsim_ros.tf.transform import Transform
-from soilsim_ros.tf.tree import Chain
 
 Vector = tuple[float, float, float]
 
@@ -24,7 +23,7 @@ class Wrench(NamedTuple):
 
 def wrench_on(simulation: Simulation, name: str) -> Wrench:
     """At the stamp of the body's own pose, if that has one. A body with no pose yet feels nothing."""
-    frame, record = simulation.bodies[name].frame, simulation.records.get(name)
+    frame, record = simulation.bodies[name].frame, simulation.stepper.records.get(name)
     stamp = record.stamp if record and record.stamp > NEVER else simulation.stamp
     if not (body := simulation.simulator.bodies.get(name)):
         return Wrench(frame, stamp)
@@ -45,8 +44,8 @@ class WrenchFeed:
         self._situation, self._ticks_unchanged = (NEVER, NEVER), 0
 
     def tick(self) -> Wrench:
-        wrench, timeline = wrench_on(self._simulation, self._name), self._simulation.timeline
-        chain = self._chain(wrench.frame)
+        wrench, timeline = wrench_on(self._simulation, self._name), self._simulation.tf.timeline
+        chain = self._simulation.tf.chain_to(wrench.frame)
         heard = [link.last_heard for link in chain.moving if link.last_heard <= timeline.now] if chain else []
         newest = max(heard, default=NEVER)
         situation = timeline.now, newest
@@ -69,8 +68,5 @@ class WrenchFeed:
     def _is_at_a_standstill(self, stamp: int) -> bool:
         if not _TICKS_TO_BELIEVE_A_STANDSTILL <= self._ticks_unchanged < _TICKS_TO_GIVE_UP:
             return self._ticks_unchanged >= _TICKS_TO_GIVE_UP
-        chains = (self._chain(body.frame) for body in self._simulation.bodies.values())
+        chains = (self._simulation.tf.chain_to(body.frame) for body in self._simulation.bodies.values())
         return not any(link.is_due_at(stamp) for chain in chains if chain for link in chain.moving)
-
-    def _chain(self, frame: str) -> Chain | None:
-        return self._simulation.tree.find_chain(self._simulation.settings.frame_id, frame)

@@ -41,7 +41,7 @@ def test_only_a_body_of_the_same_machine_is_left_out(values, links):
 
 
 def hear(simulation, name, text):
-    source = ShapeSource(simulation, name, simulation.bodies[name].source, lambda topic: topic)
+    source = ShapeSource(simulation.bodies, name, simulation.bodies[name].source, lambda topic: topic)
     return source.receive("robot_description", text)
 
 

@@ -135,7 +135,8 @@ def test_a_file_address_is_decoded_and_a_path_is_not(tmp_path):
         ({"terrain.grid_map": "a", "terrain.bounds": [0, 0, -1, 5]}, "terrain.bounds must be"),
     ],
 )
-def test_a_bad_file_or_topic_is_named_in_one_line(given, message):
+def test_a_bad_file_or_topic_is_named_in_one_line(given, message, tmp_path, monkeypatch):
+    monkeypatch.setenv("AMENT_PREFIX_PATH", str(tmp_path))
     with pytest.raises(ParameterError, match=re.escape(message)) as caught:
         read_settings({"bodies": ["tool"]} | given)
     assert "\n" not in str(caught.value)

@@ -15,9 +15,9 @@ def test_a_stream_of_dropped_poses_is_logged_once_and_does_not_hide_a_jump():
     simulation = Simulation(read_settings(VALUES), WarningThrottle(logged.append).warn)
     broken = link("map", "mast", lambda _: Transform(x=float("nan")), 0, 1)
     for arrival, samples in [*broken, *tool(still(z=3.0), 1, 2), *tool(still(z=4.0), 5, 6)]:
-        simulation.receive(samples, arrival, static=False)
+        simulation.tf.receive(samples, arrival, static=False)
         simulation.advance(arrival)
-    assert simulation.dropped_poses == len(broken) > MOST_KINDS
+    assert simulation.tf.dropped_poses == len(broken) > MOST_KINDS
     dropped, jumped = logged
     assert dropped.startswith("dropped a pose of 'map' -> 'mast'")
     assert jumped.startswith("scoop jumped 1.00 m")

@@ -57,8 +57,8 @@ def test_a_parked_body_stands_in_the_site_with_its_load_and_a_detailed_mesh_come
     sim = Simulator(Terrain.flat((8.0, 8.0), 0.05), Soil())
     pan = sim.add_body("pan", shape, Pose((2.0, 1.0, 1.0)))
     sim.pour((2.0, 1.0), 0.2)
-    site = SimpleNamespace(frame_id="map")
-    picture = BodyMarkers(SimpleNamespace(settings=site, bodies={}, parked=[pan], simulator=sim)).picture()
+    site = SimpleNamespace(settings=SimpleNamespace(frame_id="map"), simulator=sim)
+    picture = BodyMarkers(site, SimpleNamespace(items=list, parked=[pan])).picture()
     viewer = Viewer.showing(picture)
     assert max(map(len, picture.values())) < MESSAGE_BYTES < sum(map(len, picture.values()))
     assert np.allclose(

@@ -36,7 +36,7 @@ class Site:
     def move(self, poses, frame="bucket_link"):
         for pose in poses:
             self._stamp += TICK
-            self.simulation.receive([("map", frame, self._stamp, pose)], NOW, static=False)
+            self.simulation.tf.receive([("map", frame, self._stamp, pose)], NOW, static=False)
         self.simulation.finish()
 
 
@@ -84,7 +84,7 @@ def test_a_fixed_link_leaves_its_tool_while_it_is_a_body(folder, tmp_path):
         return site.simulator.bodies["bucket"].shape.vertices[:, 0].max()
 
     assert reach() == 3.5
-    site.simulation.pour(0.4, 0.0, 0.1)
+    site.simulation.site.pour(0.4, 0.0, 0.1)
     answer = site.commands.add_body(AddBody.Request(name="gate", file=file))
     assert "bucket has changed shape, so any load is dropped" in answer
     assert reach() == 1.2
@@ -119,9 +119,9 @@ def test_a_bad_body_is_not_added(folder, fields, message):
 
 
 def test_only_a_new_shape_drops_the_load(dug):
-    assert not dug.simulation.set_shape("scoop", Bucket((0, 0, 0), (0, 0, -1), (1.4, 0, -1), 1.2))
+    assert not dug.simulation.bodies.set_shape("scoop", Bucket((0, 0, 0), (0, 0, -1), (1.4, 0, -1), 1.2))
     assert dug.load > 0.4
-    assert dug.simulation.set_shape("scoop", Bucket((0, 0, 0), (0, 0, -1), (1.4, 0, -1), 0.8))
+    assert dug.simulation.bodies.set_shape("scoop", Bucket((0, 0, 0), (0, 0, -1), (1.4, 0, -1), 0.8))
     dug.move([])
     assert np.ptp(dug.simulator.bodies["scoop"].shape.vertices[:, 1]) == 0.8
     assert dug.load == dug.simulator.ledger.ground == 0
@@ -146,9 +146,9 @@ def test_a_saved_body_that_the_node_lacks_keeps_its_load_until_it_is_added_or_re
     other = Site(folder, {})
     assert "scoop stands where it was saved" in other.commands.load(Load.Request(name="dug.soilsim"))
     assert other.load == dug.load
-    other.simulation.add_body("scoop", dug.simulation.bodies["scoop"], NOW)
+    other.simulation.bodies.add("scoop", dug.simulation.bodies["scoop"], NOW)
     other.move([DIG[-1]._replace(x=-3.0)])
-    assert (other.load, other.simulation.parked) == (dug.load, [])
+    assert (other.load, other.simulation.bodies.parked) == (dug.load, [])
 
     another = Site(folder, {})
     another.commands.load(Load.Request(name="dug"))
@@ -167,7 +167,7 @@ def test_a_saved_body_of_another_shape_drops_its_load(dug, folder):
 def test_a_description_that_comes_after_a_load_warns_if_it_drops_the_load(dug, folder, width):
     other = Site(folder, {"bodies": ["scoop"]})
     other.commands.load(Load.Request(name="dug"))
-    other.simulation.set_shape("scoop", Bucket((0, 0, 0), (0, 0, -1), (1.4, 0, -1), width))
+    other.simulation.bodies.set_shape("scoop", Bucket((0, 0, 0), (0, 0, -1), (1.4, 0, -1), width))
     dropped = (0, ["scoop has changed shape, so any load is dropped"])
     assert (other.load, other.warnings) == ((dug.load, []) if width == 1.2 else dropped)
 

@@ -84,7 +84,7 @@ def test_the_node_ends_bit_for_bit_as_a_replay_does(fresh, name):
     assert replay.is_like(saved(fresh))
     assert nanoseconds(state.header.stamp) == replay.simulation.stamp
     assert {body.name: (nanoseconds(body.stamp), body.jumps) for body in state.bodies} == {
-        name: (record.stamp, record.jumps) for name, record in replay.simulation.records.items()
+        name: (record.stamp, record.jumps) for name, record in replay.simulation.stepper.records.items()
     }
 
 

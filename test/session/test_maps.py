@@ -32,7 +32,7 @@ class Work(Simulation):
     def move(self, poses):
         for pose in poses:
             self._sent += TICK
-            self.tree.add("map", "bucket_link", self._sent, pose)
+            self.tf.tree.add("map", "bucket_link", self._sent, pose)
             self.advance(self._sent)
 
     def ask(self, x=0.0, y=0.0, length=1.0, width=1.0, frame="", layers=()):
@@ -90,7 +90,7 @@ def test_layers_tell_the_trench_from_the_spoil(survey):
     work = Work(survey)
     work.move([*DIG, *DUMP])
     simulator = work.simulator
-    layers = read_layers(work, MapRegion.whole(simulator.terrain, 10**6), layer_names(work))
+    layers = read_layers(work.site, MapRegion.whole(simulator.terrain, 10**6), layer_names(work.site))
     assert np.array_equal(layers["elevation"], simulator.heights().astype(np.float32), equal_nan=True)
     assert np.array_equal(layers["change"], layers["elevation"], equal_nan=True)
     spoil = simulator.terrain.window((-8, -6, 8, -1.5))
@@ -105,12 +105,12 @@ def test_layers_tell_the_trench_from_the_spoil(survey):
 @pytest.mark.parametrize("most", [10**6, 10**4, 500])
 def test_live_layers_equal_fresh_ones_through_digging_reset_and_load(survey, most):
     work = Work(survey)
-    live = LiveLayers(work, layer_names(work))
+    live = LiveLayers(work.site, layer_names(work.site))
 
     def check():
         region = MapRegion.whole(work.simulator.terrain, most)
         live.catch_up(region)
-        for name, fresh in read_layers(work, region, layer_names(work)).items():
+        for name, fresh in read_layers(work.site, region, layer_names(work.site)).items():
             assert np.array_equal(live.layers[name], fresh, equal_nan=True), name
 
     for pose in [*DIG, *DUMP]:
@@ -126,10 +126,10 @@ def test_live_layers_equal_fresh_ones_through_digging_reset_and_load(survey, mos
 
 def test_live_layers_are_new_only_when_their_own_ground_changes():
     work = Work(VALUES)
-    live, region = LiveLayers(work, ["elevation"]), MapRegion.around(work.simulator.terrain, -6, -4, 32)
+    live, region = LiveLayers(work.site, ["elevation"]), MapRegion.around(work.simulator.terrain, -6, -4, 32)
     versions = []
     for point in [(5.0, 4.0), (5.0, 4.0), (-6.0, -4.0)]:
-        work.pour(*point, 0.1)
+        work.site.pour(*point, 0.1)
         live.catch_up(region)
         versions.append(live.version)
     assert versions[0] == versions[1] != versions[2]
@@ -137,18 +137,18 @@ def test_live_layers_are_new_only_when_their_own_ground_changes():
 
 def test_cut_and_fill_keep_up_with_digging_reset_and_load(survey, tmp_path):
     work = Work(survey)
-    assert work.cut_fill.remaining() == pytest.approx((23 * 0.25, 0))
+    assert work.site.cut_fill.remaining() == pytest.approx((23 * 0.25, 0))
     for pose in DIG:
         work.move([pose])
-        assert work.cut_fill.remaining() == pytest.approx(volumes_of_the_pad(work.simulator))
-    dug = work.cut_fill.remaining()
+        assert work.site.cut_fill.remaining() == pytest.approx(volumes_of_the_pad(work.simulator))
+    dug = work.site.cut_fill.remaining()
     assert dug.cut < 5.5
     assert dug.fill > 0.05
     work.simulator.save(tmp_path / "dug.soilsim")
     work.reset()
-    assert work.cut_fill.remaining() == pytest.approx((23 * 0.25, 0))
+    assert work.site.cut_fill.remaining() == pytest.approx((23 * 0.25, 0))
     work.resume(Simulator.load(tmp_path / "dug.soilsim"), 0)
-    assert work.cut_fill.remaining() == pytest.approx(dug)
+    assert work.site.cut_fill.remaining() == pytest.approx(dug)
 
 
 def test_a_design_is_laid_anew_on_a_loaded_site_or_is_missed_with_a_warning(survey):
@@ -157,10 +157,10 @@ def test_a_design_is_laid_anew_on_a_loaded_site_or_is_missed_with_a_warning(surv
         np.full((90, 90), UP - 1), 0.1, (EAST + 2, NORTH), origin=(EAST - 7, NORTH, 0)
     )
     work.resume(Simulator(coarse, Soil()), 0)
-    assert work.cut_fill.remaining() == pytest.approx((0, 24 * 0.75), rel=1e-3)
+    assert work.site.cut_fill.remaining() == pytest.approx((0, 24 * 0.75), rel=1e-3)
 
     work.resume(Simulator(SITE, Soil()), 0)
-    assert work.cut_fill is None
+    assert work.site.cut_fill is None
     assert "no design" in work.warnings[-1]
     assert np.isnan(work.ask(100, -20)[1]["cut_fill"]).all()
 
@@ -173,7 +173,7 @@ def test_a_design_of_points_has_its_own_origin_on_level_ground(tmp_path):
         "design.origin": [EAST, NORTH, UP],
         "design.max_gap": 10,
     }
-    assert Work(VALUES | design).cut_fill.remaining() == pytest.approx((1.5, 1.5), rel=0.01)
+    assert Work(VALUES | design).site.cut_fill.remaining() == pytest.approx((1.5, 1.5), rel=0.01)
 
 
 @pytest.mark.parametrize("nodes", [2, 3, 7])
@@ -181,7 +181,7 @@ def test_a_design_of_points_in_rows_ends_at_the_outermost(tmp_path, nodes):
     rows = [f"{x},{y},-1" for x in np.linspace(-3, 3, nodes) for y in np.linspace(0, 1.5, nodes)]
     (tmp_path / "pad.csv").write_text("\n".join(rows))
     work = Work(VALUES | {"design.file": str(tmp_path / "pad.csv")})
-    assert work.cut_fill.remaining() == pytest.approx((9, 0))
+    assert work.site.cut_fill.remaining() == pytest.approx((9, 0))
 
 
 @pytest.mark.parametrize(
@@ -210,7 +210,7 @@ def test_a_heightmap_takes_its_size_as_a_site_and_as_a_design(tmp_path):
         read_settings(SCOOP | site | design)
     work = Work(SCOOP | site | design | {"design.size": [8, 6]})
     assert work.simulator.terrain.shape == (330, 330)
-    assert work.cut_fill.remaining() == pytest.approx((48, 0))
+    assert work.site.cut_fill.remaining() == pytest.approx((48, 0))
 
 
 def test_a_surface_is_chosen_for_the_site_and_for_the_design(tmp_path):
@@ -219,15 +219,15 @@ def test_a_surface_is_chosen_for_the_site_and_for_the_design(tmp_path):
     with pytest.raises(ParameterError, match=r"design: .* one of \['existing', 'ditch'\]"):
         read_settings(values)
     work = Work(values | {"design.surface": "ditch", "design.tolerance": 0.25})
-    assert work.cut_fill.remaining() == pytest.approx((36, 0), abs=0.01)
-    assert work.cut_fill.share_within_tolerance() == pytest.approx(1 / 6)
+    assert work.site.cut_fill.remaining() == pytest.approx((36, 0), abs=0.01)
+    assert work.site.cut_fill.share_within_tolerance() == pytest.approx(1 / 6)
 
 
 def test_a_design_waits_for_a_site_from_a_topic(survey):
     work = Work(SCOOP | {"terrain.grid_map": "survey", "design.file": survey["design.file"]})
-    assert work.cut_fill is None
+    assert work.site.cut_fill is None
     work.set_site(Terrain.load(survey["terrain.file"]), 0)
-    assert work.cut_fill.remaining() == pytest.approx((23 * 0.25, 0))
+    assert work.site.cut_fill.remaining() == pytest.approx((23 * 0.25, 0))
 
 
 @pytest.mark.parametrize(
@@ -256,13 +256,13 @@ def test_a_design_that_misses_the_site_is_refused(survey):
 
 def test_a_request_gets_whole_cells_cropped_to_the_site_in_any_frame():
     work = Work(VALUES)
-    work.pour(7.5, 2.0, 0.5)
+    work.site.pour(7.5, 2.0, 0.5)
     region, layers = work.ask(7.5, 2.0, 3.0, 0.98)
     assert list(layers) == ["elevation", "loose_depth", "change"]
     assert (region.size, region.center) == (pytest.approx((2.0, 1.0)), pytest.approx((7.0, 2.0)))
     assert np.array_equal(layers["elevation"], work.simulator.heights()[280:, 150:170].astype(np.float32))
 
-    work.tree.add("map", "cab", SECOND, yawed(math.pi / 2, 7.5, 1.0))
+    work.tf.tree.add("map", "cab", SECOND, yawed(math.pi / 2, 7.5, 1.0))
     assert work.ask(1.0, 0.0, 3.0, 0.98, frame="/cab")[0] == region
     point, layers = work.ask(0.01, 0.01, 0.0, 0.0, layers=["change", "change"])
     assert (point.shape, list(layers)) == ((1, 1), ["change"])
@@ -298,7 +298,7 @@ def test_a_bad_request_is_refused_with_its_cause(fields, cause):
 def test_a_bad_pour_is_refused(survey, place, cause):
     work = Work(survey)
     with pytest.raises(ValueError, match=cause):
-        work.pour(*place)
+        work.site.pour(*place)
     assert work.simulator.ledger.poured == 0
 
 

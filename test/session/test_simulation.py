@@ -17,13 +17,13 @@ def test_one_bodys_bad_pose_does_not_hold_back_another():
             ("map", "bucket_link", stamp * SECOND, Transform(-3.0, 0.0, height)),
             ("map", "other_link", stamp * SECOND, Transform(3, stamp, 3)),
         ]
-        simulation.receive(links, SECOND, static=False)
+        simulation.tf.receive(links, SECOND, static=False)
     assert simulation.finish()
 
     bodies = simulation.simulator.bodies
     assert bodies["scoop"].pose.position == (-3.0, 0.0, 3.0)
     assert bodies["other"].pose.position == (3.0, 1.0, 3.0)
-    assert simulation.dropped_poses == len(warnings) == 1
+    assert simulation.tf.dropped_poses == len(warnings) == 1
     assert warnings[0].text.startswith("dropped a pose of scoop: ")
 
 

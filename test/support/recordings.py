@@ -240,12 +240,12 @@ class Player:
     def play(self, recording, now=None):
         """With the clock at `now`, or else at each message's arrival."""
         for arrival, samples in recording:
-            self.simulation.receive(samples, now or arrival, static=False)
+            self.simulation.tf.receive(samples, now or arrival, static=False)
             self.simulation.advance(now or arrival)
         return self
 
     def send_static(self, parent, child, pose, now=LATER):
-        self.simulation.receive([(parent, child, 0, pose)], now, static=True)
+        self.simulation.tf.receive([(parent, child, 0, pose)], now, static=True)
         self.simulation.advance(now)
 
     def heights(self, *bounds):
@@ -253,7 +253,7 @@ class Player:
 
     @property
     def record(self):
-        return self.simulation.records["scoop"]
+        return self.simulation.stepper.records["scoop"]
 
     def is_like(self, simulator):
         """Bit for bit."""

@@ -137,7 +137,7 @@ def test_a_static_body_jumps_and_does_not_repeat_the_past_of_an_arm_that_picks_i
 def test_a_body_is_not_swept_onward_from_a_pose_that_was_refused():
     player = Player(VALUES | {"max_speed": 1e9})
     player.play(tool(switch(1, drag(), switch(1.03, still(z=-500.0), drag(3.0)))))
-    assert player.simulation.dropped_poses == 2
+    assert player.simulation.tf.dropped_poses == 2
     assert not player.heights(*BETWEEN_THE_DRAGS).any()
 
 
@@ -150,8 +150,8 @@ def test_one_stamp_from_the_far_future_does_not_stop_the_work():
 def test_a_rewind_of_one_machine_leaves_another_alone():
     other = link("map", "other_link", drag(3.0), 0, 6)
     player = Player(TWO_BODIES).play(merged(other, then(tool(drag(), 0, 3), tool(drag(), 0, 3))))
-    assert [record.jumps for record in player.simulation.records.values()] == [0, 1]
-    assert player.simulation.records["other"].followed == 6 * SECOND
+    assert [record.jumps for record in player.simulation.stepper.records.values()] == [0, 1]
+    assert player.simulation.stepper.records["other"].followed == 6 * SECOND
 
 
 def test_a_backlog_too_long_to_keep_is_skipped_and_reported():

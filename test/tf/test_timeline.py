@@ -135,7 +135,7 @@ def core_calls(recording, tick_chance, seed=0, clock=lambda arrival: arrival):
 
         setattr(player.simulator, name, spy)
     for arrival, samples in recording:
-        player.simulation.receive(samples, clock(arrival), static=False)
+        player.simulation.tf.receive(samples, clock(arrival), static=False)
         if random.random() < tick_chance:
             player.simulation.advance(clock(arrival))
     player.simulation.finish()
@@ -197,8 +197,8 @@ def test_any_tf_at_all_leaves_the_books_straight(seed):
         poses[child] @= yawed(0.01, 0.01)
         when = now + random.choices([0, -SECOND // 10, -5 * SECOND, LATER], [200, 10, 1, 0.2])[0]
         message = [(parent, child, when, poses[child])]
-        player.simulation.receive(message, now, static=random.random() < 0.005)
+        player.simulation.tf.receive(message, now, static=random.random() < 0.005)
         player.simulation.advance(now)
     player.simulation.finish()
     player.simulator.check()
-    assert player.simulation.records
+    assert player.simulation.stepper.records

@@ -13,7 +13,8 @@ from soilsim_ros.drawing.body_shapes import ARROW_THICKNESS, diameter, force_arr
 from soilsim_ros.drawing.surface import Floats
 from soilsim_ros.node.rviz import serialization
 from soilsim_ros.node.rviz.serialization import Key, Place
-from soilsim_ros.session.simulation import Simulation
+from soilsim_ros.session.body_registry import BodyRegistry
+from soilsim_ros.session.site import Site
 from soilsim_ros.tf.transform import Transform
 
 _TRIANGLES_AT_ONCE = 4000  # so that a detailed mesh is spread over messages
@@ -22,29 +23,27 @@ _UNSEEN = 1e-3  # in diameters of the body: a smaller change is not worth a mess
 
 
 class BodyMarkers:
-    def __init__(self, simulation: Simulation) -> None:
-        self._simulation = simulation
+    def __init__(self, site: Site, bodies: BodyRegistry) -> None:
+        self._site, self._bodies = site, bodies
         self._cached: dict[tuple[str, int, Place], _CachedMarkers] = {}
 
     def picture(self) -> dict[Key, bytes]:
-        simulation = self._simulation
+        simulator = self._site.simulator
         picture: dict[Key, bytes] = {}
         known, self._cached = self._cached, {}
         for name, shape, place in self._present():
             identity = name, id(shape), place
             markers = self._cached[identity] = known.get(identity) or _CachedMarkers(name, shape, place)
             picture |= markers.steel
-            if body := simulation.simulator.bodies.get(name):
-                picture |= markers.load(body, simulation.simulator.terrain.cell_size) | markers.force(body)
+            if body := simulator.bodies.get(name):
+                picture |= markers.load(body, simulator.terrain.cell_size) | markers.force(body)
         return picture
 
     def _present(self) -> list[tuple[str, Mesh, Place]]:
-        simulation = self._simulation
-        site = simulation.settings.frame_id
-        followed = simulation.bodies.items()
+        site_frame = self._site.settings.frame_id
         return [
-            *((name, body.shape, Place(body.frame)) for name, body in followed if body.shape),
-            *((b.name, b.shape, Place(site, Transform.of(b.pose))) for b in simulation.parked),
+            *((name, body.shape, Place(body.frame)) for name, body in self._bodies.items() if body.shape),
+            *((b.name, b.shape, Place(site_frame, Transform.of(b.pose))) for b in self._bodies.parked),
         ]
 
 

@@ -1,0 +1,121 @@
+"""Step the simulator through the bodies' poses: dig along each move, and teleport across each jump."""
+
+from collections.abc import Callable, Mapping
+
+from soilsim_core import Mesh, Pose
+from soilsim_ros.errors import RecurringWarning, Warn
+from soilsim_ros.session import setup_checks
+from soilsim_ros.session.site import Site
+from soilsim_ros.session.tf_intake import TfIntake
+from soilsim_ros.tf.extent import Box, groups_of
+from soilsim_ros.tf.stamps import NEVER
+from soilsim_ros.tf.timeline import PATIENCE, Moment
+from soilsim_ros.tf.track import MotionRecord, Waypoint
+from soilsim_ros.tf.transform import Transform
+
+Observer = Callable[[dict[str, Waypoint]], object]
+
+
+class Stepper:
+    def __init__(self, site: Site, tf: TfIntake, warn: Warn, advise: Callable[[str], object]) -> None:
+        self._site, self._tf, self._warn, self._advise = site, tf, warn, advise
+        self.stamp = 0  # of the latest poses stepped, in nanoseconds
+        self._records: dict[str, MotionRecord] = {}
+        self._observers: list[Observer] = []
+        self._shapes: dict[str, Mesh] = {}
+        self._boxes: dict[str, Box] = {}
+        self._arriving: set[str] = set()  # with no path from where they are to their next pose
+        self._advised: set[str] = set()
+
+    @property
+    def records(self) -> Mapping[str, MotionRecord]:
+        """Of the bodies that TF has placed."""
+        return self._records
+
+    def observe(self, observer: Observer) -> None:
+        """It is told of each step taken."""
+        self._observers.append(observer)
+
+    def follow(self, name: str, frame: str, shape: Mesh) -> None:
+        """The body appears at its next pose, and cuts nothing on the way there."""
+        self._tf.timeline.follow(name, frame, shape)
+        self._shapes[name], self._boxes[name] = shape, Box(shape)
+        self._arriving.add(name)
+        self._advised.discard(name)
+
+    def forget(self, name: str) -> None:
+        self._tf.timeline.forget(name)
+        for by_body in (self._records, self._shapes, self._boxes):
+            by_body.pop(name, None)
+
+    def restart(self, now: int) -> None:
+        """For a new simulator. Each body must be followed again, and starts at its pose at `now`."""
+        self._tf.restart(now)
+        self._records.clear()
+
+    def play(self, moments: list[Moment]) -> bool:
+        """Tells whether there was anything to step."""
+        for moment in moments:
+            moved: dict[str, Waypoint] = {}
+            for group in self._groups(moment.waypoints):
+                moved |= self._move({name: moment.waypoints[name] for name in group})
+            self._record(moved)
+        return bool(moments)
+
+    def _groups(self, waypoints: dict[str, Waypoint]) -> list[list[str]]:
+        """Distant bodies are stepped one by one, so it does not matter whether one has overtaken another."""
+        if len(waypoints) == 1:
+            return [list(waypoints)]
+        swept, placed = {}, self._site.simulator.bodies
+        for name, waypoint in waypoints.items():
+            box, start = (
+                self._boxes[name],
+                Transform.of(placed[name].pose) if name in placed else waypoint.pose,
+            )
+            swept[name] = box.at(start).joined(box.at(waypoint.pose))
+        return groups_of(swept)
+
+    def _move(self, waypoints: dict[str, Waypoint]) -> dict[str, Waypoint]:
+        """Gives the waypoints that were reached."""
+        self._arriving.update(name for name, waypoint in waypoints.items() if waypoint.jump)
+        try:
+            poses = {
+                name: Pose(each.pose.position, each.pose.orientation) for name, each in waypoints.items()
+            }
+            if arrivals := {name: pose for name, pose in poses.items() if name in self._arriving}:
+                self._admit(arrivals)
+            self._site.simulator.step(poses)
+        except ValueError as error:
+            if len(waypoints) == 1:
+                (name,) = waypoints
+                self._tf.drop(f"a pose of {name}", error)
+                self._arriving.add(name)
+                return {}
+            # One body's bad pose must not hold the others back.
+            return {name: waypoint for name, waypoint in waypoints.items() if self._move({name: waypoint})}
+        return waypoints
+
+    def _record(self, waypoints: dict[str, Waypoint]) -> None:
+        for name, waypoint in waypoints.items():
+            before = self._records.get(name, MotionRecord())
+            self._records[name] = before.after(waypoint)
+            if waypoint.jump:
+                self._warn(RecurringWarning(f"jump of {name}", f"{name} {self._records[name].last_jump}"))
+            was_overtaken = max(before.stamp, self.stamp - PATIENCE) <= waypoint.stamp < self.stamp
+            if waypoint.stamp > NEVER and not was_overtaken:
+                self.stamp = waypoint.stamp
+        for observe in self._observers if waypoints else ():
+            observe(waypoints)
+
+    def _admit(self, poses: dict[str, Pose]) -> None:
+        simulator = self._site.simulator
+        for name in sorted(poses.keys() - self._advised):
+            self._advised.add(name)
+            if remark := setup_checks.on_place(poses[name].position, simulator.terrain, self._site.source):
+                self._advise(f"{name} {remark}")
+        if placed := {name: pose for name, pose in poses.items() if name in simulator.bodies}:
+            simulator.teleport(placed)
+        for name, pose in poses.items():
+            if name not in placed:
+                simulator.add_body(name, self._shapes[name], pose)
+        self._arriving -= poses.keys()

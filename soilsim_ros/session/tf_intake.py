@@ -1,0 +1,47 @@
+"""Take in TF messages, and queue the poses that they give each body. Bad ones are dropped and counted."""
+
+from collections.abc import Iterable
+
+from soilsim_ros.config.parameters import Settings
+from soilsim_ros.errors import RecurringWarning, Warn
+from soilsim_ros.tf.timeline import Timeline
+from soilsim_ros.tf.tree import Chain, Sample, TransformTree
+
+
+class TfIntake:
+    def __init__(self, settings: Settings, warn: Warn) -> None:
+        self._settings, self._warn = settings, warn
+        self.tree = TransformTree(settings.max_noise)
+        self.timeline = self._new_timeline()
+        self.dropped_poses = 0
+
+    def receive(self, samples: Iterable[Sample], now: int, *, static: bool) -> None:
+        """Take the transforms of one /tf or /tf_static message, which came at `now` by the node's clock."""
+        self.timeline.set_clock(now)
+        for parent, child, stamp, transform in samples:
+            try:
+                if rewind := self.tree.add(parent, child, None if static else stamp, transform):
+                    self.timeline.rewind(rewind)
+            except ValueError as error:
+                self.drop(f"a pose of '{parent}' -> '{child}'", error)
+        self.timeline.update()
+
+    def drop(self, what: str, error: ValueError) -> None:
+        self.dropped_poses += 1
+        self._warn(RecurringWarning(f"dropped {what}", f"dropped {what}: {error}"))
+
+    def chain_to(self, frame: str) -> Chain | None:
+        """From the site's frame, as TF is now."""
+        return self.tree.find_chain(self._settings.frame_id, frame)
+
+    def restart(self, now: int) -> None:
+        """Follow no body. One that is followed again starts at its pose at `now`."""
+        self.timeline = self._new_timeline()
+        self.timeline.close_past(now)
+
+    def forget_history(self) -> None:
+        self.tree.forget_motion()
+        self.dropped_poses = 0
+
+    def _new_timeline(self) -> Timeline:
+        return Timeline(self.tree, self._settings.frame_id, self._settings.limits, self._warn)
