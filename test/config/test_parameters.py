@@ -115,6 +115,11 @@ def test_shapes_come_from_files_by_path_or_package(tmp_path, monkeypatch):
     assert np.ptp(bodies["bed"].shape.vertices, axis=0)[:2] == pytest.approx((4, 3))
 
 
+def test_a_package_address_with_no_workspace_asks_for_a_path(no_workspace):
+    with pytest.raises(ParameterError, match=r"bed: package://machine/a\.urdf needs a sourced ROS workspace"):
+        read_settings({"bodies": ["bed"], "bed.file": "package://machine/a.urdf"})
+
+
 def test_a_file_address_is_decoded_and_a_path_is_not(tmp_path):
     folder = tmp_path / "my 50%25 site"
     for location in (folder.as_uri(), str(folder)):

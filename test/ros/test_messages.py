@@ -3,10 +3,15 @@ import json
 import numpy as np
 import pytest
 from ament_index_python import get_package_share_path
+from grid_map_msgs.msg import GridMap
+from rclpy.serialization import deserialize_message
 
 from soilsim_core import Terrain
+from soilsim_ros.config.parameters import read_settings
 from soilsim_ros.node import messages
 from soilsim_ros.session import message_arrays
+from soilsim_ros.session.survey_messages import terrain_from_grid_map
+from soilsim_ros.tf.transform import Transform
 
 HEADER = messages.header("map", 1_500_000_000)
 TERRAIN = Terrain.flat(size=(1.5, 1.0), cell_size=0.5, center=(10.0, 20.0))
@@ -53,3 +58,12 @@ def test_a_point_cloud_is_packed_float32():
     assert [(field.name, field.offset) for field in cloud.fields] == [("x", 0), ("y", 4), ("z", 8)]
     assert (cloud.width, cloud.height, cloud.point_step, cloud.row_step) == (2, 1, 12, 24)
     assert np.frombuffer(cloud.data, "<f4").tolist() == [0, 1, 2, 3, 4, 5]
+
+
+def test_grid_maps_own_recording_comes_back_as_it_was(shared):
+    with pytest.importorskip("rosbags.rosbag2").Reader(shared / "data/sites/grid_map/grid_map_bag") as reader:
+        message = deserialize_message(bytes(next(reader.messages())[2]), GridMap)
+    terrain = terrain_from_grid_map(message, Transform(), read_settings({"terrain.grid_map": "topic"}).survey)
+    (layer,) = messages.grid_map(HEADER, terrain, {"elevation": terrain.heights()}).data
+    assert terrain.shape == (40, 120)
+    assert list(layer.data) == pytest.approx(list(message.data[0].data), abs=1e-4, nan_ok=True)

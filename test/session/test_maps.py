@@ -1,4 +1,4 @@
-"""Patches, layers, cut and fill, and wrenches, with no node."""
+"""Regions, layers, cut and fill, and wrenches, with no node."""
 
 import math
 from types import SimpleNamespace

@@ -1,21 +1,20 @@
+"""Sites from grid maps and point clouds. Plain objects with the same fields stand in for the messages."""
+
 import math
 import struct
+from types import SimpleNamespace as Message
 
 import numpy as np
 import pytest
-from grid_map_msgs.msg import GridMap
-from rclpy.serialization import deserialize_message
 from samples import yawed
-from sensor_msgs.msg import PointCloud2, PointField
 
 from soilsim_core import Terrain
 from soilsim_ros.config.parameters import read_settings
-from soilsim_ros.node import messages
 from soilsim_ros.session import message_arrays
 from soilsim_ros.session.survey_messages import terrain_from_cloud, terrain_from_grid_map
 from soilsim_ros.tf.transform import Transform
 
-HEADER = messages.header("survey", 0)
+INT16, FLOAT32, FLOAT64 = 3, 7, 8  # of sensor_msgs/PointField
 GRID = Terrain.flat(size=(4.0, 2.0), cell_size=0.1, center=(10.0, 0.0))
 
 
@@ -29,7 +28,18 @@ def ramp_with_a_hole():
     """It rises by 0.1 for each metre of x."""
     heights = np.repeat(0.1 * GRID.x[:, None], GRID.shape[1], axis=1)
     heights[25:35, 5:15] = np.nan
-    return messages.grid_map(HEADER, GRID, {"elevation": heights})
+    nx, ny = heights.shape
+    layout = Message(dim=[Message(label="column_index", size=ny), Message(label="row_index", size=nx)])
+    layer = Message(layout=layout, data=heights[::-1, ::-1].ravel("F").astype(np.float32).tolist())
+    pose = Message(position=Message(x=GRID.center[0], y=GRID.center[1]), orientation=Message(x=0, y=0, z=0))
+    info = Message(resolution=GRID.cell_size, pose=pose)
+    return Message(info=info, layers=["elevation"], data=[layer], outer_start_index=0, inner_start_index=0)
+
+
+def cloud_of(points):
+    fields = [Message(name=name, offset=4 * index, datatype=FLOAT32) for index, name in enumerate("xyz")]
+    size = {"height": 1, "width": len(points), "point_step": 12, "row_step": 12 * len(points)}
+    return Message(fields=fields, data=np.array(points, "<f4").tobytes(), is_bigendian=False, **size)
 
 
 def height_at(terrain, x, y):
@@ -66,9 +76,9 @@ def test_a_grid_map_that_would_be_misread_is_refused():
 
 
 def test_a_clouds_fields_are_read_by_offset_type_and_byte_order():
-    layout = {"z": (0, PointField.INT16), "y": (3, PointField.FLOAT64), "x": (11, PointField.FLOAT32)}
-    fields = [PointField(name=name, offset=at, datatype=kind, count=1) for name, (at, kind) in layout.items()]
-    cloud = PointCloud2(fields=fields, height=2, width=2, point_step=15, row_step=32, is_bigendian=True)
+    layout = {"z": (0, INT16), "y": (3, FLOAT64), "x": (11, FLOAT32)}
+    fields = [Message(name=name, offset=at, datatype=kind, count=1) for name, (at, kind) in layout.items()]
+    cloud = Message(fields=fields, height=2, width=2, point_step=15, row_step=32, is_bigendian=True)
     rows = [(-3, 5390000.001, 1.5, 0, math.nan, 0.0), (4, 2.0, 3.0, 7, 8.0, 9.0)]
     cloud.data = b"".join(struct.pack(">hxdfhxdf2x", *row) for row in rows)
     assert message_arrays.points(cloud).tolist() == [[1.5, 5390000.001, -3], [3, 2, 4], [9, 8, 7]]
@@ -89,26 +99,20 @@ def test_a_clouds_fields_are_read_by_offset_type_and_byte_order():
     ],
 )
 def test_a_cloud_that_gives_too_many_cells_or_none_is_refused(points, cause):
-    cloud = messages.point_cloud(HEADER, np.array(points))
+    cloud = cloud_of(points)
     with pytest.raises(ValueError, match=cause):
         terrain_from_cloud(cloud, Transform(), survey("point_cloud", cell_size=0.05))
 
 
-def recorded(bag, message_type):
+def recorded(bag):
     with pytest.importorskip("rosbags.rosbag2").Reader(bag) as reader:
-        return deserialize_message(bytes(next(reader.messages())[2]), message_type)
+        from soilsim_ros.replay.message_types import POINT_CLOUD, typestore
 
-
-def test_grid_maps_own_recording_comes_back_as_it_was(shared):
-    message = recorded(shared / "data/sites/grid_map/grid_map_bag", GridMap)
-    terrain = terrain_from_grid_map(message, Transform(), survey("grid_map"))
-    (layer,) = messages.grid_map(HEADER, terrain, {"elevation": terrain.heights()}).data
-    assert terrain.shape == (40, 120)
-    assert list(layer.data) == pytest.approx(list(message.data[0].data), abs=1e-4, nan_ok=True)
+        return typestore().deserialize_cdr(next(reader.messages())[2], POINT_CLOUD)
 
 
 def test_a_recorded_survey_gives_ground_through_its_points(shared):
-    message = recorded(shared / "data/sites/static_terrain", PointCloud2)
+    message = recorded(shared / "data/sites/static_terrain")
     terrain = terrain_from_cloud(message, Transform(), survey("point_cloud", cell_size=0.25))
     errors = [abs(height_at(terrain, x, y) - z) for x, y, z in message_arrays.points(message)[::500]]
     assert terrain.size == pytest.approx((76, 129), abs=1)

@@ -1,15 +1,11 @@
-from types import SimpleNamespace
+"""The shapes of a load and of a force's arrow."""
 
 import numpy as np
 import pytest
 from samples import yawed
-from viewer import Viewer, upward_areas
+from triangle_measures import upward_areas
 
-from soilsim_core import Mesh, Pose, Simulator, Soil, Terrain
 from soilsim_ros.drawing.body_shapes import diameter, force_arrow, load_surface
-from soilsim_ros.drawing.surface import grid_corners, grid_faces
-from soilsim_ros.node.rviz.bodies import BodyMarkers
-from soilsim_ros.node.rviz.resend_queue import MESSAGE_BYTES
 
 BOX = np.array([(x, y, z) for x in (0.0, 1.4) for y in (-0.6, 0.6) for z in (-1.0, 0.0)])
 LEFT = np.array([0.0, 1.0, 0.0])
@@ -48,23 +44,3 @@ def test_an_arrow_stands_over_the_body_and_suits_it_from_100_newtons_to_a_millio
 
 def test_no_force_has_no_arrow():
     assert force_arrow(np.zeros(3), BOX, LEFT) is None
-
-
-def test_a_parked_body_stands_in_the_site_with_its_load_and_a_detailed_mesh_comes_in_parts():
-    axis = np.linspace(-1.0, 1.0, 70)
-    dish = 0.3 * np.add.outer(axis**2, axis**2)
-    shape = Mesh(grid_corners(axis, axis, dish).reshape(-1, 3), grid_faces(dish))
-    sim = Simulator(Terrain.flat((8.0, 8.0), 0.05), Soil())
-    pan = sim.add_body("pan", shape, Pose((2.0, 1.0, 1.0)))
-    sim.pour((2.0, 1.0), 0.2)
-    site = SimpleNamespace(settings=SimpleNamespace(frame_id="map"), simulator=sim)
-    picture = BodyMarkers(site, SimpleNamespace(items=list, parked=[pan])).picture()
-    viewer = Viewer.showing(picture)
-    assert max(map(len, picture.values())) < MESSAGE_BYTES < sum(map(len, picture.values()))
-    assert np.allclose(
-        viewer.triangles("bodies/pan") - pan.pose.position, shape.vertices[shape.faces], atol=1e-6
-    )
-    assert viewer.points("loads/pan").mean(axis=0) == pytest.approx(pan.soil_points().mean(axis=0), abs=0.05)
-    assert {(marker.header.frame_id, marker.frame_locked) for marker in viewer.named("forces/pan")} == {
-        ("map", True)
-    }

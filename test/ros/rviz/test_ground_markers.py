@@ -2,10 +2,10 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from viewer import Viewer, surface_heights, upward_areas
+from triangle_measures import surface_heights, upward_areas
+from viewer import Viewer
 
 from soilsim_core import Bucket, Pose, Simulator, Soil, Terrain
-from soilsim_ros.drawing.quadtree import SMALLEST, Quadtree, Tile
 from soilsim_ros.drawing.tile_surface import HEIGHT_TOLERANCE
 from soilsim_ros.node.rviz.ground import GroundMarkers
 
@@ -142,17 +142,3 @@ def test_the_ground_under_a_body_is_in_full_detail_and_a_body_off_the_site_does_
     sim.teleport({"bucket": Pose((sim.terrain.x[901], sim.terrain.y[901], 5))})
     top = Viewer.showing(catch_up(ground, sim).picture).points("terrain")[:, 2].max()
     assert top == pytest.approx(0.02, abs=1e-3)
-
-
-def test_endless_work_keeps_the_latest_in_detail_and_the_count_of_tiles_bounded():
-    quadtree = Quadtree((4000, 4000))
-    for i, j in np.random.default_rng(0).integers(125, size=(500, 2)).tolist():
-        quadtree.note_work([Tile(0, i, j)])
-        cover = quadtree.cover([])
-        assert Tile(0, i, j) in cover
-        assert len(cover) < 420
-    covered = np.zeros((128, 128), int)
-    for tile in cover:
-        side = tile.side // SMALLEST
-        covered[tile.i * side : (tile.i + 1) * side, tile.j * side : (tile.j + 1) * side] += 1
-    assert (covered[:125, :125] == 1).all()

@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 import pytest
-from viewer import surface_heights, upward_areas
+from triangle_measures import surface_heights, upward_areas
 
 from soilsim_ros.drawing.surface import grid_corners, grid_faces
 

@@ -1,9 +1,9 @@
-"""What the services do, with no DDS between."""
+"""What the services do, with no ROS."""
 
 import numpy as np
 import pytest
 from samples import DIG, TICK, URDF, VALUES, pitched
-from soilsim.srv import AddBody, Load, RemoveBody, Save
+from service_requests import request
 from urdfs import BOX, SOLID, fixed, part, plates, robot, write
 
 from soilsim_core import Bucket, Terrain
@@ -51,16 +51,16 @@ def dug(folder):
     site = Site(folder)
     site.move(DIG)
     assert site.load > 0.4
-    site.commands.save(Save.Request(name="dug"))
+    site.commands.save(request("Save", name="dug"))
     return site
 
 
 def test_a_removed_body_drops_its_load_and_comes_back_by_name_without_digging_again(dug):
-    dug.commands.remove_body(RemoveBody.Request(name="scoop"))
+    dug.commands.remove_body(request("RemoveBody", name="scoop"))
     assert (dict(dug.simulator.bodies), dug.simulator.ledger.ground) == ({}, 0)
     ground = dug.simulator.heights()
     dug.move(DIG)
-    dug.commands.add_body(AddBody.Request(name="scoop"))
+    dug.commands.add_body(request("AddBody", name="scoop"))
     dug.move([])
     assert dug.simulator.bodies["scoop"].pose.position == DIG[-1].position
     assert np.array_equal(dug.simulator.heights(), ground)
@@ -68,9 +68,9 @@ def test_a_removed_body_drops_its_load_and_comes_back_by_name_without_digging_ag
 
 def test_a_body_is_added_from_a_file_or_from_dimensions(dug, tmp_path):
     (tmp_path / "truck.urdf").write_text(URDF)
-    dug.commands.add_body(AddBody.Request(name="bed", file=str(tmp_path / "truck.urdf")))
+    dug.commands.add_body(request("AddBody", name="bed", file=str(tmp_path / "truck.urdf")))
     points = {"joint": [0.0, 0.0, 0.5], "base": [0.0, 0.0, 1.0], "teeth": [0.2, 0.0, 0.0]}
-    dug.commands.add_body(AddBody.Request(name="dozer", frame="bed", shape="blade", width=2.0, **points))
+    dug.commands.add_body(request("AddBody", name="dozer", frame="bed", shape="blade", width=2.0, **points))
     dug.move([Transform(-4.0, 0.0, 1.0)], "bed")
     assert list(dug.simulator.bodies) == ["scoop", "bed", "dozer"]
 
@@ -85,18 +85,18 @@ def test_a_fixed_link_leaves_its_tool_while_it_is_a_body(folder, tmp_path):
 
     assert reach() == 3.5
     site.simulation.site.pour(0.4, 0.0, 0.1)
-    answer = site.commands.add_body(AddBody.Request(name="gate", file=file))
+    answer = site.commands.add_body(request("AddBody", name="gate", file=file))
     assert "bucket has changed shape, so any load is dropped" in answer
     assert reach() == 1.2
     assert site.simulator.ledger.ground + site.load == pytest.approx(0.1)
-    assert "geometry of bucket, gate." in site.commands.remove_body(RemoveBody.Request(name="gate"))
+    assert "geometry of bucket, gate." in site.commands.remove_body(request("RemoveBody", name="gate"))
     assert reach() == 3.5
 
 
 @pytest.mark.parametrize(("geometry", "taken"), [("", "visual"), ("collision", "collision")])
 def test_an_added_body_is_told_its_geometry_and_leaves_others_their_loads(dug, tmp_path, geometry, taken):
     file = str(write(tmp_path / "a.urdf", robot(SOLID + plates("visual"))))
-    answer = dug.commands.add_body(AddBody.Request(name="bucket", file=file, geometry=geometry))
+    answer = dug.commands.add_body(request("AddBody", name="bucket", file=file, geometry=geometry))
     assert answer.endswith(f"the {taken} geometry of bucket.")
     assert dug.load > 0.4
 
@@ -114,7 +114,7 @@ def test_an_added_body_is_told_its_geometry_and_leaves_others_their_loads(dug, t
 def test_a_bad_body_is_not_added(folder, fields, message):
     site = Site(folder)
     with pytest.raises(ValueError, match=message):
-        site.commands.add_body(AddBody.Request(**fields))
+        site.commands.add_body(request("AddBody", **fields))
     assert list(site.simulation.bodies) == ["scoop"]
 
 
@@ -130,9 +130,9 @@ def test_only_a_new_shape_drops_the_load(dug):
 def test_after_a_load_a_body_jumps_to_its_present_pose_without_cutting_its_way_there(folder):
     digging, other = Site(folder), Site(folder)
     digging.move(DIG[:41])  # to the end of the drag, still in the ground
-    digging.commands.save(Save.Request(name="low"))
+    digging.commands.save(request("Save", name="low"))
     other.move([*DIG, pitched(-0.62, -5.0, -4.0, 1.0)])
-    other.commands.load(Load.Request(name="low"))
+    other.commands.load(request("Load", name="low"))
     other.move([])
     assert other.simulator.bodies["scoop"].pose.position == (-5.0, -4.0, 1.0)
     assert other.load > 0.1
@@ -144,21 +144,21 @@ def test_after_a_load_a_body_jumps_to_its_present_pose_without_cutting_its_way_t
 
 def test_a_saved_body_that_the_node_lacks_keeps_its_load_until_it_is_added_or_removed(dug, folder):
     other = Site(folder, {})
-    assert "scoop stands where it was saved" in other.commands.load(Load.Request(name="dug.soilsim"))
+    assert "scoop stands where it was saved" in other.commands.load(request("Load", name="dug.soilsim"))
     assert other.load == dug.load
     other.simulation.bodies.add("scoop", dug.simulation.bodies["scoop"], NOW)
     other.move([DIG[-1]._replace(x=-3.0)])
     assert (other.load, other.simulation.bodies.parked) == (dug.load, [])
 
     another = Site(folder, {})
-    another.commands.load(Load.Request(name="dug"))
-    another.commands.remove_body(RemoveBody.Request(name="scoop"))
+    another.commands.load(request("Load", name="dug"))
+    another.commands.remove_body(request("RemoveBody", name="scoop"))
     assert another.load == another.simulator.ledger.ground == 0
 
 
 def test_a_saved_body_of_another_shape_drops_its_load(dug, folder):
     other = Site(folder, VALUES | {"scoop.width": 0.8})
-    assert "scoop was saved with another shape" in other.commands.load(Load.Request(name="dug"))
+    assert "scoop was saved with another shape" in other.commands.load(request("Load", name="dug"))
     assert other.load == other.simulator.ledger.ground == 0
     assert other.simulator.heights().min() < -0.1
 
@@ -166,7 +166,7 @@ def test_a_saved_body_of_another_shape_drops_its_load(dug, folder):
 @pytest.mark.parametrize("width", [1.2, 0.8])
 def test_a_description_that_comes_after_a_load_warns_if_it_drops_the_load(dug, folder, width):
     other = Site(folder, {"bodies": ["scoop"]})
-    other.commands.load(Load.Request(name="dug"))
+    other.commands.load(request("Load", name="dug"))
     other.simulation.bodies.set_shape("scoop", Bucket((0, 0, 0), (0, 0, -1), (1.4, 0, -1), width))
     dropped = (0, ["scoop has changed shape, so any load is dropped"])
     assert (other.load, other.warnings) == ((dug.load, []) if width == 1.2 else dropped)
@@ -175,8 +175,8 @@ def test_a_description_that_comes_after_a_load_warns_if_it_drops_the_load(dug, f
 def test_a_site_that_comes_after_a_load_is_kept_for_the_reset(dug, folder):
     other = Site(folder, {"terrain.grid_map": "survey"})
     with pytest.raises(ValueError, match="no site has come yet"):
-        other.commands.save(Save.Request(name="nothing"))
-    other.commands.load(Load.Request(name="dug"))
+        other.commands.save(request("Save", name="nothing"))
+    other.commands.load(request("Load", name="dug"))
     other.simulation.set_site(Terrain.from_heights(np.ones((4, 4)), 0.5), NOW)
     assert other.load == dug.load
     other.commands.reset(None)
@@ -188,7 +188,7 @@ def test_a_failed_load_changes_nothing(dug, folder, name, message):
     (folder / "cut.soilsim").write_bytes((folder / "dug.soilsim").read_bytes()[:-100])
     before = dug.simulator
     with pytest.raises((ValueError, OSError), match=message):
-        dug.commands.load(Load.Request(name=name))
+        dug.commands.load(request("Load", name=name))
     assert dug.simulator is before
 
 
@@ -196,31 +196,31 @@ def test_a_failed_load_changes_nothing(dug, folder, name, message):
 def test_a_file_is_overwritten_only_on_request(dug, folder, name):
     (folder / name).write_text("precious")
     with pytest.raises(FileExistsError, match="set overwrite"):
-        dug.commands.save(Save.Request(name=name))
+        dug.commands.save(request("Save", name=name))
     assert (folder / name).read_text() == "precious"
-    dug.commands.save(Save.Request(name=name, overwrite=True))
+    dug.commands.save(request("Save", name=name, overwrite=True))
     assert (folder / name).stat().st_size > 1000
 
 
 @pytest.mark.parametrize("name", ["site", "site.tif", "site.TIFF", "site.npy", "site.NPY"])
 def test_every_file_that_a_save_writes_is_guarded(dug, folder, tmp_path, name):
     (folder / "dug.soilsim").unlink()
-    dug.commands.save(Save.Request(name=name))
+    dug.commands.save(request("Save", name=name))
     written = [file.rename(tmp_path / file.name) for file in list(folder.iterdir())]
     for outside in written:
         inside = folder / outside.name
         inside.write_text("precious")
         with pytest.raises(FileExistsError, match="set overwrite"):
-            dug.commands.save(Save.Request(name=name))
+            dug.commands.save(request("Save", name=name))
         inside.unlink()
         inside.symlink_to(outside)
         with pytest.raises(ValueError, match="is a link"):
-            dug.commands.save(Save.Request(name=name, overwrite=True))
+            dug.commands.save(request("Save", name=name, overwrite=True))
         inside.unlink()
 
 
 def test_an_export_starts_the_next_node(dug, folder):
-    dug.commands.save(Save.Request(name="ground.tif"))
+    dug.commands.save(request("Save", name="ground.tif"))
     other = Site(folder, {"terrain.file": str(folder / "ground.tif")})
     assert other.simulator.heights() == pytest.approx(dug.simulator.heights(), abs=1e-4)
 
@@ -233,9 +233,9 @@ def test_a_name_cannot_lead_out_of_the_folder(folder, tmp_path, name):
     folder.mkdir()
     (folder / "link.soilsim").symlink_to(tmp_path / "out.soilsim")
     with pytest.raises(ValueError, match=r"is not a name|is a link"):
-        site.commands.save(Save.Request(name=name, overwrite=True))
+        site.commands.save(request("Save", name=name, overwrite=True))
     with pytest.raises(ValueError, match=r"is not a name|is a link"):
-        site.commands.load(Load.Request(name=name))
+        site.commands.load(request("Load", name=name))
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["link.soilsim", "saves"]
 
 
