@@ -1,4 +1,4 @@
-"""Writes rosbag2 recordings with no ROS, for the tests and the benchmark of `soilsim replay`."""
+"""Write rosbag2 recordings with no ROS, for the tests and the benchmark of `soilsim replay`."""
 
 from collections.abc import Iterable
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Three machines on TF, which keep moving soil for as long as they run and stay on the same ground."""
+"""Move three machines on TF, which keep moving soil for as long as they run and stay on the same ground."""
 
 import math
 from bisect import bisect_right

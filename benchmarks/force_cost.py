@@ -1,4 +1,4 @@
-"""What cohesion, swell and reading the force add to the cost of a dig."""
+"""Measure what cohesion, swell and reading the force add to the cost of a dig."""
 
 import time
 

@@ -1,4 +1,4 @@
-"""Time and memory of a piece of work."""
+"""Measure the time and memory of a piece of work."""
 
 import multiprocessing
 import resource

@@ -1,4 +1,4 @@
-"""The installed node under load, measured from outside. See docs/performance.md."""
+"""Measure the installed node under load, from outside. See docs/performance.md."""
 
 import os
 import subprocess

@@ -1,4 +1,4 @@
-"""What a surveyed site and a CAD mesh cost, beside a small site and a prism."""
+"""Measure what a surveyed site and a CAD mesh cost, beside a small site and a prism."""
 
 import os
 import time

@@ -1,4 +1,4 @@
-"""CPU time and memory of `soilsim replay`, from its start to its last file. See docs/replay.md."""
+"""Measure the CPU time and memory of `soilsim replay`, from start to last file. See docs/replay.md."""
 
 import itertools
 import math

@@ -1,4 +1,4 @@
-"""Step time, real-time factor and memory, by cell size and by site size. See docs/performance.md."""
+"""Measure step time, real-time factor and memory, by cell size and by site size. See docs/performance.md."""
 
 import argparse
 import time

@@ -1,4 +1,4 @@
-"""Tools and motions, shared by the benchmark and the tests.
+"""Make the tools and motions that the benchmark and the tests share.
 
 A waypoint is x, y, z, pitch, yaw, roll. Tools face +x, and positive pitch lowers the teeth.
 """

@@ -1,4 +1,4 @@
-"""Starts soilsim with an excavator that digs a trench and builds a spoil pile."""
+"""Start soilsim with an excavator that digs a trench and builds a spoil pile."""
 
 from ament_index_python import get_package_share_path
 from launch import LaunchDescription

@@ -1,4 +1,4 @@
-"""Starts the soilsim node, and RViz if asked, beside a stack that publishes TF."""
+"""Start the soilsim node, and RViz if asked, beside a stack that publishes TF."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory

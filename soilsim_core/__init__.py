@@ -1,4 +1,4 @@
-"""Earthmoving on a height field: bodies cut, push, carry and dump soil. SI units, z up."""
+"""Simulate earthmoving on a height field: bodies cut, push, carry and dump soil. SI units, z up."""
 
 from .body import Body
 from .design import CutFill, Volumes, load_design

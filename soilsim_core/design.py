@@ -1,4 +1,4 @@
-"""Cut and fill: how far the ground is from the surface that it is meant to have."""
+"""Measure cut and fill: how far the ground is from the surface that it is meant to have."""
 
 import math
 from pathlib import Path

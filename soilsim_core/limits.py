@@ -1,4 +1,4 @@
-"""What the simulator refuses. Together these keep every height inside the engine's integers."""
+"""Set the limits of what the simulator takes. Together they keep each height inside the engine's integers."""
 
 MIN_CELL_SIZE, MAX_CELL_SIZE = 0.001, 100.0  # metres
 MAX_CELLS = 2**28

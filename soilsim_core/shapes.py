@@ -1,4 +1,4 @@
-"""The steel of a body. The engine knows only triangles; `Bucket` and `Blade` are ways to make them."""
+"""Shape the steel of a body. The engine knows only triangles; `Bucket` and `Blade` are ways to make them."""
 
 import warnings
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,4 @@
-"""What the ground is made of."""
+"""Describe what the ground is made of, and offer presets of typical soils."""
 
 from __future__ import annotations
 

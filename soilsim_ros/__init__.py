@@ -1,1 +1,1 @@
-"""soilsim on TF: the ROS 2 node, and replay. Only `node` and `demo` need ROS."""
+"""Drive soilsim from TF, live in a ROS 2 node or replayed from a bag. Only `node` and `demo` need ROS."""

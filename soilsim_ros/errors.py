@@ -1,4 +1,4 @@
-"""The errors that refuse an input, and their one-line messages."""
+"""Define the errors that refuse an input, and the warnings that may come with every pose."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""What the readers refuse."""
+"""Refuse a mesh or a description that is past the readers' limits."""
 
 from collections.abc import Sequence
 

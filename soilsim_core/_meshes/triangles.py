@@ -1,4 +1,4 @@
-"""Loose triangles, in which all formats meet."""
+"""Join, transform and weld loose triangles, the form that every reader gives, and cut polygons into them."""
 
 from collections.abc import Iterable
 

@@ -1,1 +1,1 @@
-"""The node's parameters, and the settings that they make. `settings` lists them all."""
+"""Read the node's parameters into settings. Add one to its section's module, or else to `parameters`."""

@@ -1,4 +1,4 @@
-"""The parameters of one body, and the settings that they make."""
+"""Define the parameters of one body, and read them into its settings."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path

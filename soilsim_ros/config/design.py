@@ -1,4 +1,4 @@
-"""The file of the surface to be built, which is laid on whichever site the simulation has."""
+"""Load the surface to be built, and lay it on whichever site the simulation has."""
 
 from pathlib import Path
 from typing import Any

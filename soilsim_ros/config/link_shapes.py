@@ -1,4 +1,4 @@
-"""Makes the shapes of bodies that are links, so that a link which is a body is no part of another."""
+"""Make the shapes of bodies that are links, so that a link which is a body is no part of another."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The parameters `maps.*` and `design.*`, and the settings that they make."""
+"""Define the parameters `maps.*` and `design.*`, and read them into settings."""
 
 from dataclasses import dataclass, replace
 from typing import Any

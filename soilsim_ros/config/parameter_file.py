@@ -1,4 +1,4 @@
-"""Reads a ROS 2 parameter file by ROS's rules, which are not quite YAML's, and explains what is wrong."""
+"""Read a ROS 2 parameter file by ROS's rules, which are not quite YAML's, and explain what is wrong."""
 
 import re
 from collections.abc import Iterator

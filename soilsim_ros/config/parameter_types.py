@@ -1,4 +1,4 @@
-"""The kinds of parameter: what each accepts, and how it says no."""
+"""Define the types of parameter: what each accepts, and how it words a refusal."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""The node's parameters, and the settings that they make."""
+"""Define the general parameters, gather those of each section, and read them all into `Settings`."""
 
 from dataclasses import dataclass
 from difflib import get_close_matches

@@ -1,4 +1,4 @@
-"""Where the files that parameters name are."""
+"""Find the file or folder that a parameter names."""
 
 import os
 from pathlib import Path

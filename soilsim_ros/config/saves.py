@@ -1,4 +1,4 @@
-"""The one folder that ~/save and ~/load reach. A caller gives a name, never a path."""
+"""Keep ~/save and ~/load inside one folder. A caller gives a name, never a path."""
 
 import os
 import re

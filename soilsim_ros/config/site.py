@@ -1,4 +1,4 @@
-"""The parameters `terrain.*`, and the site that they make."""
+"""Define the parameters `terrain.*`, and make the site that they describe."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""The parameters `soil.*`, and the soil that they make."""
+"""Define the parameters `soil.*`, and make the soil that they describe."""
 
 from dataclasses import asdict, replace
 from typing import Any

@@ -1,1 +1,1 @@
-"""An excavator that digs a trench, and a picture of what the node makes of it."""
+"""Dig a trench with a made-up excavator, and draw what the node makes of it."""

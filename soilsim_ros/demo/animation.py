@@ -1,4 +1,4 @@
-"""Pictures as a small GIF."""
+"""Save pictures as a small GIF."""
 
 from collections.abc import Sequence
 from pathlib import Path

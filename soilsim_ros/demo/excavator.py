@@ -1,4 +1,4 @@
-"""The node `demo_excavator`: publishes a machine's TF chain as it works, as a robot's stack would."""
+"""Run the node `demo_excavator`, which publishes a working machine's TF, as a robot's stack would."""
 
 from collections import deque
 

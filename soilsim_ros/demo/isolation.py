@@ -1,4 +1,4 @@
-"""Keeps the demo and the tests away from any real robot."""
+"""Keep the demo and the tests away from any real robot."""
 
 import os
 import socket

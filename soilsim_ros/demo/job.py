@@ -1,4 +1,4 @@
-"""What the demo excavator does: a few passes along a trench, each dumped on one pile."""
+"""Plan the demo excavator's work: a few passes along a trench, each dumped on one pile."""
 
 import math
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""The demo excavator's geometry: a 20-tonne backhoe. In each link's frame, x runs along the link."""
+"""Model the demo excavator, a 20-tonne backhoe. In each link's frame, x runs along the link."""
 
 import math
 from itertools import pairwise

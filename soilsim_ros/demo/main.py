@@ -1,4 +1,4 @@
-"""The self-contained demo: starts the node and the excavator, watches them, and draws them."""
+"""Run the demo: start the node and the excavator, watch them, and draw them."""
 
 import argparse
 import os

@@ -1,4 +1,4 @@
-"""The demo's pictures: terrain, machine, load and force."""
+"""Draw the demo's pictures: terrain, machine, load and force."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Draws triangles in sunlight, with shadows, in NumPy alone."""
+"""Render triangles in sunlight, with shadows, in NumPy alone."""
 
 import math
 

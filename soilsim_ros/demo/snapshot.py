@@ -1,4 +1,4 @@
-"""The node's latest messages at one moment of the demo, and what they show."""
+"""Turn the node's latest messages at one moment of the demo into a scene to draw."""
 
 import math
 from collections.abc import Mapping

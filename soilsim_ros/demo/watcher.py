@@ -1,4 +1,4 @@
-"""A node that watches the demo through its topics alone."""
+"""Watch the demo through its topics alone, and keep the scenes of its film."""
 
 import math
 from functools import partial

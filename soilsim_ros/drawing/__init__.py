@@ -1,1 +1,1 @@
-"""The ground, loads and forces as coloured triangles, for any viewer."""
+"""Draw the ground, loads and forces as coloured triangles, for any viewer."""

@@ -1,4 +1,4 @@
-"""The shapes that stand for a body's load and for the force on it."""
+"""Make the surface that shows a body's load, and the arrow that shows the force on it."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""Divides a site into square tiles: small ones where the work is, and ever larger ones away from it."""
+"""Divide a site into square tiles: small ones where the work is, and ever larger ones away from it."""
 
 from __future__ import annotations
 

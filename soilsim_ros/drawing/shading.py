@@ -1,4 +1,4 @@
-"""The colours of soil and steel, and daylight on them.
+"""Colour soil and steel, and light them with daylight.
 
 RViz lights plain triangles from the camera, which flattens a trench, and only on one side. It leaves
 triangles with colours of their own unlit, so the light is mixed into those.

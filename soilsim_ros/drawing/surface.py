@@ -1,4 +1,4 @@
-"""Grids of corners as triangles."""
+"""Triangulate a grid of heights, and merge the triangles where that does not show."""
 
 from functools import lru_cache
 

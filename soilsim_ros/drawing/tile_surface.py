@@ -1,4 +1,4 @@
-"""One tile of the ground, as coloured triangles."""
+"""Draw one tile of the ground as coloured triangles."""
 
 from collections.abc import Callable
 from typing import NamedTuple

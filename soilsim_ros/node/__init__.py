@@ -1,1 +1,1 @@
-"""The ROS 2 node. `main` wires it up, and `outputs` and `body_topics` hold what it publishes."""
+"""Run the simulation as a ROS 2 node. Add a topic in `topics`, and a service in `services`."""

@@ -1,4 +1,4 @@
-"""The topics under `~/NAME/`, which last as long as that body."""
+"""Publish the topics under `~/NAME/`, which last as long as that body."""
 
 from contextlib import ExitStack, closing
 

@@ -1,4 +1,4 @@
-"""Subscribes to the robot descriptions that give bodies their shapes."""
+"""Subscribe to the robot descriptions that give bodies their shapes."""
 
 from functools import partial
 

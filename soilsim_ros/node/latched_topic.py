@@ -1,4 +1,4 @@
-"""A latched topic that costs nothing while nobody listens."""
+"""Publish on a latched topic, at no cost while nobody listens."""
 
 import math
 import time

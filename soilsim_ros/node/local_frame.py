@@ -1,4 +1,4 @@
-"""A frame near the site for float32 points, where frame_id's own origin is too far away."""
+"""Announce a frame near the site for float32 points, where frame_id's own origin is too far away."""
 
 from rclpy.node import Node
 from rclpy.publisher import Publisher

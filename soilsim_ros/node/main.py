@@ -1,4 +1,4 @@
-"""The node `soilsim`: wires TF, timers, topics and services to a Simulation."""
+"""Run the node `soilsim`: wire TF, timers, topics and services to a Simulation."""
 
 import time
 from collections.abc import Callable

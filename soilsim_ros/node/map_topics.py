@@ -1,4 +1,4 @@
-"""Soil on a topic: a part of the ground as a GridMap or as a PointCloud2, and the loads as points."""
+"""Publish a region of the ground as a GridMap or as a PointCloud2, and the loads as points."""
 
 import math
 from abc import ABC, abstractmethod

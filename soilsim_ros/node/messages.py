@@ -1,4 +1,4 @@
-"""Writes ROS messages. rclpy does not check fields, so every float is cast."""
+"""Build ROS messages. rclpy does not check fields, so every float is cast."""
 
 import math
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,4 @@
-"""Takes a node's parameters from ROS, and declares them back with descriptions and ranges."""
+"""Declare to ROS the parameters that `config` defines, with their values, descriptions and ranges."""
 
 from collections.abc import Iterable
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The life of a program with one node: arguments, a one-line refusal to start, and a clean Ctrl-C."""
+"""Run a program with one node: read its arguments, refuse to start in one line, and stop on Ctrl-C."""
 
 import argparse
 import gc

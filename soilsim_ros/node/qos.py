@@ -1,4 +1,4 @@
-"""Quality of service, by purpose."""
+"""Choose the quality of service for each kind of topic."""
 
 from rclpy.qos import DurabilityPolicy, QoSProfile
 

@@ -1,4 +1,4 @@
-"""Fits slow work in between the steps."""
+"""Fit slow tasks, such as publishing a map, in between the steps."""
 
 import time
 from collections.abc import Callable, Iterable

@@ -1,4 +1,4 @@
-"""Takes the site from the first usable message on a topic."""
+"""Subscribe to the topic that brings the site, until a message on it will do."""
 
 from collections.abc import Callable
 from typing import Any

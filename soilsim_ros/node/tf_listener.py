@@ -1,4 +1,4 @@
-"""Gives a Simulation what comes on /tf and /tf_static."""
+"""Subscribe to /tf and /tf_static, and hand what comes to the simulation."""
 
 import time
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""The node's topics. Each is published for a new subscriber, and when what it shows has changed."""
+"""Publish the node's topics: each for a new subscriber, and when what it shows has changed."""
 
 import time
 

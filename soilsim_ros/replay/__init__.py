@@ -1,1 +1,1 @@
-"""`soilsim replay`: the node's simulation, fed from a rosbag2 recording. None of it needs ROS."""
+"""Run the node's simulation from a rosbag2 recording, as `soilsim replay`. None of it needs ROS."""

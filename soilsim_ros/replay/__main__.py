@@ -1,4 +1,4 @@
-"""`python -m soilsim_ros.replay` is the `soilsim` command."""
+"""Run the `soilsim` command as `python -m soilsim_ros.replay`."""
 
 from soilsim_ros.replay.command import main
 

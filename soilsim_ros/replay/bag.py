@@ -1,4 +1,4 @@
-"""Reads a rosbag2 recording. Whatever is wrong with one is a ValueError that names the cause."""
+"""Read a rosbag2 recording. Whatever is wrong with one is a ValueError that names the cause."""
 
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager

@@ -1,4 +1,4 @@
-"""What the node's clock would have shown, and when its timer would have fired."""
+"""Work out what the node's clock would have shown, and when its timer would have fired."""
 
 from typing import Any
 

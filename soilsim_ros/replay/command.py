@@ -1,4 +1,4 @@
-"""The command line. Until its arguments are read, it needs no extra."""
+"""Read the command line of `soilsim replay`, and run it. The arguments are read with no extra."""
 
 import argparse
 import math

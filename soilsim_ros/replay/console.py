@@ -1,4 +1,4 @@
-"""Progress and warnings, on standard error: one line that is redrawn on a terminal, and few in a log."""
+"""Show progress and warnings on standard error: one redrawn line on a terminal, and few in a log."""
 
 import sys
 import time

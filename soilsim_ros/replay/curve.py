@@ -1,4 +1,4 @@
-"""A curve of any length in bounded memory, with its peaks kept."""
+"""Keep a curve of any length in bounded memory, with its peaks."""
 
 _MOST_SPANS = 2048
 

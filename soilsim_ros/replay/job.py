@@ -1,4 +1,4 @@
-"""One replay, from the parameter files to the results."""
+"""Run one replay, from the parameter files to the results."""
 
 from collections.abc import Iterator
 from contextlib import closing

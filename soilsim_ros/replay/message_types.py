@@ -1,4 +1,4 @@
-"""The messages that a replay reads. Bags from before Iron do not describe their own."""
+"""Define the messages that a replay reads. Bags from before Iron do not describe their own."""
 
 from functools import cache
 

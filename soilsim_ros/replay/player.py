@@ -1,4 +1,4 @@
-"""Hands a bag's messages to a Simulation, as the node's subscriptions and timer would have."""
+"""Hand a bag's messages to a Simulation, as the node's subscriptions and timer would have."""
 
 from collections.abc import Callable, Iterable
 

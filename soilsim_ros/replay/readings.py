@@ -1,4 +1,4 @@
-"""What each step leaves the bodies carrying and feeling, on a time axis that never goes back."""
+"""Read each body's payload and force after a step, on a time axis that never goes back."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""The node's name and those of its topics, by ROS's rules for namespaces and remapping."""
+"""Resolve the node's name and those of its topics, by ROS's rules for namespaces and remapping."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""The folder of results. They are drafted beside it, and appear only once they are all whole."""
+"""Draft the results beside their folder, and move them in only once they are all whole."""
 
 import os
 from collections.abc import Iterator

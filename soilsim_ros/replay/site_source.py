@@ -1,4 +1,4 @@
-"""Takes the site from the first usable message on a recorded topic."""
+"""Hold the recorded messages of the topic that brings the site, until one of them will do."""
 
 from collections import deque
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Notes every step of a simulation: in the table, and in the curves of the picture."""
+"""Log every step of a simulation: in the table, and in the curves of the picture."""
 
 import math
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Opens a recording with rosbags, less its checks of type definitions and QoS, which a replay never uses.
+"""Open a recording with rosbags, less its checks of type definitions and QoS, which a replay never uses.
 
 rosbag2 stores the encoding "" or "unknown" for a type whose definition it cannot find. rosbags then refuses
 the whole file.

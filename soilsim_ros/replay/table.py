@@ -1,4 +1,4 @@
-"""The table of payload and force over time, written as it grows."""
+"""Write the CSV table of payload and force over time, as it grows."""
 
 import csv
 from collections.abc import Iterable

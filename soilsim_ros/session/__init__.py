@@ -1,1 +1,1 @@
-"""A running simulation and what can be asked of it, shared by the node and replay."""
+"""Run a simulation and answer what is asked of it, for both the node and replay. Start at `simulation`."""

@@ -1,4 +1,4 @@
-"""What the node's services do. Each takes a request, and gives the answer's message or raises a refusal."""
+"""Carry out the node's services. Each takes a request, and gives the answer's message or raises a refusal."""
 
 from collections.abc import Callable
 from dataclasses import asdict

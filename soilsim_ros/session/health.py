@@ -1,4 +1,4 @@
-"""How a simulation is doing: what /diagnostics and the warnings say."""
+"""Report how a simulation is doing, for /diagnostics and the warnings."""
 
 import math
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""What a map can show of each cell, in metres, and a copy of that which keeps up with the digging."""
+"""Read the layers of a map, in metres, and keep a copy of them up to date with the digging."""
 
 from collections.abc import Iterable
 

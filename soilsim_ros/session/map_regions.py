@@ -1,4 +1,4 @@
-"""The parts of a site that go into maps."""
+"""Choose the cells of a site that go into a map: all, a thinned overview, or a window round a body."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Answers `~/get_map`. A request that is refused raises ValueError."""
+"""Answer `~/get_map`. A request that is refused raises ValueError."""
 
 import math
 from typing import Any

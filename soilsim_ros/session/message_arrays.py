@@ -1,4 +1,4 @@
-"""Reads messages into arrays. Anything with a message's fields will do. A broken one raises ValueError."""
+"""Read messages into arrays. Anything with a message's fields will do. A broken one raises ValueError."""
 
 from typing import Any, NamedTuple
 

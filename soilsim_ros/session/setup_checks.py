@@ -1,4 +1,4 @@
-"""Notices a set-up that runs, but is unlikely to be what was meant."""
+"""Notice a set-up that runs, but is unlikely to be what was meant."""
 
 import math
 from typing import Literal

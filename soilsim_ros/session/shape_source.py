@@ -1,4 +1,4 @@
-"""Gives a body its shape, from robot descriptions that may come late or change."""
+"""Give a body its shape, from robot descriptions that may come late or change."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace

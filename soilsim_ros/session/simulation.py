@@ -1,4 +1,4 @@
-"""Run a simulation from TF: join the site, the bodies and their poses, and start, reset and advance them."""
+"""Run a simulation from TF: join the site, the bodies and their poses, and start and advance them."""
 
 from collections.abc import Callable
 

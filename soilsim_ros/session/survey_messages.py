@@ -1,4 +1,4 @@
-"""A site from a message. `placement` is the pose of the message's frame in the site's."""
+"""Make a terrain from a grid map or a point cloud. `placement` is the pose of its frame in the site's."""
 
 import math
 from typing import Any

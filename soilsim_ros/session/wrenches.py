@@ -1,4 +1,4 @@
-"""What the soil does to a body, as a sensor on that body would tell it."""
+"""Give the force and torque of the soil on a body, as a sensor on that body would."""
 
 from typing import NamedTuple
 

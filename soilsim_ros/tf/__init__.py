@@ -1,1 +1,1 @@
-"""From transforms to poses: the tree, noise, jumps, and the order in which bodies are stepped."""
+"""Turn transforms into poses: look them up, filter noise, find jumps, and order the bodies' steps."""

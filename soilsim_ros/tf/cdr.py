@@ -1,4 +1,4 @@
-"""Reads a serialised tf2_msgs/TFMessage. rclpy is far slower: it builds six objects for each transform."""
+"""Decode a serialised tf2_msgs/TFMessage. rclpy is far slower: it builds six objects for each transform."""
 
 import struct
 

@@ -1,4 +1,4 @@
-"""The ground that a body covers, and how far it may get while its TF is awaited."""
+"""Bound the ground that a body covers, and how far it may get while its TF is awaited."""
 
 from __future__ import annotations
 

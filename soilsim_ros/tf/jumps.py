@@ -1,4 +1,4 @@
-"""Tells a body's motion, which cuts the ground, from a jump, which must not."""
+"""Tell a body's motion, which cuts the ground, from a jump, which must not."""
 
 import math
 from dataclasses import dataclass

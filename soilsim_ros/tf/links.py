@@ -1,4 +1,4 @@
-"""What TF has said of one frame's place in its parent."""
+"""Keep what TF has said of one frame's place in its parent."""
 
 from __future__ import annotations
 

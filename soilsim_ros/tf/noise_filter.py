@@ -1,4 +1,4 @@
-"""Takes the noise out of one link of TF. A clean link's poses pass unchanged and undelayed.
+"""Filter the noise out of one link of TF. A clean link's poses pass unchanged and undelayed.
 
 A noisy link is low-passed, and its output follows that with some play. So what is left of the noise does not
 shake the tool, and a tool that stands is quite still.

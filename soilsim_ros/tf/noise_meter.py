@@ -1,4 +1,4 @@
-"""Measures the noise on one link of TF, and tells it from motion.
+"""Measure the noise on one link of TF, and tell it from motion.
 
 Smooth motion hardly shows in a pose's third differences, and a corner shows in two of them. Noise makes
 all of them large, and turns them round at nearly every sample.

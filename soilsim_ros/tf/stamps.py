@@ -1,4 +1,4 @@
-"""Times and durations, which are integer nanoseconds throughout."""
+"""Express times and durations, which are integer nanoseconds throughout."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Puts the waypoints of all bodies in one order: that of their stamps, among bodies that may meet.
+"""Put the waypoints of all bodies in one order: that of their stamps, among bodies that may meet.
 
 The order is settled as each message comes, from its stamps. The clock only says when a moment is due. So what
 the simulator is asked to do depends neither on when a timer fires nor on how many messages it finds.

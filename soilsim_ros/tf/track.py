@@ -1,4 +1,4 @@
-"""One body's way through TF: a pose at every stamp of every link in its chain, and which are jumps."""
+"""Follow one body through TF: give a pose at every stamp of every link in its chain, and mark the jumps."""
 
 from bisect import bisect_left
 from collections import deque

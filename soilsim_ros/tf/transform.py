@@ -1,4 +1,4 @@
-"""Rigid transforms on plain floats, which are many times faster than NumPy at this size."""
+"""Compose and apply rigid transforms on plain floats, which are many times faster than NumPy at this size."""
 
 from __future__ import annotations
 

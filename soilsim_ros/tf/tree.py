@@ -1,4 +1,4 @@
-"""The frames of /tf and /tf_static, with their recent history."""
+"""Keep the frames of /tf and /tf_static with their recent history, and look up poses among them."""
 
 import sys
 from bisect import bisect_right

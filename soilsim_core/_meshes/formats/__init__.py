@@ -1,1 +1,1 @@
-"""A reader for each format of mesh. To add one, list it in `by_suffix`."""
+"""Read each format of mesh. To add one, write its module here and list it in `by_suffix`."""

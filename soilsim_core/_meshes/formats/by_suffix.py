@@ -1,4 +1,4 @@
-"""A mesh file of any format."""
+"""Read a mesh file with the reader that its suffix calls for."""
 
 from collections.abc import Sequence
 from pathlib import Path

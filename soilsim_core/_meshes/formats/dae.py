@@ -1,4 +1,4 @@
-"""Collada. As in RViz, its unit applies and its up axis does not."""
+"""Read Collada. As in RViz, its unit applies and its up axis does not."""
 
 import io
 import math

@@ -1,4 +1,4 @@
-"""Binary glTF. As in Jazzy's RViz, its axes are taken as they are, though glTF has y up."""
+"""Read binary glTF. As in Jazzy's RViz, its axes are taken as they are, though glTF has y up."""
 
 import io
 import json

@@ -1,4 +1,4 @@
-"""Wavefront OBJ. trimesh would silently misread relative indices, indented lines and concave faces."""
+"""Read Wavefront OBJ. trimesh would silently misread relative indices, indented lines and concave faces."""
 
 import io
 from array import array

@@ -1,4 +1,4 @@
-"""STL, binary or ASCII."""
+"""Read STL, binary or ASCII."""
 
 import io
 from typing import Any

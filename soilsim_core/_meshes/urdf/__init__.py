@@ -1,1 +1,1 @@
-"""A tool's shape from a URDF or xacro description."""
+"""Make a tool's shape from a URDF or xacro description."""

@@ -1,4 +1,4 @@
-"""A robot description: its links, the fixed joints between them, and where its files are."""
+"""Parse a robot description: its links, the fixed joints between them, and where its files are."""
 
 import os
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""The triangles of a URDF's <collision> and <visual> elements."""
+"""Turn a URDF's <collision> and <visual> elements into triangles."""
 
 import math
 from collections import defaultdict

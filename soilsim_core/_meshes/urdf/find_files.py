@@ -1,4 +1,4 @@
-"""Find the file that a URDF names."""
+"""Find the file that a URDF names, by its path or in a ROS package."""
 
 import os
 from collections.abc import Iterator, Sequence

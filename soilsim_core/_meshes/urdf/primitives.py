@@ -1,4 +1,4 @@
-"""URDF's box, cylinder and sphere, each about its centre."""
+"""Triangulate URDF's box, cylinder and sphere, each about its centre."""
 
 from collections.abc import Sequence
 

@@ -1,1 +1,1 @@
-"""What RViz shows: the markers, and the view that it opens with."""
+"""Show the simulation in RViz: the markers, and the view that it opens with."""

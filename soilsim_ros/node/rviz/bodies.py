@@ -1,4 +1,4 @@
-"""Markers of each body's steel, its load and the force on it.
+"""Draw each body's steel, its load and the force on it as markers.
 
 All three are fixed in the body's frame, so that RViz moves them together between messages.
 """

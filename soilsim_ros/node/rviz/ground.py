@@ -1,4 +1,4 @@
-"""The ground as a marker for each tile, redrawn a tile at a time."""
+"""Draw the ground as a marker for each tile, and redraw it a tile at a time."""
 
 from itertools import count
 

@@ -1,4 +1,4 @@
-"""The topic `~/markers`: the site and the bodies, for RViz."""
+"""Publish `~/markers`: the site and the bodies, for RViz."""
 
 import time
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Chooses the markers for each message: changes at once, and the whole picture over and over at a low rate.
+"""Choose the markers for each message: changes at once, and the whole picture over and over at a low rate.
 
 RViz drops its markers at a Reset, a tick box or a new fixed frame, and the publisher is not told.
 """

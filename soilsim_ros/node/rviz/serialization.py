@@ -1,4 +1,4 @@
-"""Markers for RViz as bytes, with no Python object for each corner. A publisher takes bytes as a message.
+"""Serialise markers straight to bytes, with no Python object for each corner.
 
 Each marker is serialised once, by itself, and an array is any of them joined.
 """

@@ -1,4 +1,4 @@
-"""Fits an RViz configuration to a parameter file: the site's frame, and a camera on the site's middle."""
+"""Fit an RViz configuration to a parameter file: the site's frame, and a camera on the site's middle."""
 
 from pathlib import Path
 
