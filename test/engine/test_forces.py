@@ -124,11 +124,11 @@ def test_the_force_is_finite_and_resists_at_every_rake(soil):
 @SOILS
 @RAKES
 @pytest.mark.parametrize("degrees", [0, 10, 22, 40, 44, 44.5, 45, 200])
-def test_a_steady_cut_has_little_ripple(soil, rake, degrees):
+def test_a_steady_cut_has_under_5_percent_ripple(soil, rake, degrees):
     site = plate_in(soil, rake=rake, heading=math.radians(degrees))
     draught(site, 5.0, 0.1)
     forces = draught(site, 4.0, 0.01)
-    assert np.ptp(forces) < 0.1 * forces.mean()
+    assert np.ptp(forces) < 0.05 * forces.mean()
 
 
 @SOILS
