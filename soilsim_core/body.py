@@ -1,4 +1,4 @@
-"""A tool or a bed in a simulator."""
+"""`Body`: read the pose, load and force of a tool or a bed in a simulator."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Where a body is."""
+"""`Pose`: a position and an orientation, and the check of a path of them."""
 
 import math
 from collections.abc import Iterable

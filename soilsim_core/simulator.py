@@ -1,4 +1,4 @@
-"""The simulator's public face: it checks arguments, and the engine does the work."""
+"""`Simulator`: move bodies through a site's soil, read the result, and save or load it."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from ._engine.engine import Engine
 from ._engine.simplify import simplify
 from ._saves.archive import read_archive, write_archive
 from ._saves.migrations import migrated
-from ._sites.relief import HOLE, QUANTA
+from ._sites.relief import ABYSS, QUANTA
 from ._support.arguments import checked_window, instance, number, numbers
 from ._support.files import AnyPath
 from ._support.memory import require_spare_memory
@@ -159,7 +159,8 @@ class Simulator:
         """The depth of loose soil on the bank, in metres, laid out as `heights` is."""
         depths = self._engine.loose_in(*self._ranges(window)).astype(np.float64)
         depths *= self._terrain.cell_size / QUANTA
-        depths[self._terrain._relief.levels[checked_window(window)].copy() == HOLE] = np.nan  # as in `metres`
+        levels = self._terrain._relief.levels[checked_window(window)].copy()  # in one piece, as in `metres`
+        depths[levels == ABYSS] = np.nan
         return depths
 
     def changes(self, since: int) -> list[Window]:

@@ -1,1 +1,1 @@
-"""The .soilsim file, and its earlier formats."""
+"""Read and write the .soilsim file, and upgrade its earlier formats."""

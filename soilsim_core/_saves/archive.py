@@ -1,4 +1,4 @@
-"""The save file: a zip archive of JSON and of the .npy arrays that it names. See docs/saving.md."""
+"""Read and write a save: a zip archive of JSON and of the .npy arrays that it names. See docs/saving.md."""
 
 import json
 import zipfile

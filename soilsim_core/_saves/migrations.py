@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .._sites.relief import HOLE
+from .._sites.relief import ABYSS
 from ..soil import EARTH_GRAVITY
 
 
@@ -21,12 +21,12 @@ def _add_forces(state: Any) -> None:
     state["gravity"] = EARTH_GRAVITY
     site = state["engine"]["site"]
     surface = site["ground"][:, 1:]
-    site["ground"] = np.concatenate([site["ground"], surface, np.full_like(surface, HOLE)], axis=1)
+    site["ground"] = np.concatenate([site["ground"], surface, np.full_like(surface, ABYSS)], axis=1)
     for body in state["engine"]["bodies"]:
         body.update(overburden=0, work=0.0, touch=None)
 
 
-def _part_the_bodies(state: Any) -> None:
+def _add_state_per_body(state: Any) -> None:
     """In format 2, no body lay dormant, and all shared one random state and one rounding of the swell."""
     state["engine"]["site"].update(swollen=None, unswollen=0.0)  # the first follows from the loosened bank
     for index, body in enumerate(state["engine"]["bodies"]):
@@ -34,4 +34,4 @@ def _part_the_bodies(state: Any) -> None:
         body.update(unswollen=0.0, chance=state["engine"]["site"]["chance"] ^ index)
 
 
-_MIGRATIONS = [_add_forces, _part_the_bodies]
+_MIGRATIONS = [_add_forces, _add_state_per_body]

@@ -14,7 +14,7 @@ from .coordinates.grid import Window, tiles
 from .gridding.fill_holes import fill
 
 QUANTA = 1024  # to a cell's side
-HOLE = -(2**30)
+ABYSS = -(2**30)  # the level of a hole; this and QUANTA are as in _engine/base/relief.pxd
 MAX_LEVEL = 2**28  # either side of the datum
 
 Levels = NDArray[np.int32]
@@ -24,7 +24,7 @@ Levels = NDArray[np.int32]
 class Relief:
     """A cell's height is `level * quantum + datum`, where the quantum is `cell_size / QUANTA`."""
 
-    levels: Levels  # read-only, with any strides; HOLE where there is no ground
+    levels: Levels  # read-only, with any strides; ABYSS where there is no ground
     datum: float  # metres, a whole number of quanta
     lowest: int  # of the levels that are not holes
     highest: int
@@ -42,7 +42,7 @@ class Relief:
         lowest, highest = math.inf, -math.inf
         for window in tiles(levels.shape):
             tile = levels[window]
-            if (ground := tile[tile != HOLE]).size:
+            if (ground := tile[tile != ABYSS]).size:
                 lowest, highest = min(lowest, int(ground.min())), max(highest, int(ground.max()))
         if lowest > highest:
             raise ValueError("there is no ground: every cell is a hole")
@@ -57,7 +57,7 @@ class Relief:
         cls, shape: tuple[int, int], quantum: float, pieces: Iterable[tuple[Window, NDArray[np.float64]]]
     ) -> Relief:
         """Round heights in metres, NaN for holes, a piece at a time. The datum is midway up them."""
-        levels = np.full(shape, HOLE, np.int32)
+        levels = np.full(shape, ABYSS, np.int32)
         base, lowest, highest = None, math.inf, -math.inf
         for window, heights in pieces:
             quanta = np.rint(heights / quantum)
@@ -71,13 +71,13 @@ class Relief:
                     "is one of them a no-data value, or are they not in metres?"
                 )
             base = least if base is None else base
-            levels[window] = np.fmax(quanta - base, HOLE)  # fmax passes over NaN
+            levels[window] = np.fmax(quanta - base, ABYSS)  # fmax passes over NaN
         if base is None:
             raise ValueError("there is no ground: every cell is a hole")
         middle = (lowest + highest) // 2
         for window in tiles(shape):
             tile = levels[window]
-            np.subtract(tile, int(middle - base), out=tile, where=tile != HOLE)
+            np.subtract(tile, int(middle - base), out=tile, where=tile != ABYSS)
         return cls(levels, float(middle * quantum), int(lowest - middle), int(highest - middle))
 
     @property
@@ -91,11 +91,11 @@ class Relief:
         heights: NDArray[np.float64] = levels.astype(np.float64)
         heights *= quantum
         heights += self.datum
-        heights[levels == HOLE] = np.nan
+        heights[levels == ABYSS] = np.nan
         return heights
 
     def filled(self) -> Relief:
-        holes = self.levels == HOLE
+        holes = self.levels == ABYSS
         if not holes.any():
             return self
         sheet = self.levels.astype(np.float32)
@@ -111,7 +111,7 @@ class Relief:
         while True:
             i, j = (slice(max(0, n // 2 - reach), n // 2 + reach + 1) for n in self.levels.shape)
             near = self.levels[i, j]
-            if (ground := near[near != HOLE]).size:
+            if (ground := near[near != ABYSS]).size:
                 return int(np.median(ground))
             reach += 1 + reach // 4
 

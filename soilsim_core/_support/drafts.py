@@ -1,4 +1,4 @@
-"""Hidden folders in which files are drafted. Each new one clears those that killed writers left beside it.
+"""Make hidden folders in which to draft files, and clear those that killed writers have left.
 
 A writer holds a lock on a file in its folder, which the system releases however the writer ends.
 """

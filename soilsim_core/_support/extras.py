@@ -1,4 +1,4 @@
-"""File formats come from optional libraries, so that the bare core needs only NumPy."""
+"""Name the extra to install when an optional library is missing. The bare core needs only NumPy."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""Paths, and writing a file whole or not at all."""
+"""Write a file whole or not at all, and say why a path names no file."""
 
 import os
 from collections.abc import Iterator

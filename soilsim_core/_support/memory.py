@@ -1,4 +1,4 @@
-"""Run out of memory at a point where that raises `MemoryError`."""
+"""Check for spare memory, so that a shortage raises `MemoryError` and does not crash a library."""
 
 import numpy as np
 

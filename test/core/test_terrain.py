@@ -10,7 +10,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from soilsim_core import Terrain
-from soilsim_core._sites.relief import HOLE
+from soilsim_core._sites.relief import ABYSS
 
 NAN = np.nan
 
@@ -84,7 +84,7 @@ def test_a_flat_site_stays_small_in_a_copy():
         ({"shape": [10**6, 2]}, None, "65,536 a side"),
         ({}, np.zeros((2, 3), np.int32), "must be int32 of shape"),
         ({}, np.full((2, 2), 2**29, np.int32), "within 268,435,456"),
-        ({}, np.full((2, 2), HOLE, np.int32), "no ground"),
+        ({}, np.full((2, 2), ABYSS, np.int32), "no ground"),
     ],
 )
 def test_a_damaged_description_is_refused(change, levels, message):
