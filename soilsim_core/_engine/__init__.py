@@ -1,1 +1,1 @@
-"""The compiled engine. Lengths are in cells and heights in quanta; only `engine` knows metres."""
+"""The compiled engine. Lengths are in cells and heights in quanta; `engine` converts from metres."""

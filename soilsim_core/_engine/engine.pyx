@@ -1,4 +1,4 @@
-"""The engine as Python sees it: metres outside, cells and quanta inside, and one caller at a time."""
+"""Let Python call the engine: convert metres to cells and quanta, and admit one caller at a time."""
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY
@@ -14,11 +14,12 @@ from .data.body cimport Body, payload
 from .data.ground cimport ground_gain
 from .data.world cimport World
 from .forces.wrench cimport wrench_on
+from .readout cimport levels_in, load_surface, loose_in, windows_changed
 from .snapshot cimport capture_body, capture_site, check_owners, restore_body, restore_site
 from .soil.relax cimport slopes_at
-from .stepping.schedule cimport glide
-from .stepping.step cimport admit, begin_step, dismiss, pour, substep, teleport
-from .views cimport levels_in, load_surface, loose_in, windows_changed
+from .stepping.edits cimport add_body, pour, remove_body, teleport
+from .stepping.schedule cimport advance_poses
+from .stepping.step cimport begin_step, substep
 
 from collections.abc import Mapping
 from threading import RLock
@@ -60,7 +61,7 @@ cdef class Engine:
     cdef readonly dict labels  # the caller's object for each body, which a pickle takes with the state
     cdef readonly object lock
     cdef bint is_moving, is_abandoned
-    cdef double unpoured  # the part of a quantum that rounding has held back, so that tiny pours add up
+    cdef double pour_remainder  # the part of a quantum that rounding has held back, so that tiny pours add up
 
     def __init__(self, relief, corner, double cell_size, soil, double gravity, uint64_t seed):
         self.levels = relief.levels
@@ -75,7 +76,7 @@ cdef class Engine:
         self.world.material = material_of(soil, gravity, cell_size)
         self.world.site.is_all_bank = soil.swell > 0 or soil.cohesion > 0
         self.world.site.gentle = self.world.slopes.gentle
-        self.world.chance = seed
+        self.world.random_state = seed
         self.lowest_ground = relief.datum + relief.lowest * cell_size / QUANTA
         self.arguments = relief, corner, cell_size, soil, gravity, seed
         self.indices, self.meshes, self.labels = {}, [], {}
@@ -92,7 +93,7 @@ cdef class Engine:
                 body = self.new_body(name, vertices, faces, features)
                 self.labels[name] = label
                 with nogil:
-                    guarded(admit, &self.world, body, &start)
+                    guarded(add_body, &self.world, body, &start)
             except MemoryError:
                 self.abandon()
 
@@ -105,7 +106,7 @@ cdef class Engine:
                 del self.indices[name], self.meshes[index], self.labels[name]
                 self.indices = {other: number for number, other in enumerate(self.indices)}
                 with nogil:
-                    guarded(dismiss, &self.world, index)
+                    guarded(remove_body, &self.world, index)
             except MemoryError:
                 self.abandon()
 
@@ -146,9 +147,9 @@ cdef class Engine:
         point.z = INFINITY
         with self.lock:
             self.require_rest()
-            self.unpoured += volume / self.quantum_volume()
-            amount = round(self.unpoured)
-            self.unpoured -= amount
+            self.pour_remainder += volume / self.quantum_volume()
+            amount = round(self.pour_remainder)
+            self.pour_remainder -= amount
             # In parcels, so that Ctrl-C is heard and a growing pile meets the bodies that hover near it.
             while poured < amount:
                 parcel = min(amount - poured, max(FIRST_PARCEL, poured // 4 if self.indices else poured * 7))
@@ -248,11 +249,11 @@ cdef class Engine:
                 capture_body(&self.world.bodies[index]) | self.meshes[index] | {"name": name}
                 for name, index in self.indices.items()
             ]
-            return {"site": capture_site(&self.world), "bodies": bodies, "unpoured": self.unpoured}
+            return {"site": capture_site(&self.world), "bodies": bodies, "unpoured": self.pour_remainder}
 
     def restore(self, state, dict labels):
         self.usable()
-        self.unpoured, self.labels = state["unpoured"], labels
+        self.pour_remainder, self.labels = state["unpoured"], labels
         restore_site(&self.world, state["site"])
         for body in state["bodies"]:
             name, vertices, faces = body["name"], body["vertices"], body["faces"]
@@ -335,7 +336,7 @@ cdef class Engine:
     cdef int travel(self, Journey journey) except -1:
         """Most steps need no sub-step, and are over sooner than the GIL could be handed on."""
         begin_step(&self.world, journey.goals)
-        cdef bint needed = glide(&self.world), arrived = False  # neither allocates
+        cdef bint needed = advance_poses(&self.world), arrived = False  # neither allocates
         if not needed and self.world.time == 1 and journey.steps == 1:
             return 0
         self.is_moving = True
@@ -374,7 +375,7 @@ cdef bint travel_a_while(World* world, Journey* journey, bint needed) noexcept n
             begin_step(world, journey.goals)
         if effort >= SUBSTEPS_BETWEEN_SIGNALS * MOVES_PER_SUBSTEP:
             return False
-        needed = glide(world)
+        needed = advance_poses(world)
 
 
 cdef inline object array_of(Vec a):

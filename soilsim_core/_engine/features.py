@@ -1,4 +1,4 @@
-"""The parts of a mesh by which it feels the soil: edges that may cut, pads that may press, and its axes."""
+"""Find where a mesh can meet the soil: edges that may cut, pads that may press, and its axes."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Take from a mesh the detail that the cells cannot show, since placing a body costs by the triangle.
+"""Simplify a mesh to the detail that the cells can show, since placing a body costs by the triangle.
 
 A vertex is merged into a neighbour if that moves the surface and its sharp or open edges by little.
 Triangles that shared an edge still do, so a wall that was tight stays so. The mesh may be of any kind.
@@ -8,12 +8,11 @@ cimport cython
 from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int64_t, uint8_t
 
+from .base.constants cimport MESH_TOLERANCE
 from .base.geometry cimport Vec, cross, dot, length, minus, plus, times
 from .base.relief cimport QUANTA
 
 import numpy as np
-
-cdef double TOLERANCE = 1.0 / 4  # cells; errors add up over the merges that lead to a vertex
 
 cdef enum:
     FEW_FACES = 64  # are left as they are
@@ -39,7 +38,7 @@ def simplify(vertices, faces, double cell_size):
         count = 2 * len(merged)
         while FEW_FACES < len(merged) < 0.98 * count:
             count = len(merged)
-            merged = merger.sweep(merged, share * TOLERANCE)
+            merged = merger.sweep(merged, share * MESH_TOLERANCE)
     merged = distinct(merged)
     sides = vertices[merged[:, 1:]] - vertices[merged[:, :1]]
     merged = merged[np.linalg.norm(np.cross(sides[:, 0], sides[:, 1]), axis=1) > 1e-9 * cell_size**2]

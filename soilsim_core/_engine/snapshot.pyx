@@ -1,6 +1,7 @@
-"""All that decides how a world goes on, as plain values and arrays. These are stored in users' files.
+"""Capture and restore a world as plain values and arrays.
 
-Which tiles are made is part of it, since a slide pauses at one that is not.
+A snapshot holds all that decides how the world goes on. That includes which tiles are made, since a slide
+pauses at one that is not. Its keys are stored in users' files, so they stay when a field is renamed.
 """
 
 from libc.stdint cimport int32_t, int64_t
@@ -9,11 +10,11 @@ from .base.containers cimport guarded
 from .base.relief cimport ABYSS, HIGHEST_GROUND
 from .bodies.path cimport frame_of
 from .data.body cimport Footprint, link_all
-from .data.contacts cimport Contact, Strip, Touch
+from .data.contacts cimport Contact, Contacts, Strip
 from .data.ground cimport mark_changed
-from .data.lattice cimport GROUND, TILE, TILE_AREA, TILE_BITS, Lattice, Memory, Pocket, Tile, tile_at
+from .data.lattice cimport GROUND, TILE, TILE_AREA, TILE_BITS, History, Lattice, Pocket, Tile, tile_at
 from .forces.bearing cimport list_pressing
-from .forces.wrench cimport make_contacts, weigh
+from .forces.wrench cimport make_contacts, weigh_load
 
 import numpy as np
 
@@ -33,11 +34,11 @@ cdef dict capture_site(World* world):
         for index in range(TILE_AREA):
             levels[tile, 0, index] = world.site.tiles[tile].ground[index].floor
             levels[tile, 1, index] = world.site.tiles[tile].ground[index].surface
-            levels[tile, 2, index] = world.site.tiles[tile].memories[index].most_bank
-            levels[tile, 3, index] = world.site.tiles[tile].memories[index].rebound
+            levels[tile, 2, index] = world.site.tiles[tile].histories[index].most_bank
+            levels[tile, 3, index] = world.site.tiles[tile].histories[index].rebound
     return {
-        "chance": world.chance, "poured": world.poured, "left": world.left, "summit": world.summit,
-        "swollen": world.swollen, "unswollen": world.unswollen,
+        "chance": world.random_state, "poured": world.poured, "left": world.left, "summit": world.summit,
+        "swollen": world.swollen, "unswollen": world.swell_remainder,
         "tiles": list_tiles(&world.site), "air_tiles": list_tiles(&world.air), "ground": ground,
     }
 
@@ -46,30 +47,30 @@ cdef int restore_site(World* world, dict state) except -1:
     cdef const int32_t[:, :, :] levels = state["ground"]
     cdef Tile* tile
     cdef Pocket* ground
-    cdef Memory* memory
+    cdef History* history
     cdef Py_ssize_t number, index
-    world.chance, world.summit = state["chance"], min(state["summit"], HIGHEST_GROUND)
+    world.random_state, world.summit = state["chance"], min(state["summit"], HIGHEST_GROUND)
     world.poured, world.left = state["poured"], state["left"]
     make_tiles(&world.site, state["tiles"])
     make_tiles(&world.air, state["air_tiles"])
     require(state["ground"].shape == (world.site.tiles.size(), 4, TILE_AREA), "ground")
 
     world.site.revision += 1
-    world.felt_revision = world.site.revision
+    world.contacts_revision = world.site.revision
     for number in range(levels.shape[0]):
         tile = &world.site.tiles[number]
         for index in range(TILE_AREA):
-            ground, memory = &tile.ground[index], &tile.memories[index]
+            ground, history = &tile.ground[index], &tile.histories[index]
             world.loosened += ground.floor - <int64_t>levels[number, 0, index]
             ground.floor, ground.surface = levels[number, 0, index], levels[number, 1, index]
-            memory.most_bank = min(memory.most_bank, levels[number, 2, index])
-            memory.rebound = levels[number, 3, index]
+            history.most_bank = min(history.most_bank, levels[number, 2, index])
+            history.rebound = levels[number, 3, index]
             if ground.owner == GROUND:
                 mark_changed(&world.site, tile)
     world.swollen = int(world.loosened * world.material.swell)
     if state["swollen"] is not None:  # with its own rounding
         world.swollen = state["swollen"]
-    world.unswollen = fraction(state["unswollen"])
+    world.swell_remainder = fraction(state["unswollen"])
     return 0
 
 
@@ -90,58 +91,59 @@ cdef int make_tiles(Lattice* lattice, tiles) except -1:
 
 cdef dict capture_body(Body* body):
     return {
-        "pose": body.pose, "grounded": body.grounded, "leeway": body.leeway,
+        "pose": body.pose, "grounded": body.grounded, "leeway": body.free_travel,
         "is_striding": body.is_striding, "deepest": body.deepest,
-        "pact": body.pact, "pact_frame": body.pact_frame,
+        "pact": body.sharing_id, "pact_frame": body.sharing_frame,
         "footprint": capture_footprint(&body.footprint),
-        "stowed": capture_footprint(&body.stowed) if body.is_stowed else None,
-        "is_dormant": body.is_dormant, "overburden": body.overburden, "chance": body.chance,
-        "unswollen": body.unswollen, "dormant_frame": body.dormant_frame,
-        "work": body.work, "touch": capture_touch(&body.touch),
+        "stowed": capture_footprint(&body.cached_load) if body.is_load_cached else None,
+        "is_dormant": body.is_dormant, "overburden": body.overburden, "chance": body.random_state,
+        "unswollen": body.swell_remainder, "dormant_frame": body.dormant_frame,
+        "work": body.work, "touch": capture_contacts(&body.contacts),
     }
 
 
 cdef int restore_body(World* world, Body* body, dict state) except -1:
-    body.pose, body.grounded, body.leeway = state["pose"], state["grounded"], state["leeway"]
+    body.pose, body.grounded, body.free_travel = state["pose"], state["grounded"], state["leeway"]
     body.is_striding, body.deepest = state["is_striding"], state["deepest"]
-    body.pact, body.pact_frame = state["pact"], state["pact_frame"]
+    body.sharing_id, body.sharing_frame = state["pact"], state["pact_frame"]
     body.frame = frame_of(world, &body.pose)
-    body.is_stowed = state["stowed"] is not None
+    body.is_load_cached = state["stowed"] is not None
     restore_footprint(body, &body.footprint, state["footprint"])
-    if body.is_stowed:
-        restore_footprint(body, &body.stowed, state["stowed"])
+    if body.is_load_cached:
+        restore_footprint(body, &body.cached_load, state["stowed"])
     if body.grounded:
         guarded(link_all, &world.site, &body.footprint)
     body.is_dormant, body.dormant_revision = state["is_dormant"], world.site.revision
     body.dormant_frame = state["dormant_frame"]
     require(not (body.is_dormant and body.grounded), "bodies")
-    body.overburden, body.work, body.chance = state["overburden"], state["work"], state["chance"]
-    body.unswollen = fraction(state["unswollen"])
-    weigh(world, body)
+    body.overburden, body.work, body.random_state = state["overburden"], state["work"], state["chance"]
+    body.swell_remainder = fraction(state["unswollen"])
+    weigh_load(world, body)
     if state["touch"] is not None:
-        restore_touch(body, state["touch"])
+        restore_contacts(body, state["touch"])
     return 0
 
 
-cdef dict capture_touch(Touch* touch):
-    if touch.strips.empty():
+cdef dict capture_contacts(Contacts* contacts):
+    if contacts.strips.empty():
         return None
-    return {name: records.copy() for name, records in records_of(touch).items()} | {"heading": touch.heading}
+    copies = {name: records.copy() for name, records in records_of(contacts).items()}
+    return copies | {"heading": contacts.heading}
 
 
-cdef dict records_of(Touch* touch):
+cdef dict records_of(Contacts* contacts):
     """Views with named fields, which NumPy takes from the structs."""
     return {
-        "strips": np.asarray(<Strip[:touch.strips.size()]>touch.strips.data()),
-        "presses": np.asarray(<Contact[:touch.presses.size()]>touch.presses.data()),
+        "strips": np.asarray(<Strip[:contacts.strips.size()]>contacts.strips.data()),
+        "presses": np.asarray(<Contact[:contacts.presses.size()]>contacts.presses.data()),
     }
 
 
-cdef int restore_touch(Body* body, dict state) except -1:
+cdef int restore_contacts(Body* body, dict state) except -1:
     require(body.grounded, "contacts")
-    body.touch.heading = state["heading"]
+    body.contacts.heading = state["heading"]
     guarded(make_contacts, body)
-    for name, records in records_of(&body.touch).items():
+    for name, records in records_of(&body.contacts).items():
         require((state[name].shape, state[name].dtype) == (records.shape, records.dtype), "contacts")
         records[:] = state[name]
     guarded(list_pressing, body)
@@ -151,14 +153,14 @@ cdef int restore_touch(Body* body, dict state) except -1:
 cdef int check_owners(World* world) except -1:
     """Once all the bodies are there, since a contact may be with another's load."""
     cdef int64_t bodies = world.bodies.size()
-    cdef Touch* touch
+    cdef Contacts* contacts
     cdef size_t number, index
     for number in range(world.bodies.size()):
-        touch = &world.bodies[number].touch
-        for index in range(touch.strips.size()):
-            require(touch.strips[index].cut.owner < bodies, "contacts")
-        for index in range(touch.presses.size()):
-            require(touch.presses[index].owner < bodies, "contacts")
+        contacts = &world.bodies[number].contacts
+        for index in range(contacts.strips.size()):
+            require(contacts.strips[index].cut.owner < bodies, "contacts")
+        for index in range(contacts.presses.size()):
+            require(contacts.presses[index].owner < bodies, "contacts")
     return 0
 
 

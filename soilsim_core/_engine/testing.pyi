@@ -3,7 +3,7 @@ from collections.abc import Iterable, Sequence
 from typing_extensions import disjoint_base
 
 @disjoint_base
-class Diorama:
+class ColumnFixture:
     def __init__(
         self, half_size: int, terrain: Iterable[Sequence[int]], walls: Iterable[Sequence[int]], seed: int
     ) -> None: ...

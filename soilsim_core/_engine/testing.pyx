@@ -1,4 +1,4 @@
-"""Columns set up by hand, in cells and quanta, so that tests can run one stage of the real engine."""
+"""Set up columns by hand, in cells and quanta, so that tests can run one stage of the real engine."""
 
 from libc.stdint cimport int32_t, uint64_t
 
@@ -12,10 +12,10 @@ from .data.world cimport World
 from .soil.displace cimport displace_body_soil, displace_terrain
 from .soil.relax cimport slopes_at
 
-cdef int32_t LEVEL = 0
+cdef int32_t FLAT_GROUND = 0
 
 
-cdef class Diorama:
+cdef class ColumnFixture:
     """A square site with i and j from `-half_size` to `half_size`, and one body.
 
     `terrain` holds rows of i, j and height. `walls` holds rows of i, j, bottom, top and depth of soil.
@@ -29,9 +29,9 @@ cdef class Diorama:
         cdef Pocket pocket
         cdef size_t index
         self.half_size = half_size
-        self.world.site.relief = Relief(2 * half_size + 1, 2 * half_size + 1, &LEVEL, 0, 0)
+        self.world.site.relief = Relief(2 * half_size + 1, 2 * half_size + 1, &FLAT_GROUND, 0, 0)
         self.world.slopes = slopes_at(0.6)
-        self.world.chance = seed
+        self.world.random_state = seed
         self.world.bodies.resize(1)
         self.body = &self.world.bodies[0]
         self.body.grounded = True
@@ -39,7 +39,7 @@ cdef class Diorama:
         for i, j, height in terrain:
             ground_at(&self.world.site, i + half_size, j + half_size).surface = height
         self.note_changes()
-        pocket.owner = pocket.face = pocket.awake = pocket.marked = 0
+        pocket.owner = pocket.face = pocket.flags = pocket.marked = 0
         for i, j, bottom, top, soil in sorted(walls):
             pocket.i, pocket.j = i + half_size, j + half_size
             pocket.bottom, pocket.top, pocket.floor, pocket.surface = bottom, top, top, top + soil

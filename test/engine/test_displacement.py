@@ -2,7 +2,7 @@
 
 import pytest
 
-from soilsim_core._engine.testing import Diorama
+from soilsim_core._engine.testing import ColumnFixture
 
 AROUND = [(i, j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j]
 
@@ -15,9 +15,9 @@ def ring(distance, *but):
 def outcomes(terrain, walls, stage, half_size=5):
     results = []
     for seed in range(100):
-        diorama = Diorama(half_size, terrain, walls, seed)
-        stage(diorama)
-        result = diorama.terrain(), diorama.loaded_walls()
+        columns = ColumnFixture(half_size, terrain, walls, seed)
+        stage(columns)
+        result = columns.terrain(), columns.loaded_walls()
         if result not in results:
             results.append(result)
     return sorted(results)
@@ -29,13 +29,13 @@ FULL = [0, 0, 8, 10, 4]
 
 
 def squeeze(*walls):
-    [result] = outcomes([], SQUEEZED + ring(1, (1, 0)) + list(walls), Diorama.displace_body_soil)
+    [result] = outcomes([], SQUEEZED + ring(1, (1, 0)) + list(walls), ColumnFixture.displace_body_soil)
     return result
 
 
 class TestSoilOnABody:
     def test_goes_to_the_terrain_in_any_direction_where_there_is_no_layer(self):
-        assert outcomes([], SQUEEZED, Diorama.displace_body_soil) == [
+        assert outcomes([], SQUEEZED, ColumnFixture.displace_body_soil) == [
             ([[i, j, 6]], [FULL]) for i, j in AROUND
         ]
 
@@ -45,11 +45,11 @@ class TestSoilOnABody:
     def test_goes_under_one_layer_without_room_and_is_moved_again_as_terrain(self):
         walls = [[0, 0, 0, 1, 9], [0, 0, 4, 6, 0], [1, 0, 2, 20, 0], *ring(1, (1, 0)), *ring(2, (1, 0))]
         walls += [[2, j, -9, 50, 0] for j in (-1, 1)] + [[1, j, -9, 50, 0] for j in (-2, 2)]
-        diorama = Diorama(5, [], walls, seed=0)
-        diorama.displace_body_soil()
-        assert diorama.terrain() == [[1, 0, 6]]
-        diorama.displace_terrain()
-        assert dict(((i, j), height) for i, j, height in diorama.terrain())[1, 0] == 2
+        columns = ColumnFixture(5, [], walls, seed=0)
+        columns.displace_body_soil()
+        assert columns.terrain() == [[1, 0, 6]]
+        columns.displace_terrain()
+        assert dict(((i, j), height) for i, j, height in columns.terrain())[1, 0] == 2
 
     def test_goes_on_top_of_one_layer_that_is_below_its_ceiling(self):
         assert squeeze([1, 0, 9, 12, 0]) == ([], [FULL, [1, 0, 9, 12, 6]])
@@ -59,7 +59,7 @@ class TestSoilOnABody:
 
     def test_is_stopped_by_one_layer_that_spans_its_gap_and_takes_another_direction(self):
         walls = [*SQUEEZED, [1, 0, 10, 14, 0], *ring(1, (1, 0), (0, 1))]
-        assert outcomes([], walls, Diorama.displace_body_soil) == [([[0, 1, 6]], [FULL])]
+        assert outcomes([], walls, ColumnFixture.displace_body_soil) == [([[0, 1, 6]], [FULL])]
 
     def test_passes_a_full_gap_between_two_layers(self):
         assert squeeze([1, 0, 8, 10, 3], [1, 0, 13, 15, 0]) == ([[2, 0, 6]], [FULL, [1, 0, 8, 10, 3]])
@@ -81,7 +81,7 @@ class TestSoilOnABody:
         assert squeeze([1, 0, -9, 50, 0]) == ([], [FULL, [0, 0, 14, 16, 6]])
 
     def test_does_not_cross_the_edge_of_the_site(self):
-        result = outcomes([], SQUEEZED, Diorama.displace_body_soil, half_size=0)
+        result = outcomes([], SQUEEZED, ColumnFixture.displace_body_soil, half_size=0)
         assert result == [([], [FULL, [0, 0, 14, 16, 6]])]
 
 
@@ -92,7 +92,9 @@ HEAP, PRESS, PRESSED = [[0, 0, 7]], [[0, 0, 2, 4, 0]], [0, 0, 2]
 def press(walls, terrain=(), **options):
     return [
         ground
-        for ground, _ in outcomes(HEAP + list(terrain), PRESS + walls, Diorama.displace_terrain, **options)
+        for ground, _ in outcomes(
+            HEAP + list(terrain), PRESS + walls, ColumnFixture.displace_terrain, **options
+        )
     ]
 
 
@@ -116,22 +118,22 @@ class TestTerrain:
         assert press(walls) == [[PRESSED, [0, 2, 2], [1, 0, 3]]]
 
     def test_is_kept_on_the_top_layer_when_every_ray_ends_at_the_edge(self):
-        result = outcomes(HEAP, PRESS + closed(1), Diorama.displace_terrain, half_size=1)
+        result = outcomes(HEAP, PRESS + closed(1), ColumnFixture.displace_terrain, half_size=1)
         assert result == [([PRESSED], [[0, 0, 2, 4, 5]])]
 
     @pytest.mark.parametrize(("i", "j"), AROUND)
     def test_goes_the_way_that_the_wall_moves(self, i, j):
-        [(ground, _)] = outcomes(HEAP, PRESS, lambda diorama: diorama.displace_terrain((i, j)))
+        [(ground, _)] = outcomes(HEAP, PRESS, lambda columns: columns.displace_terrain((i, j)))
         assert ground == sorted([PRESSED, [i, j, 5]])
 
     def test_goes_far_ahead_of_a_moving_wall_rather_than_behind_it(self):
         walls = PRESS + [[1, j, 0, 9, 0] for j in (-1, 0, 1)]
-        results = outcomes(HEAP, walls, lambda diorama: diorama.displace_terrain((1, 0)))
+        results = outcomes(HEAP, walls, lambda columns: columns.displace_terrain((1, 0)))
         assert [ground for ground, _ in results] == [[PRESSED, [2, 0, 5]]]
 
     def test_turns_back_where_the_wall_pushes_it_at_the_edge(self):
         results = outcomes(
-            [[1, 0, 7]], [[1, 0, 2, 4, 0]], lambda diorama: diorama.displace_terrain((1, 0)), 1
+            [[1, 0, 7]], [[1, 0, 2, 4, 0]], lambda columns: columns.displace_terrain((1, 0)), 1
         )
         landings = {(i, j) for ground, _ in results for i, j, height in ground if height == 5}
         assert landings == {(0, -1), (0, 0), (0, 1), (1, -1), (1, 1)}
@@ -150,4 +152,4 @@ class TestCheck:
     )
     def test_names_the_fault_and_the_cell(self, terrain, walls, message):
         with pytest.raises(RuntimeError, match=message):
-            Diorama(5, terrain, walls, seed=0).check()
+            ColumnFixture(5, terrain, walls, seed=0).check()

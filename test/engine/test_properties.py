@@ -19,8 +19,8 @@ def test_soil_is_conserved_and_every_invariant_holds(work, seed):
         ground = np.nansum(sim.heights() - air - sim.terrain.heights()) * cell_size**2
         carried = sum(body.payload_mass for body in sim.bodies.values()) / soil.density
         # Swelling comes in whole quanta. The site and each body hold back a part of one.
-        unswollen = (1 + len(bodies)) * cell_size**3 / 1024 if soil.swell else 0
-        assert ledger.ground == pytest.approx(ground, abs=1e-11 + unswollen)
+        held_back = (1 + len(bodies)) * cell_size**3 / 1024 if soil.swell else 0
+        assert ledger.ground == pytest.approx(ground, abs=1e-11 + held_back)
         assert ledger.carried == pytest.approx(carried, abs=1e-11)
         assert ledger.ground + carried + ledger.left == pytest.approx(ledger.poured, abs=1e-11)
         assert np.nanmin(sim.loose_depths()) >= 0

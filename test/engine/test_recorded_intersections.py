@@ -2,7 +2,7 @@
 
 import json
 
-from soilsim_core._engine.testing import Diorama
+from soilsim_core._engine.testing import ColumnFixture
 
 SEEDS = 800
 
@@ -16,12 +16,12 @@ def soil_in(terrain, walls):
 
 
 def outcome(case, seed):
-    diorama = Diorama(case["half_size"], case["before"]["terrain"], case["before"]["walls"], seed)
+    columns = ColumnFixture(case["half_size"], case["before"]["terrain"], case["before"]["walls"], seed)
     if case["pass"] in ("body_soil", "both"):
-        diorama.displace_body_soil()
+        columns.displace_body_soil()
     if case["pass"] in ("terrain", "both"):
-        diorama.displace_terrain()
-    return frozen(diorama.terrain(), diorama.loaded_walls())
+        columns.displace_terrain()
+    return frozen(columns.terrain(), columns.loaded_walls())
 
 
 def holds(case):

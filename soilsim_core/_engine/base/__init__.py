@@ -1,1 +1,1 @@
-"""Geometry, containers, and the constants of a site and its soil."""
+"""Geometry, containers, the model's constants, and the fixed properties of a site and its soil."""

@@ -60,6 +60,3 @@ cdef extern from "<algorithm>" namespace "std" nogil:
 
 cdef extern from "<utility>" namespace "std" nogil:
     void swap[T](T&, T&)
-
-cdef extern from "<cassert>" nogil:
-    void ensure "assert"(bint)  # only in the checked build

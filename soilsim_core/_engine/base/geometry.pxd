@@ -76,6 +76,11 @@ cdef inline Vec absolute(Vec a) noexcept nogil:
     return Vec(fabs(a.x), fabs(a.y), fabs(a.z))
 
 
+cdef inline Vec centred_in_cell(Vec point) noexcept nogil:
+    """On the centre line of its column, at the same height."""
+    return Vec(round_down(point.x) + 0.5, round_down(point.y) + 0.5, point.z)
+
+
 cdef inline Frame translation(Vec offset) noexcept nogil:
     return Frame(Vec(1, 0, 0), Vec(0, 1, 0), Vec(0, 0, 1), offset)
 

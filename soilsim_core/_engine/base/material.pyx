@@ -1,12 +1,9 @@
-"""Work out once what the stages need to know of a `Soil`."""
+"""Convert a `Soil` into the weights, strengths and bearing factors that the stages use."""
 
 from libc.math cimport M_PI, M_SQRT2, cos, exp, sin, tan
 
+from .constants cimport GIVE, THINNEST
 from .relief cimport QUANTA, SKY
-
-# Metres.
-cdef double GIVE = 0.01
-cdef double THINNEST = 0.01
 
 
 cdef Material material_of(soil, double gravity, double cell_size) except *:

@@ -1,4 +1,4 @@
-# The ground as it was surveyed. It is the `Terrain`'s own array, which nothing changes.
+# The surveyed heights, and the limits of all heights. The array is the `Terrain`'s own, and never changes.
 
 from libc.stdint cimport int32_t
 

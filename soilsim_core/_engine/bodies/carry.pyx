@@ -8,23 +8,19 @@ load's side of every wall.
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 
+from ..base.assertions cimport ensure
+from ..base.constants cimport DUST, LEAST_SHARE, MOST_CLIMB, SEARCH_RADIUS
 from ..base.containers cimport swap
 from ..base.geometry cimport Vec, dot, minus, motion_between, plus, round_down, transform
 from ..base.relief cimport QUANTA
-from ..data.body cimport Stack, point_in, stack_at
+from ..data.body cimport Stack, point_in, soil_in, stack_at
 from ..data.lattice cimport Pocket, depth
 from ..data.world cimport Parcel
+from .mesh_queries cimport is_above_floor, is_wall_between
 from .place cimport place
-from .sides cimport is_above_floor, is_wall_between
-
-# A column with less of a share than this is far enough away to lie beyond a wall.
-cdef double LEAST_SHARE = 1.0 / 32
 
 cdef enum:
-    SEARCH_RADIUS = 2  # cells, for soil that has landed in steel
     LAST_RESORT = 1000000000  # more than any squared distance
-    DUST = QUANTA // 64  # a thinner share stays with the largest, or a film would creep over all the steel
-    MOST_CLIMB = 3 * QUANTA  # to a column further up the same floor
 
 
 cdef void place_and_carry(World* world, Body* body, const Frame* frame) noexcept nogil:
@@ -39,13 +35,23 @@ cdef void carry(World* world, Body* body, Footprint* old) noexcept nogil:
     cdef Frame motion = motion_between(&old.frame, &body.footprint.frame)
     cdef Pocket* pocket
     cdef size_t index
+    cdef int64_t expected = soil_in(old) + soil_carried(world, body)
     for index in range(old.pockets.size()):
         pocket = &old.pockets[index]
         if depth(pocket) > 0:
-            land(world, body, transform(&motion, point_in(pocket, handle(pocket))), depth(pocket))
+            land(world, body, transform(&motion, point_in(pocket, carry_height(pocket))), depth(pocket))
+    ensure(soil_carried(world, body) == expected)  # no soil is lost or made
 
 
-cdef inline int64_t handle(const Pocket* pocket) noexcept nogil:
+cdef inline int64_t soil_carried(World* world, Body* body) noexcept nogil:
+    cdef int64_t total = soil_in(&body.footprint)
+    cdef size_t index
+    for index in range(world.scratch.strays.size()):
+        total += world.scratch.strays[index].amount
+    return total
+
+
+cdef inline int64_t carry_height(const Pocket* pocket) noexcept nogil:
     """The height by which soil is carried: its middle, but clear of the steel."""
     cdef int64_t middle = max(pocket.floor + depth(pocket) // 2, pocket.top + QUANTA // 2)
     return min(middle, max(pocket.ceiling - QUANTA // 2, pocket.top + (pocket.ceiling - pocket.top) // 2))

@@ -1,20 +1,17 @@
-"""Soil slips on steel sooner than on itself, so a chute that is a little short of the repose angle empties.
+"""Slide a load off sloping steel, on which soil slips at a little less than its angle of repose.
 
 Only a load with a clear run to the edge goes. Any other is held by its toe, and just relaxes.
 """
 
 from libc.math cimport sqrt
 
+from ..base.assertions cimport ensure
+from ..base.constants cimport LIP, STEEPEST_CHUTE
 from ..base.geometry cimport Vec, cross, level_length, minus, plus, rotate, round_down, times
 from ..base.relief cimport QUANTA
 from ..data.body cimport Face, Stack, point_in, stack_at
 from ..data.lattice cimport Pocket, depth, gaps_meet
 from ..data.world cimport Parcel, wake_lowered
-
-cdef double STEEPEST_CHUTE = 2.0  # rise over run; soil on a steeper face is on the rim of a wall
-
-cdef enum:
-    LIP = QUANTA // 2  # that a sliding load rides over
 
 
 cdef bint slide_off(World* world, Body* body) noexcept nogil:
@@ -23,6 +20,7 @@ cdef bint slide_off(World* world, Body* body) noexcept nogil:
     cdef Pocket* pocket
     cdef Vec edge
     cdef size_t index
+    ensure(not body.grounded)
     for index in range(body.footprint.pockets.size()):
         pocket = &body.footprint.pockets[index]
         if depth(pocket) > 0 and runs_to_edge(body, pocket, world.slopes.gentle[0], &edge):

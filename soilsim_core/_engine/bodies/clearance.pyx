@@ -1,8 +1,10 @@
-"""How far a body is from the ground and from other bodies."""
+"""Measure how far a body is from the ground and from other bodies."""
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 
+from ..base.assertions cimport ensure
+from ..base.constants cimport LOOK_AHEAD, YARD_HEIGHT, YARD_WIDTH
 from ..base.containers cimport swap
 from ..base.geometry cimport (
     Box, Frame, Vec, box_around, box_gap, level_gap, motion_between, round_down, transform,
@@ -12,13 +14,6 @@ from ..data.body cimport Footprint, load_of, point_in
 from ..data.ground cimport highest_in_tile
 from ..data.lattice cimport STEP_I, STEP_J, TILE, TILE_BITS, Pocket, Tile, ground_level
 from .place cimport place
-
-# Metres. Bodies further than this from the site pass through each other, so a path there costs nothing.
-cdef double YARD_WIDTH = 20
-cdef double YARD_HEIGHT = 100
-
-cdef enum:
-    LOOK_AHEAD = 16  # cells; further means fewer tests, but more ground counts as near
 
 
 cdef double clearance(World* world, Body* body, double touching) noexcept nogil:
@@ -73,6 +68,7 @@ cdef bint is_in_ground(World* world, Body* body) noexcept nogil:
     cdef int64_t beside
     cdef size_t index
     cdef int direction
+    ensure(not body.grounded)
     if box_gap(&box, &site) > 2 or (box.centre.z - box.half.z) * QUANTA > highest_ground(world, &box):
         return False
     swap(body.footprint, trial[0])

@@ -1,25 +1,28 @@
 """Find the soil that a body's move on the site affects, so that the later stages look at no other."""
 
-from ..base.relief cimport QUANTA
-from ..data.body cimport Footprint, are_near
-from ..data.lattice cimport Pocket, depth, is_overfull, peek_beside, room, unlink
+from ..base.assertions cimport ensure
+from ..base.constants cimport PRESSING_GAP
+from ..data.body cimport NONE, Footprint, are_near
+from ..data.lattice cimport (
+    WAS_UNDER_STEEL, Pocket, depth, is_overfull, peek_beside, room, unlink, was_under_steel,
+)
 from ..data.world cimport Pressed, is_moving, wake_lowered, wake_raised
 
-cdef enum:
-    PRESSING = 2 * QUANTA  # steel this close above soil may be inside it after one sub-step
 
-
-cdef void lift_off(World* world, Body* body) noexcept nogil:
-    """Unlink the body, and mark the soil that it was pressing on."""
+cdef void unlink_moving(World* world, Body* body) noexcept nogil:
+    """Unlink the body, and set WAS_UNDER_STEEL on the soil that it was pressing on."""
     cdef Pocket* pocket
     cdef Pocket* under
     cdef size_t index
+    ensure(body.move.change != NONE)  # or its own load would count as pressed
     for index in range(body.footprint.pockets.size()):
         pocket = &body.footprint.pockets[index]
         under = pocket.below
         while under != NULL:
-            if not under.marked and under.surface + PRESSING > pocket.bottom and not is_moving(world, under):
-                under.marked = True
+            if under.surface + PRESSING_GAP > pocket.bottom and not (
+                was_under_steel(under) or is_moving(world, under)
+            ):
+                under.flags |= WAS_UNDER_STEEL
                 world.scratch.pressed.push_back(Pressed(under, room(under) <= 0))
             under = under.below
         unlink(&world.site, pocket)
@@ -50,7 +53,7 @@ cdef void disturb(World* world, Body* body, bint is_reshaped) noexcept nogil:
 cdef void forget_pressed(World* world) noexcept nogil:
     cdef size_t index
     for index in range(world.scratch.pressed.size()):
-        world.scratch.pressed[index].pocket.marked = False
+        world.scratch.pressed[index].pocket.flags &= ~WAS_UNDER_STEEL
     world.scratch.pressed.clear()
 
 

@@ -1,5 +1,6 @@
-from ..data.body cimport Body
+from ..base.containers cimport vector
+from ..data.body cimport Body, Group
 from ..data.world cimport World
 
 
-cdef void form_team(World* world, Body* leader) noexcept nogil
+cdef Group form_group(World* world, Body* leader, vector[Body*]* members) noexcept nogil

@@ -1,42 +1,45 @@
-"""Bodies that touch and move as one, such as a blade and its wings, take their sub-steps as one.
+"""Group the bodies that touch and move as one, such as a blade and its wings, to share their sub-steps.
 
 Taken in turn, or each rounded to the cells in its own way, they would open a seam for soil to run through.
 """
 
+from ..base.assertions cimport ensure
+from ..base.constants cimport MOST_SLIP
 from ..base.geometry cimport Frame, Vec, length, level_length, minus, motion_between, transform
-from ..data.body cimport NONE, TURNED, are_near
+from ..data.body cimport NONE, TURNED, are_near, group_of
 from .path cimport frame_of
 from .snap cimport snap
 
-cdef double MOST_SLIP = 0.5  # between two bodies of a team, as a share of the faster one's travel
 
-
-cdef void form_team(World* world, Body* leader) noexcept nogil:
-    """Fill `scratch.team`, and choose where each of its bodies is placed."""
+cdef Group form_group(World* world, Body* leader, vector[Body*]* members) noexcept nogil:
+    """The leader and all that move with it, each with its `move` chosen. `members` holds the result."""
     cdef size_t member = 0, index
     cdef Body* other
-    enlist(world, leader)
-    while member < world.scratch.team.size():
+    members.clear()
+    enlist(members, leader)
+    while member < members.size():
         for index in range(world.bodies.size()):
             other = &world.bodies[index]
-            if other.grounded and other.move.change == NONE and go_together(world, member, other):
-                enlist(world, other)
+            if other.grounded and other.move.change == NONE and go_together(world, members[0][member], other):
+                enlist(members, other)
                 other.is_striding = leader.is_striding
         member += 1
 
-    if world.scratch.team.size() > 1 and not shift_alike(world):
-        for member in range(world.scratch.team.size()):
-            other = world.scratch.team[member]
+    cdef Group group = group_of(members)
+    if group.count > 1 and not shift_alike(group):
+        for other in group.bodies[:group.count]:
             other.move.change, other.move.frame = TURNED, other.frame
+    return group
 
 
-cdef inline void enlist(World* world, Body* body) noexcept nogil:
+cdef inline void enlist(vector[Body*]* members, Body* body) noexcept nogil:
+    ensure(body.grounded)
+    ensure(body.move.change == NONE)  # it is in no other group
     snap(body)
-    world.scratch.team.push_back(body)
+    members.push_back(body)
 
 
-cdef bint go_together(World* world, size_t member, Body* other) noexcept nogil:
-    cdef Body* body = world.scratch.team[member]
+cdef bint go_together(World* world, Body* body, Body* other) noexcept nogil:
     if not (other.path.travel and are_near(&body.footprint, &other.footprint)):
         return False
     cdef Vec point = transform(&other.frame, other.box.centre)
@@ -51,12 +54,10 @@ cdef Vec travel_of(World* world, Body* body, Vec point) noexcept nogil:
     return minus(transform(&to_goal, point), transform(&to_start, point))
 
 
-cdef bint shift_alike(World* world) noexcept nogil:
-    cdef Vec first = shift_of(world.scratch.team[0])
+cdef bint shift_alike(Group group) noexcept nogil:
+    cdef Vec first = shift_of(group.bodies[0])
     cdef Body* body
-    cdef size_t member
-    for member in range(world.scratch.team.size()):
-        body = world.scratch.team[member]
+    for body in group.bodies[:group.count]:
         if body.move.change == TURNED or level_length(minus(shift_of(body), first)) > 0.5:
             return False
     return True

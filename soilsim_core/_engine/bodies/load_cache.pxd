@@ -1,6 +1,6 @@
-from ..data.body cimport Body
+from ..data.body cimport Body, Group
 from ..data.world cimport World
 
 
-cdef void plan_stowing(World* world) noexcept nogil
-cdef bint must_unstow(World* world, Body* body) noexcept nogil
+cdef void plan_caching(World* world, Group group) noexcept nogil
+cdef bint must_restore_load(World* world, Body* body) noexcept nogil

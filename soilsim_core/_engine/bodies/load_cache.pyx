@@ -1,13 +1,14 @@
-"""When a grounded body's load may stay off the site's lattice.
+"""Decide when a grounded body's load may be cached off the site's lattice, and when it must go back.
 
 A load is resampled whenever its body turns on a lattice, and each time a little runs over the rim. So
-while nothing else touches it, the load is stowed: it stays in the footprint where it came to rest, and
-an empty footprint meets the ground and the other bodies in its stead. A team whose loads lean on each other,
-such as a bed and its tailgate, makes a pact to keep them stowed until one of them stirs.
+while nothing else touches it, the load is cached: it stays in the footprint where it came to rest, and
+an empty footprint meets the ground and the other bodies in its stead. A group whose loads lean on each
+other, such as a bed and its tailgate, shares an id, and keeps them cached until one moves against the others.
 """
 
 from libc.stdint cimport uint64_t
 
+from ..base.constants cimport MOST_PLAY
 from ..base.geometry cimport Frame, Vec, corner, length, minus, motion_between, round_down, transform
 from ..base.relief cimport QUANTA
 from ..data.body cimport TURNED, has_tilted, point_in, soil_in
@@ -16,34 +17,31 @@ from ..data.random cimport draw
 from ..data.world cimport is_moving
 from .clearance cimport gap_to_others
 
-cdef double MOST_PLAY = 0.5  # cells, between the bodies of a pact
-
 cdef enum:
-    ON_TEAM = 1
+    ON_GROUP = 1
     ON_OTHERS = 2
 
 
-cdef void plan_stowing(World* world) noexcept nogil:
-    """Decide which bodies of `scratch.team` stow their loads as they turn."""
-    cdef Body** team = world.scratch.team.data()
+cdef void plan_caching(World* world, Group group) noexcept nogil:
+    """Decide which bodies of the group cache their loads as they turn."""
     cdef Body* body
-    cdef size_t count = world.scratch.team.size()
     cdef int supports = 0, own
-    cdef uint64_t pact
+    cdef uint64_t sharing_id
     cdef bint is_free = True
-    for body in team[:count]:
+    for body in group.bodies[:group.count]:
         own = supports_of(world, body) if body.move.change == TURNED else 0
-        body.move.is_stowing = body.move.change == TURNED and not own and has_load_to_stow(body)
+        body.move.caches_load = body.move.change == TURNED and not own and has_load_to_cache(body)
         supports |= own
-        is_free = is_free and not body.pact
-    if supports == ON_TEAM and is_free:
-        pact = draw(&world.chance) | 1
-        for body in team[:count]:
-            body.pact, body.pact_frame, body.move.is_stowing = pact, body.frame, has_load_to_stow(body)
+        is_free = is_free and not body.sharing_id
+    if supports == ON_GROUP and is_free:
+        sharing_id = draw(&world.random_state) | 1
+        for body in group.bodies[:group.count]:
+            body.sharing_id, body.sharing_frame = sharing_id, body.frame
+            body.move.caches_load = has_load_to_cache(body)
 
 
-cdef inline bint has_load_to_stow(Body* body) noexcept nogil:
-    return not body.is_stowed and soil_in(&body.footprint)
+cdef inline bint has_load_to_cache(Body* body) noexcept nogil:
+    return not body.is_load_cached and soil_in(&body.footprint)
 
 
 cdef int supports_of(World* world, Body* body) noexcept nogil:
@@ -68,48 +66,48 @@ cdef inline int supports_in(World* world, const Pocket* pocket, const Pocket* be
             beside.top > pocket.floor
             or (gaps_meet(pocket, beside) and beside.surface + world.slopes.steepest[1] > pocket.floor)
         ):
-            supports |= ON_TEAM if is_moving(world, beside) else ON_OTHERS
+            supports |= ON_GROUP if is_moving(world, beside) else ON_OTHERS
         beside = beside.below
     return supports
 
 
-cdef bint must_unstow(World* world, Body* body) noexcept nogil:
-    if not body.is_stowed:
+cdef bint must_restore_load(World* world, Body* body) noexcept nogil:
+    if not body.is_load_cached:
         return False
-    if has_tilted(body) or soil_in(&body.footprint) or (body.pact and is_pact_broken(world, body)):
+    if has_tilted(body) or soil_in(&body.footprint) or (body.sharing_id and has_sharing_ended(world, body)):
         return True
     return gap_to_others(world, body) < 1 and is_cut_into(world, body)
 
 
-cdef bint is_pact_broken(World* world, Body* body) noexcept nogil:
-    cdef Frame motion = motion_between(&body.pact_frame, &body.frame)
+cdef bint has_sharing_ended(World* world, Body* body) noexcept nogil:
+    cdef Frame motion = motion_between(&body.sharing_frame, &body.frame)
     cdef Body* other
     cdef Vec point, kept
     cdef size_t index
     cdef int number
     for index in range(world.bodies.size()):
         other = &world.bodies[index]
-        for number in range(8 if other.pact == body.pact else 0):
+        for number in range(8 if other.sharing_id == body.sharing_id else 0):
             point = corner(&other.box, number)
-            kept = transform(&motion, transform(&other.pact_frame, point))
+            kept = transform(&motion, transform(&other.sharing_frame, point))
             if length(minus(transform(&other.frame, point), kept)) > MOST_PLAY:
                 return True
     return False
 
 
 cdef bint is_cut_into(World* world, Body* body) noexcept nogil:
-    """Is another body's steel in the stowed load?"""
-    cdef Frame to_site = motion_between(&body.stowed.frame, &body.frame)
+    """Is another body's steel in the cached load?"""
+    cdef Frame to_site = motion_between(&body.cached_load.frame, &body.frame)
     cdef Pocket* pocket
     cdef Pocket* other
     cdef Vec point
     cdef size_t index
-    for index in range(body.stowed.pockets.size()):
-        pocket = &body.stowed.pockets[index]
+    for index in range(body.cached_load.pockets.size()):
+        pocket = &body.cached_load.pockets[index]
         point = transform(&to_site, point_in(pocket, pocket.surface))
         other = top_at(&world.site, round_down(point.x), round_down(point.y))
         while other.below != NULL and depth(pocket) > 0:
-            if other.bottom < point.z * QUANTA < other.top + depth(pocket) and is_stranger(
+            if other.bottom < point.z * QUANTA < other.top + depth(pocket) and is_outsider(
                 body, &world.bodies[other.owner]
             ):
                 return True
@@ -117,5 +115,5 @@ cdef bint is_cut_into(World* world, Body* body) noexcept nogil:
     return False
 
 
-cdef inline bint is_stranger(const Body* body, const Body* other) noexcept nogil:
-    return other != body and not (body.pact and other.pact == body.pact)
+cdef inline bint is_outsider(const Body* body, const Body* other) noexcept nogil:
+    return other != body and not (body.sharing_id and other.sharing_id == body.sharing_id)

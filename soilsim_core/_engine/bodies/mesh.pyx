@@ -1,4 +1,4 @@
-"""Give a body its steel."""
+"""Copy a mesh, with its edges and pads, into a body, in cells."""
 
 from libc.math cimport INFINITY
 

@@ -1,4 +1,4 @@
-"""The way from one pose to the next: a straight line and the shortest rotation."""
+"""Interpolate from one pose to the next, along a straight line and the shortest rotation."""
 
 from libc.math cimport asin, sin, sqrt
 

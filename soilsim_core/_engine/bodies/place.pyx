@@ -7,22 +7,16 @@ overlap, and no soil passes between them in any of the eight directions.
 from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int32_t
 
-from ..base.containers cimport ensure
+from ..base.assertions cimport ensure
+from ..base.constants cimport LEAST_GAP, WALL_SLOPE
 from ..base.geometry cimport (
-    Vec, between, cross, length, minus, plus, round_down, round_nearest, round_up, transform
+    Vec, between, cross, length, minus, plus, round_down, round_nearest, round_up, transform,
 )
 from ..base.relief cimport ABYSS, QUANTA, SKY
 from ..data.body cimport Footprint
 from ..data.lattice cimport Pocket
 from ..data.world cimport Scratch, Span
 from .voids cimport fill_voids
-
-# On steel steeper than this (rise over run), soil rests on the highest point in the cell, since the mean
-# would lower a bucket's rim.
-cdef double WALL_SLOPE = 2.0
-
-cdef enum:
-    LEAST_GAP = QUANTA  # a narrower one counts as steel: it is a crack, or the inside of a plate
 
 
 cdef struct Triangle:
@@ -239,7 +233,8 @@ cdef void make_pockets(Scratch* scratch, Footprint* footprint, int owner, int32_
                 pocket.surface = pocket.floor = max(span.floor, span.bottom - most_sag)
                 pocket.ceiling = SKY if above < 0 else scratch.spans[above].bottom
                 pocket.owner = owner
-                pocket.awake = pocket.marked = False
+                pocket.flags = pocket.marked = False
+                ensure(pocket.floor <= pocket.top < pocket.ceiling)
                 count += 1
     footprint.starts[footprint.ni * footprint.nj] = count
     footprint.pockets.resize(count)

@@ -7,16 +7,14 @@ a bucket that is little more than half full.
 
 from libc.stdint cimport int64_t
 
+from ..base.assertions cimport ensure
+from ..base.constants cimport PUSHED_SLOPE
 from ..base.geometry cimport Vec, length, level_length, minus, round_down, times, transform
 from ..data.body cimport Stack, point_in, stack_at
-from ..data.lattice cimport Pocket, gaps_meet, room
+from ..data.lattice cimport Pocket, gaps_meet, room, was_under_steel
 from ..data.random cimport draw_fraction
 from ..data.world cimport give
 from ..soil.bank cimport cut_down
-
-# The slope up which the cut pushes soil, as a share of the repose slope. With less, a bucket fills at its
-# teeth and spills at the sides; with more, it runs over at the back.
-cdef double PUSHED_SLOPE = 0.7
 
 
 cdef void scoop(World* world, Body* body, const Frame* undo) noexcept nogil:
@@ -29,9 +27,10 @@ cdef void scoop(World* world, Body* body, const Frame* undo) noexcept nogil:
 
     for index in range(body.footprint.pockets.size()):
         edge = &body.footprint.pockets[index]
+        ensure(edge.below != NULL)  # the body is linked
         cut = edge.below
         # Soil that the steel has pressed into from above is not on top of it.
-        if cut.surface <= edge.top or cut.marked or cut.owner == edge.owner:
+        if cut.surface <= edge.top or was_under_steel(cut) or cut.owner == edge.owner:
             continue
         point = point_in(edge, edge.top)
         backwards = minus(transform(undo, point), point)
@@ -50,7 +49,7 @@ cdef int64_t slide_in(
     cdef int64_t part
     cdef int64_t climb = <int64_t>(PUSHED_SLOPE * world.slopes.repose * length(Vec(step.x, step.y, 0)))
     cdef Pocket* pocket = edge
-    cdef double dither = draw_fraction(&world.chance)
+    cdef double dither = draw_fraction(&world.random_state)
     cdef int distance = 0, i, j
 
     while pocket != NULL and amount > 0:
@@ -62,11 +61,11 @@ cdef int64_t slide_in(
         level += climb
         i = edge.i + round_down(dither + distance * step.x)
         j = edge.j + round_down(dither + distance * step.y)
-        pocket = way_on(stack_at(&body.footprint, i, j), pocket, level)
+        pocket = next_pocket(stack_at(&body.footprint, i, j), pocket, level)
     return amount
 
 
-cdef inline Pocket* way_on(Stack stack, const Pocket* previous, int64_t level) noexcept nogil:
+cdef inline Pocket* next_pocket(Stack stack, const Pocket* previous, int64_t level) noexcept nogil:
     cdef Pocket* pocket = stack.first
     while pocket != stack.end and pocket.top < level:
         if gaps_meet(previous, pocket):

@@ -4,17 +4,12 @@ Each of the three coordinates is kept, but for a shift, until the body's turning
 So noise in the pose neither flips a wall back and forth over a cell's border nor resamples the load.
 """
 
+from ..base.constants cimport HEIGHT_SLACK, LEVEL_SLACK, MOST_SKEW_ON_SITE
 from ..base.geometry cimport (
-    Frame, Vec, absolute, dot, length, minus, plus, rotate, round_nearest, transform, transposed
+    Frame, Vec, absolute, dot, length, minus, plus, rotate, round_nearest, transform, transposed,
 )
 from ..base.relief cimport QUANTA
 from ..data.body cimport SHIFTED, SKEWED, TURNED
-
-# In cells, at the corners of the body's box.
-cdef double LEVEL_SLACK = 0.4  # with the half cell that a shift may leave, still under a stride
-cdef double HEIGHT_SLACK = 1.0 / 64
-
-cdef double MOST_SKEW = 0.05  # radians, for a body so small or thin that its corners show little
 
 
 cdef void snap(Body* body) noexcept nogil:
@@ -33,7 +28,7 @@ cdef void snap(Body* body) noexcept nogil:
 cdef bint follow(Body* body, Vec* row, double* move, Vec true_row, double slack, double steps) noexcept nogil:
     """Keep the row and round the move to `steps` in a cell, or else take the true row. Return which."""
     cdef Vec error = absolute(minus(true_row, row[0]))
-    if dot(error, body.box.half) > slack or length(error) > MOST_SKEW:
+    if dot(error, body.box.half) > slack or length(error) > MOST_SKEW_ON_SITE:
         row[0] = true_row
         return False
     move[0] = round_nearest(move[0] * steps) / steps

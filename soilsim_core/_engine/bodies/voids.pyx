@@ -1,4 +1,4 @@
-"""Count as steel the gaps that no way leads to from outside, such as the inside of a hollow blade."""
+"""Fill a footprint's closed cavities, such as the inside of a hollow blade, so that they count as steel."""
 
 from libc.stdint cimport int32_t
 

@@ -2,10 +2,12 @@
 
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
+from ..base.assertions cimport ensure
+from ..base.constants cimport TILT_LIMIT
 from ..base.containers cimport vector
 from ..base.geometry cimport Box, Frame, Pose, Vec, length, minus, upward
 from ..base.relief cimport QUANTA, SKY
-from .contacts cimport Features, Touch
+from .contacts cimport Contacts, Features
 from .lattice cimport Lattice, Pocket, depth, link, unlink
 
 
@@ -46,7 +48,7 @@ cdef struct Move:
     Change change
     Frame frame  # where it is placed
     Frame undo  # takes a point of it back to where it was
-    bint is_stowing
+    bint caches_load
 
 
 cdef struct Body:
@@ -60,38 +62,48 @@ cdef struct Body:
 
     Pose pose  # where it truly is
     Frame frame  # the same, on the site's lattice
-    Frame last_frame  # before it last glided
+    Frame last_frame  # before `advance_poses` last moved it
     Path path
     Move move
-    bint is_named, is_involved  # in the call in hand; see involve.pyx
+    bint is_named, is_active  # in the call in hand; see active_set.pyx
     # These stand in for the world's during its sub-steps.
-    uint64_t chance
-    double unswollen
+    uint64_t random_state
+    double swell_remainder
 
     # A grounded body is linked into the site's lattice. Any other has a lattice of its own, which
     # travels and yaws with it, and is linked into the air only while its load settles.
     bint grounded
     Footprint footprint
-    bint is_stowed  # grounded, but with its load in `stowed`; see stow.pyx
-    Footprint stowed
-    uint64_t pact  # shared by bodies that hold one stowed load between them, or 0
-    Frame pact_frame  # where it was when they made it
+    bint is_load_cached  # grounded, but with its load in `cached_load`; see load_cache.pyx
+    Footprint cached_load
+    uint64_t sharing_id  # the same for bodies that hold one cached load between them, or 0
+    Frame sharing_frame  # where it was when they began to
     bint is_jumping  # during a teleport
     bint is_dormant  # put into the ground, which has not made way for it yet; see burial.pyx
     Frame dormant_frame  # where it was put
     uint64_t dormant_revision  # of the site, up to which nothing near it has changed
     int64_t overburden  # the load that it gained when it woke in the ground
-    double leeway  # cells that it may travel in the air before it could touch something
+    double free_travel  # cells that it may travel in the air before it could touch something
     bint unsettled  # in the air, with a load that may not be at rest
     double due  # when to look at it next, in the time of its path
     bint needs_substep  # at that time
     bint is_striding  # and that for having travelled, not just for having sunk
     double deepest[8]  # that each corner of its box has been placed since its last stride
 
-    Touch touch
+    Contacts contacts
     double weight  # of its load, in newtons
     Vec centre_of_load  # in its own frame
     double work  # joules
+
+
+cdef struct Group:
+    # Bodies that go through each stage together. The caller owns the array.
+    Body** bodies
+    size_t count
+
+
+cdef inline Group group_of(vector[Body*]* members) noexcept nogil:
+    return Group(members.data(), members.size())
 
 
 cdef inline Stack stack_at(Footprint* footprint, int i, int j) noexcept nogil:
@@ -99,6 +111,7 @@ cdef inline Stack stack_at(Footprint* footprint, int i, int j) noexcept nogil:
     if row >= <unsigned>footprint.ni or column >= <unsigned>footprint.nj:
         return Stack(NULL, NULL)
     cdef int32_t* start = &footprint.starts[row * footprint.nj + column]
+    ensure(0 <= start[0] <= start[1] <= <int64_t>footprint.pockets.size())
     return Stack(footprint.pockets.data() + start[0], footprint.pockets.data() + start[1])
 
 
@@ -135,8 +148,8 @@ cdef inline void renumber(Body* body, int number) noexcept nogil:
     body.index = number
     for index in range(body.footprint.pockets.size()):
         body.footprint.pockets[index].owner = number
-    for index in range(body.stowed.pockets.size()):
-        body.stowed.pockets[index].owner = number
+    for index in range(body.cached_load.pockets.size()):
+        body.cached_load.pockets[index].owner = number
 
 
 cdef inline Vec point_in(const Pocket* pocket, double height) noexcept nogil:
@@ -153,16 +166,12 @@ cdef inline int64_t soil_in(Footprint* footprint) noexcept nogil:
 
 
 cdef inline Footprint* load_of(Body* body) noexcept nogil:
-    return &body.stowed if body.is_stowed else &body.footprint
+    ensure(body.grounded or not body.is_load_cached)
+    return &body.cached_load if body.is_load_cached else &body.footprint
 
 
 cdef inline int64_t payload(Body* body) noexcept nogil:
     return soil_in(load_of(body))
-
-
-cdef inline double tilt_limit() noexcept nogil:
-    """Radians. A load holds through this much tilt, as real soil holds a little above its repose angle."""
-    return 0.05
 
 
 cdef inline double tilt_since(const Footprint* footprint, const Frame* frame) noexcept nogil:
@@ -171,4 +180,4 @@ cdef inline double tilt_since(const Footprint* footprint, const Frame* frame) no
 
 cdef inline bint has_tilted(Body* body) noexcept nogil:
     """Since its load came to rest. The schedule aims at the limit, and may fall just short."""
-    return tilt_since(load_of(body), &body.frame) > 0.99 * tilt_limit()
+    return tilt_since(load_of(body), &body.frame) > 0.99 * TILT_LIMIT

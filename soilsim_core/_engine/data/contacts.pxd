@@ -1,4 +1,4 @@
-# Where a body meets the soil, and how hard. Lengths are in cells, and forces in newtons.
+# The contacts between a body and the soil. Lengths are in cells, and forces in newtons.
 
 from libc.stdint cimport int32_t, int64_t
 
@@ -61,7 +61,7 @@ cdef struct Strip:
     Contact cut
 
 
-cdef struct Touch:
+cdef struct Contacts:
     # Of a grounded body. A saved file holds `Strip` and `Contact` as they are here.
     Vec heading  # level, and the way that the first side faces; the others follow anticlockwise
     vector[Strip] strips

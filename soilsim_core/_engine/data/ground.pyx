@@ -1,10 +1,9 @@
-"""Questions about the ground, whether or not it has been made into tiles."""
+"""Track which tiles of ground have changed, and find its volume, its highest point and a hole's edge."""
 
+from ..base.assertions cimport ensure
+from ..base.constants cimport WIDEST_SEARCH
 from ..base.relief cimport ABYSS, SKY, Relief, is_on_site, surveyed_level
 from .lattice cimport TILE, TILE_AREA, TILE_BITS, find_tile, ground_at
-
-cdef enum:
-    WIDEST_SEARCH = 32  # cells from a point in a hole to the ground
 
 
 cdef void mark_changed(Lattice* lattice, Tile* tile) noexcept nogil:
@@ -48,6 +47,7 @@ cdef int64_t highest_in_tile(World* world, int tile_i, int tile_j) noexcept nogi
     cdef Relief* relief = &world.site.relief
     cdef Tile* tile = find_tile(&world.site, tile_i, tile_j)
     cdef int row = (relief.nj + TILE - 1) >> TILE_BITS, entry = tile_i * row + tile_j, i, j
+    ensure(is_on_site(relief, tile_i * TILE, tile_j * TILE))
     if tile != NULL:
         sum_up(tile)
         return tile.highest

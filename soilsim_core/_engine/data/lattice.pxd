@@ -2,6 +2,7 @@
 
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint64_t
 
+from ..base.assertions cimport ensure
 from ..base.containers cimport stable_vector, vector
 from ..base.relief cimport SKY, Relief, surveyed_level
 
@@ -30,7 +31,12 @@ cdef enum:
     # Owners of a pocket, besides the bodies, which count from 0.
     GROUND = -1
     VOID = -2  # beyond the site: a wall to the terrain, and an endless drop to soil on a body
-    HOLE = -3  # missing from the survey: a wall to all soil
+    HOLE = -3  # missing from the survey: a wall to all soil. Its level, like the void's, is ABYSS
+
+    # Bits of `Pocket.flags`.
+    RAISED = 1  # it is on `scratch.raised`, for `relax`
+    LOWERED = 2  # and on `scratch.lowered`
+    WAS_UNDER_STEEL = 4  # see `was_under_steel`
 
 
 cdef struct Pocket:
@@ -46,11 +52,11 @@ cdef struct Pocket:
     int32_t i, j
     int32_t face  # the triangle that makes `top`
     int16_t owner
-    uint8_t awake  # a bit for each work list of `relax` that it is on
-    flag marked  # for a stage's own use; it leaves none set
+    uint8_t flags
+    flag marked  # visited by the search in hand, which clears it before it returns
 
 
-cdef struct Memory:
+cdef struct History:
     # What a column of ground has been through.
     int32_t most_bank  # no bank stands above this: the least that its surface, or cuts near it, have allowed
     int32_t rebound  # the surface before steel pressed it down, or ABYSS
@@ -58,7 +64,7 @@ cdef struct Memory:
 
 cdef struct Tile:
     Pocket ground[TILE_AREA]
-    Memory memories[TILE_AREA]
+    History histories[TILE_AREA]
     # Each column's highest pocket. The rim repeats the neighbouring tiles', so that every neighbour is at
     # a fixed offset. Where such a tile is not made yet, it holds `Lattice.unmade`.
     Pocket* tops[RIMMED_AREA]
@@ -128,15 +134,17 @@ cdef inline Pocket* top_at(Lattice* lattice, int i, int j) noexcept nogil:
 
 
 cdef inline Tile* tile_of(Pocket* ground) noexcept nogil:
+    ensure(ground.owner <= GROUND)  # a body's pockets are in no tile
     return <Tile*>(ground - index_in_tile(ground.i, ground.j))
 
 
-cdef inline Memory* memory_of(Pocket* ground) noexcept nogil:
-    return &tile_of(ground).memories[index_in_tile(ground.i, ground.j)]
+cdef inline History* history_of(Pocket* ground) noexcept nogil:
+    return &tile_of(ground).histories[index_in_tile(ground.i, ground.j)]
 
 
 cdef inline Pocket* peek_beside(const Pocket* pocket, int direction) noexcept nogil:
     """The neighbouring column's highest pocket, or `Lattice.unmade`."""
+    ensure(0 <= direction < 8)
     return pocket.column[STEP_IN_TOPS[direction]]
 
 
@@ -167,6 +175,14 @@ cdef inline bint is_overfull(const Pocket* pocket) noexcept nogil:
     return room(pocket) < 0 and pocket.ceiling != SKY
 
 
+cdef inline bint was_under_steel(const Pocket* pocket) noexcept nogil:
+    """Was the moving steel close over its soil before this sub-step? If so it is pressed, and not cut.
+
+    `unlink_moving` sets it for `scoop`, `cut_down` and `displace_terrain`, and `forget_pressed` clears it.
+    """
+    return pocket.flags & WAS_UNDER_STEEL
+
+
 cdef inline bint gaps_meet(const Pocket* a, const Pocket* b) noexcept nogil:
     """Is there a way past the steel between two neighbours?"""
     return a.ceiling > b.top and b.ceiling > a.top
@@ -176,6 +192,7 @@ cdef inline void restack(Lattice* lattice, Pocket* top) noexcept nogil:
     """After a column has changed. Where two bodies' steel overlaps, the lower pocket has no room."""
     cdef Pocket* pocket = top.below
     cdef int32_t ceiling = top.bottom
+    ensure(top.column[0] == top)
     top.ceiling = SKY
     while pocket != NULL:
         pocket.ceiling = ceiling if ceiling > pocket.top else pocket.floor
@@ -187,9 +204,12 @@ cdef inline void restack(Lattice* lattice, Pocket* top) noexcept nogil:
 
 cdef inline void link(Lattice* lattice, Pocket* pocket) noexcept nogil:
     cdef Pocket** above = ground_at(lattice, pocket.i, pocket.j).column
+    ensure(pocket.owner >= 0)
+    ensure(pocket.bottom <= pocket.top)
     pocket.column = above
     while above[0].top > pocket.top or (above[0].top == pocket.top and above[0].owner > pocket.owner):
         above = &above[0].below
+    ensure(above[0] != pocket)  # not linked twice
     pocket.below = above[0]
     above[0] = pocket
     restack(lattice, pocket.column[0])
@@ -198,6 +218,8 @@ cdef inline void link(Lattice* lattice, Pocket* pocket) noexcept nogil:
 cdef inline void unlink(Lattice* lattice, Pocket* pocket) noexcept nogil:
     cdef Pocket** above = pocket.column
     while above[0] != pocket:
+        ensure(above[0].below != NULL)  # it is linked
         above = &above[0].below
+    ensure(not pocket.flags)  # no work list still points to it
     above[0] = pocket.below
     restack(lattice, pocket.column[0])

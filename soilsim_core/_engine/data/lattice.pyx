@@ -1,4 +1,4 @@
-"""Making tiles."""
+"""Make tiles of columns from the survey as they are needed, and join them to their neighbours."""
 
 from ..base.relief cimport ABYSS, is_on_site
 
@@ -11,12 +11,13 @@ cdef Tile* make_tile(Lattice* lattice, int tile_i, int tile_j) noexcept nogil:
     cdef Pocket* ground
     cdef int index
 
+    ensure(find_tile(lattice, tile_i, tile_j) == NULL)
     lattice.tiles.emplace_back()
     tile = &lattice.tiles.back()
     for index in range(TILE_AREA):
         ground = &tile.ground[index]
         lay_ground(lattice, ground, tile_i * TILE + index // TILE, tile_j * TILE + index % TILE)
-        tile.memories[index] = Memory(ground.surface, ABYSS)
+        tile.histories[index] = History(ground.surface, ABYSS)
         lattice.has_bank |= ground.floor != ABYSS
         ground.column = entry_in(tile, ground.i, ground.j)
         ground.column[0] = ground
@@ -59,6 +60,7 @@ cdef inline bint is_gentle(Lattice* lattice, const Pocket* ground) noexcept nogi
 
 cdef inline Pocket** entry_in(Tile* tile, int i, int j) noexcept nogil:
     """For a column in the tile or on its rim."""
+    ensure(-1 <= i - tile.ground[0].i <= TILE and -1 <= j - tile.ground[0].j <= TILE)
     return &tile.tops[(i - tile.ground[0].i + 1) * RIMMED + (j - tile.ground[0].j + 1)]
 
 

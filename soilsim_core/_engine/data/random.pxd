@@ -1,7 +1,8 @@
-# SplitMix64. The caller owns the state, so one seed gives one result.
+# Random numbers, by SplitMix64. The caller owns the state, so one seed gives one result.
 
 from libc.stdint cimport uint64_t
 
+from ..base.assertions cimport ensure
 from ..base.containers cimport swap
 from .lattice cimport Pocket
 
@@ -21,6 +22,7 @@ cdef inline uint64_t draw(uint64_t* state) noexcept nogil:
 
 
 cdef inline int draw_below(uint64_t* state, int limit) noexcept nogil:
+    ensure(limit > 0)
     return <int>(((draw(state) >> 32) * <uint64_t>limit) >> 32)
 
 

@@ -2,17 +2,13 @@
 
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
+from ..base.assertions cimport ensure
 from ..base.containers cimport vector
 from ..base.geometry cimport Vec
 from ..base.material cimport Material
 from .body cimport NONE, Body, Footprint
 from .contacts cimport Contact
-from .lattice cimport VOID, Lattice, Pocket, is_overfull
-
-
-cdef enum:
-    RAISED = 1
-    LOWERED = 2
+from .lattice cimport LOWERED, RAISED, VOID, Lattice, Pocket, is_overfull
 
 
 cdef struct Parcel:
@@ -35,6 +31,7 @@ cdef struct Visit:
 
 
 cdef struct Pressed:
+    # A pocket that has WAS_UNDER_STEEL set.
     Pocket* pocket
     bint was_full
 
@@ -63,7 +60,7 @@ cdef struct Scratch:
     vector[int32_t] lowest_spans
     vector[double] row_bottoms, row_tops
     vector[Pocket*] gaps
-    vector[Body*] team  # the bodies that move in the sub-step in hand
+    vector[Body*] members  # storage for a `Group`
     Footprint footprint
     vector[Parcel] strays  # carried past the body's edge
     vector[Parcel] spills  # dropped where there is no ground, or swollen where there is no room
@@ -84,19 +81,19 @@ cdef struct World:
     Lattice site
     Lattice air
     vector[Body] bodies
-    uint64_t chance
+    uint64_t random_state
     double time  # from 0 to 1 along the bodies' paths
 
     # In cell areas times quanta.
     int64_t poured, left
     int64_t loosened, swollen  # the bank that has come loose, and the room that this has added
-    double unswollen  # the part of a quantum that rounding has held back from `swollen`
+    double swell_remainder  # the part of a quantum that rounding has held back from `swollen`
     int64_t summit  # the ground has never been higher
 
     # Caches.
     int64_t gain  # of the ground, up to `gain_revision`
     uint64_t gain_revision
-    uint64_t felt_revision  # of the site, when the bodies' contacts were found
+    uint64_t contacts_revision  # of the site, when the bodies' contacts were found
     vector[int32_t] peaks  # each tile's highest surveyed level, or SKY until it is asked for
     Scratch scratch
 
@@ -106,17 +103,25 @@ cdef inline bint is_moving(World* world, const Pocket* pocket) noexcept nogil:
     return pocket.owner >= 0 and world.bodies[pocket.owner].move.change != NONE
 
 
+cdef inline bint is_work_done(Scratch* scratch) noexcept nogil:
+    """Is no soil between pockets, and no pocket waiting for a stage?"""
+    return (
+        scratch.strays.empty() and scratch.spills.empty() and scratch.pressed.empty()
+        and scratch.overfull.empty() and scratch.raised.empty() and scratch.lowered.empty()
+    )
+
+
 cdef inline void wake_raised(World* world, Pocket* pocket) noexcept nogil:
     """Have `relax` see whether soil slides out of a pocket."""
-    if not pocket.awake & RAISED:
-        pocket.awake |= RAISED
+    if not pocket.flags & RAISED:
+        pocket.flags |= RAISED
         world.scratch.raised.push_back(pocket)
 
 
 cdef inline void wake_lowered(World* world, Pocket* pocket) noexcept nogil:
     """Have `relax` see whether soil slides into a pocket."""
-    if not pocket.awake & LOWERED:
-        pocket.awake |= LOWERED
+    if not pocket.flags & LOWERED:
+        pocket.flags |= LOWERED
         world.scratch.lowered.push_back(pocket)
 
 
@@ -126,6 +131,7 @@ cdef inline void wake(World* world, Pocket* pocket) noexcept nogil:
 
 
 cdef inline void give(World* world, Pocket* pocket, int64_t amount) noexcept nogil:
+    ensure(amount >= 0)
     if pocket.owner <= VOID:
         world.scratch.spills.push_back(Parcel(Vec(pocket.i + 0.5, pocket.j + 0.5, 0), amount))
         return

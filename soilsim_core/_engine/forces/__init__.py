@@ -1,1 +1,1 @@
-"""What the soil does to the bodies. Nothing here moves soil."""
+"""Compute the force and torque of the soil on each body. Nothing here moves soil."""

@@ -6,46 +6,42 @@ less. An edge, which has no area in a mesh, presses straight down.
 
 from libc.math cimport INFINITY, fabs
 
+from ..base.assertions cimport ensure
+from ..base.constants cimport (
+    CONFINING_REACH, COS_30, COS_60, DEPTH_OVER_LEAST_HELD, LEAST_COVER, LEVEL_FACE, NEAR_PAD,
+    PLATE_THICKNESS, SHOVING_SLOPE, TOUCHING_GAP,
+)
 from ..base.containers cimport vector
 from ..base.geometry cimport (
     Vec, dot, length, level_length, plus, rotate, round_nearest, times, transform, upward,
 )
 from ..base.material cimport Strength
 from ..base.relief cimport QUANTA
-from ..bodies.sides cimport crosses_steel
+from ..bodies.mesh_queries cimport crosses_steel
 from ..data.contacts cimport INNER, OUTER, STRIPS, UNKNOWN, Contact, Pad, Strip
-from ..data.lattice cimport GROUND, Pocket, memory_of
+from ..data.lattice cimport GROUND, Pocket, history_of
 from ..data.world cimport Footing
 from ..soil.bank cimport bank_top
-from .probe cimport Sounding, as_placed, soil_at, sound
+from .probe cimport Probe, as_placed, probe_soil, soil_at
 from .spring cimport release, set_limits
-
-cdef double NEAR = 1  # cells: steel may sink this far before it is looked at again
-cdef double TOUCHING = 1.0 / 32  # cells
-cdef double HIDING = 2  # cells: steel this close in front of a pad is the other face of a plate
-# A face takes over from the edge behind it between 60° and 30°, as in edges.pyx.
-cdef double COS_60 = 0.5
-cdef double COS_30 = 0.866
-cdef double SHOVING_SLOPE = 0.3  # a face that is this steep shoves loose soil aside, if nothing holds it
-cdef double LEVEL = 1e-3  # radians
-cdef Vec DOWN = Vec(0, 0, -1)
 
 
 cdef void find_presses(World* world, Body* body) noexcept nogil:
     """After `find_edges`."""
     cdef vector[Footing]* footings = &world.scratch.footings
-    cdef Contact* presses = body.touch.presses.data()
-    cdef double level = level_around(body), breadth = 0
+    cdef Contact* presses = body.contacts.presses.data()
+    cdef double level = level_around(body), breadth = 0, own_breadth
     cdef Footing* footing
     cdef Strip* strip
     cdef size_t index, edges
 
+    ensure(body.contacts.presses.size() == STRIPS + body.features.pads.size())
     footings.clear()
-    for index in range(body.touch.strips.size()):
-        strip = &body.touch.strips[index]
+    for index in range(body.contacts.strips.size()):
+        strip = &body.contacts.strips[index]
         presses[index].point = strip.edge
         # Opposite sides find the same edge.
-        find_footing(world, body, &presses[index], DOWN, strip.width * world.material.thinnest / 2)
+        find_footing(world, body, &presses[index], Vec(0, 0, -1), strip.width * world.material.thinnest / 2)
     edges = footings.size()
     for index in range(body.features.pads.size()):
         find_pad_footing(world, body, &body.features.pads[index], &presses[STRIPS + index])
@@ -54,16 +50,17 @@ cdef void find_presses(World* world, Body* body) noexcept nogil:
         breadth += footings[0][index].area / body.length
     for index in range(footings.size()):
         footing = &footings[0][index]
-        bear(world, body, footing, level, max(0 if index < edges else breadth, world.material.thinnest))
+        own_breadth = max(0 if index < edges else breadth, world.material.thinnest)
+        set_bearing(world, body, footing, level, own_breadth)
     list_pressing(body)
 
 
 cdef void list_pressing(Body* body) noexcept nogil:
     cdef size_t index
-    body.touch.pressing.clear()
-    for index in range(body.touch.presses.size()):
-        if body.touch.presses[index].limit:
-            body.touch.pressing.push_back(index)
+    body.contacts.pressing.clear()
+    for index in range(body.contacts.presses.size()):
+        if body.contacts.presses[index].limit:
+            body.contacts.pressing.push_back(index)
 
 
 cdef inline double level_around(Body* body) noexcept nogil:
@@ -71,7 +68,7 @@ cdef inline double level_around(Body* body) noexcept nogil:
     cdef Strip* strip
     cdef int index
     for index in range(STRIPS):
-        strip = &body.touch.strips[index]
+        strip = &body.contacts.strips[index]
         total += strip.width * strip.level
         width += strip.width
     return total / width if width else -INFINITY
@@ -84,11 +81,12 @@ cdef inline void find_pad_footing(World* world, Body* body, Pad* pad, Contact* p
     if area <= 0 or pad.sides[side] == INNER:
         release(press)
         return
-    cdef Vec normal = times(pad.normal, -1 if side else 1)
+    cdef Vec normal = times(pad.normal, -1 if side else 1), outside
     press.point = pad.point
     if find_footing(world, body, press, rotate(&body.frame, normal), area) and pad.sides[side] == UNKNOWN:
         pad.sides[side] = OUTER
-        if crosses_steel(body, plus(pad.point, times(normal, 1e-3)), plus(pad.point, times(normal, HIDING))):
+        outside = plus(pad.point, times(normal, 1e-3))
+        if crosses_steel(body, outside, plus(pad.point, times(normal, PLATE_THICKNESS))):
             pad.sides[side] = INNER
             world.scratch.footings.pop_back()
             release(press)
@@ -104,15 +102,15 @@ cdef inline bint find_footing(
     if area and soil != NULL and soil.owner >= GROUND:
         height = as_placed(body, press.point).z
         hang = max(placed.z - soil.ceiling / <double>QUANTA, 0)
-        gap = height - hang - felt_level(world, soil)
-        if gap < NEAR and is_within_slope(normal, hang - 1):
+        gap = height - hang - rebound_level(world, soil)
+        if gap < NEAR_PAD and is_within_slope(normal, hang - 1):
             world.scratch.footings.push_back(Footing(press, soil, normal, area, height, gap))
             return True
     release(press)
     return False
 
 
-cdef inline void bear(
+cdef inline void set_bearing(
     World* world, Body* body, const Footing* footing, double level, double breadth
 ) noexcept nogil:
     cdef Contact* press = footing.press
@@ -120,7 +118,7 @@ cdef inline void bear(
     cdef double bank = in_bank * terzaghi(&world.material.bank, depth, breadth)
     cdef double loose = (1 - in_bank) * terzaghi(&world.material.loose, depth, breadth)
     cdef Vec steel = footing.normal, soil = steel
-    if level_length(steel) > LEVEL:
+    if level_length(steel) > LEVEL_FACE:
         if loose:
             loose *= confinement(world, body, footing, depth, breadth)
         soil = soil_normal(world, body, footing, bank / (bank + loose) if bank else 0)
@@ -128,30 +126,30 @@ cdef inline void bear(
     set_limits(&world.material, press, footing.area * (bank + loose), 0)
     cdef bint is_on_soil = press.normal.z < press.wall.z
     press.wall, press.owner, press.lead = steel, footing.soil.owner, 0
-    if press.squeeze <= 0 or not is_within_slope(soil, footing.gap - TOUCHING):
+    if press.squeeze <= 0 or not is_within_slope(soil, footing.gap - TOUCHING_GAP):
         press.squeeze = min(footing.gap * soil.z, 0)
         press.lead, is_on_soil = min(footing.gap * steel.z, 0) - press.squeeze, True
     press.normal, press.spare = (soil if is_on_soil else steel), (steel if is_on_soil else soil)
 
 
-cdef inline Sounding sound_ahead(
+cdef inline Probe probe_ahead(
     World* world, Body* body, const Footing* footing, Vec way
 ) noexcept nogil:
     """From the middle of its column, at the lowest steel there."""
     cdef const Pocket* soil = footing.soil
     cdef double underside = soil.surface / <double>QUANTA + max(footing.gap, 0)
-    return sound(world, body, plus(Vec(soil.i + 0.5, soil.j + 0.5, underside), way))
+    return probe_soil(world, body, plus(Vec(soil.i + 0.5, soil.j + 0.5, underside), way))
 
 
 cdef inline Vec soil_normal(World* world, Body* body, const Footing* footing, double in_bank) noexcept nogil:
     """It leans as the steel's does, as far as the soil that bears the steel rises to meet it."""
     cdef Vec steel = footing.normal, ahead = times(Vec(steel.x, steel.y, 0), 1 / level_length(steel))
     cdef Vec step = Vec(round_nearest(ahead.x), round_nearest(ahead.y), 0)
-    cdef Sounding beside = sound_ahead(world, body, footing, step)
+    cdef Probe beside = probe_ahead(world, body, footing, step)
     cdef double most = dot(step, steel) / -steel.z
     cdef double rise = in_bank * min(max(beside.bank, 0), most)
     rise += (1 - in_bank) * min(max(beside.surface, 0), most)
-    cdef Vec normal = plus(times(ahead, rise / dot(step, ahead)), DOWN)
+    cdef Vec normal = plus(times(ahead, rise / dot(step, ahead)), Vec(0, 0, -1))
     return times(normal, 1 / length(normal))
 
 
@@ -160,9 +158,9 @@ cdef inline double confinement(
 ) noexcept nogil:
     """The share of its capacity that loose soil keeps under a sloping face. A small heap keeps little."""
     cdef Vec steel = footing.normal
-    cdef Vec way = times(Vec(steel.x, steel.y, 0), 2 * (depth + 1) / level_length(steel))
-    cdef double beyond = min(max(sound_ahead(world, body, footing, way).surface, depth / 10), depth)
-    cdef double held = terzaghi(&world.material.loose, beyond, 0)
+    cdef Vec way = times(Vec(steel.x, steel.y, 0), CONFINING_REACH * (depth + 1) / level_length(steel))
+    cdef double beyond = max(probe_ahead(world, body, footing, way).surface, depth / DEPTH_OVER_LEAST_HELD)
+    cdef double held = terzaghi(&world.material.loose, min(beyond, depth), 0)
     held /= terzaghi(&world.material.loose, depth, breadth)
     return max(held, 1 - level_length(steel) / SHOVING_SLOPE)
 
@@ -172,19 +170,20 @@ cdef inline bint is_within_slope(Vec normal, double height) noexcept nogil:
     return height * -normal.z <= fabs(normal.x) + fabs(normal.y)
 
 
-cdef inline double felt_level(World* world, Pocket* soil) noexcept nogil:
+cdef inline double rebound_level(World* world, Pocket* soil) noexcept nogil:
     """Ground that has been pressed is felt from where it would spring back to, so tapping costs in full."""
     cdef double surface = soil.surface / <double>QUANTA
     if soil.owner != GROUND:
         return surface
-    return min(max(memory_of(soil).rebound / <double>QUANTA, surface), surface + world.material.give)
+    return min(max(history_of(soil).rebound / <double>QUANTA, surface), surface + world.material.give)
 
 
 cdef inline double bank_share(World* world, Pocket* soil, double breadth) noexcept nogil:
     """The bank counts for less under a deep cover of loose soil."""
     if soil.owner != GROUND:
         return 0
-    return max(1 - (soil.surface - bank_top(soil)) / (QUANTA * max(breadth, 5 * world.material.give)), 0)
+    cdef double hiding_depth = QUANTA * max(breadth, LEAST_COVER * world.material.give)
+    return max(1 - (soil.surface - bank_top(soil)) / hiding_depth, 0)
 
 
 cdef inline double terzaghi(const Strength* soil, double depth, double breadth) noexcept nogil:

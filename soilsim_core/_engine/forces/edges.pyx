@@ -7,20 +7,14 @@ then stands for its lanes, and is as wide as the soil that they meet.
 
 from libc.math cimport INFINITY, ceil, fabs
 
+from ..base.constants cimport (
+    AT_REST, DEPTH_TIE, FILM, FULL_LANE, NEAR_EDGE, PROBE_REACH, TAN_15, UPRIGHT, WIDEST_LANE,
+)
 from ..base.geometry cimport Frame, Vec, between, dot, length, minus, plus, rotate, times, transposed
 from ..base.relief cimport QUANTA
 from ..data.contacts cimport STRIPS_A_SIDE, Contact, Edge, Strip
-from .probe cimport Sounding, as_placed, reach, sound
+from .probe cimport Probe, as_placed, probe_soil
 from .spring cimport aim, release, set_limits
-
-cdef double AT_REST = 0.5  # the share of its weight with which soil presses sideways
-cdef double FILM = 1e-3  # cells: the depth of a cut that has backed off out of reach of its face
-cdef double NEAR = 1.5  # cells above the soil: an edge may sink this far before it is looked at again
-cdef double WIDEST_LANE = 1.3  # cells
-cdef double TIE = 0.25  # cells: depths this close are as good as equal
-cdef double ALIKE = 0.7  # a lane with this share of the depth of its strip's deepest counts in full
-cdef double TAN_15 = 0.268
-cdef double UPRIGHT = 0.8  # the sine of an axis that is too steep to give a heading
 
 cdef enum:
     MOST_LANES = 16  # in a strip
@@ -29,7 +23,7 @@ cdef enum:
 cdef struct Candidate:
     # The best edge in a lane so far.
     Vec point
-    Sounding ahead
+    Probe ahead
     double height, sharpness, score, width
     double low, high  # the part of the lane that edges near the soil cover
 
@@ -45,7 +39,7 @@ cdef void find_edges(World* world, Body* body) noexcept nogil:
     cdef Side sides[4]
     cdef Frame view = square_view(body)
     cdef Vec* corners = lay_out_sides(world, body, &view, sides)
-    cdef double highest = world.summit / <double>QUANTA + NEAR - body.frame.origin.z
+    cdef double highest = world.summit / <double>QUANTA + NEAR_EDGE - body.frame.origin.z
     cdef Side* side
     cdef Candidate* lanes
     cdef Edge* edge
@@ -62,17 +56,17 @@ cdef void find_edges(World* world, Body* body) noexcept nogil:
         for turn in range(4):
             sharpness = min(exposure(turned(wings[0], turn)), exposure(turned(wings[1], turn)))
             if sharpness > 0:
-                offer(world, body, &sides[turn], edge, sharpness, corners, turn)
-    for index in range(body.touch.strips.size()):
+                offer_edge(world, body, &sides[turn], edge, sharpness, corners, turn)
+    for index in range(body.contacts.strips.size()):
         side = &sides[index // STRIPS_A_SIDE]
         lanes = &side.candidates[index % STRIPS_A_SIDE * side.lanes]
-        take(world, body, &body.touch.strips[index], side, merged(lanes, side.lanes))
+        assign_strip(world, body, &body.contacts.strips[index], side, merged(lanes, side.lanes))
 
 
 cdef Frame square_view(Body* body) noexcept nogil:
     """Turn the heading to the nearest that is square to the body. Return the rotation into its axes."""
     cdef Vec axis = rotate(&body.frame, body.features.axes[0])
-    cdef Vec before = body.touch.heading, heading
+    cdef Vec before = body.contacts.heading, heading
     cdef Frame rows = transposed(&body.frame), view = rows
     if fabs(axis.z) > UPRIGHT:
         axis = rotate(&body.frame, body.features.axes[1])
@@ -81,7 +75,7 @@ cdef Frame square_view(Body* body) noexcept nogil:
         if dot(heading, before) >= 0.7 * length(before):
             break
         heading = Vec(-heading.y, heading.x, 0)
-    body.touch.heading = heading
+    body.contacts.heading = heading
     view.x = plus(times(rows.x, heading.x), times(rows.y, heading.y))
     view.y = minus(times(rows.y, heading.x), times(rows.x, heading.y))
     return transposed(&view)
@@ -90,7 +84,7 @@ cdef Frame square_view(Body* body) noexcept nogil:
 cdef Vec* lay_out_sides(World* world, Body* body, const Frame* view, Side* sides) noexcept nogil:
     """Return the vertices as the first side sees them: x is ahead, and y across."""
     cdef Vec point, low = Vec(INFINITY, INFINITY, 0), high = Vec(-INFINITY, -INFINITY, 0)
-    cdef Vec outwards = body.touch.heading
+    cdef Vec outwards = body.contacts.heading
     cdef double start, end, width
     cdef size_t index
     cdef Side* side
@@ -134,7 +128,7 @@ cdef inline double exposure(Vec wing) noexcept nogil:
     return min(0.5 + (wing.z - wing.x) / size / (2 * TAN_15), 1)
 
 
-cdef inline void offer(
+cdef inline void offer_edge(
     World* world, Body* body, Side* side, const Edge* edge, double sharpness, const Vec* corners, int turn
 ) noexcept nogil:
     """To each lane that the edge crosses. One that is seen end on is as wide as the thinnest steel."""
@@ -142,7 +136,7 @@ cdef inline void offer(
     cdef Vec a = turned(corners[edge.ends[0]], turn), b = turned(corners[edge.ends[1]], turn)
     cdef double low, high, score, thinnest = world.material.thinnest
     cdef Candidate* best
-    cdef Sounding ahead
+    cdef Probe ahead
     cdef int lane
     if a.y > b.y:
         start, end, a, b = end, start, b, a
@@ -155,13 +149,14 @@ cdef inline void offer(
         high = min(b.y, side.low + (lane + 1) * side.spacing)
         point = between(start, end, ((low + high) / 2 - a.y) / (b.y - a.y))
         placed = as_placed(body, point)
-        ahead = sound(world, body, plus(placed, times(side.outwards, reach())))
-        if high - low < 1e-6 or (ahead.surface < -NEAR and not ahead.is_lidded):  # as a lip is by a tooth
+        ahead = probe_soil(world, body, plus(placed, times(side.outwards, PROBE_REACH)))
+        # Soil may be low only because steel caps it, as a tooth does ahead of a lip.
+        if high - low < 1e-6 or (ahead.surface < -NEAR_EDGE and not ahead.is_capped):
             continue
         best = &side.candidates[lane]
         best.low, best.high = min(best.low, low), max(best.high, high)
         # Of two that are as deep, the wider stands for the lane.
-        score = min(ahead.surface, ahead.surface * sharpness) + (high - low) / side.spacing * TIE
+        score = min(ahead.surface, ahead.surface * sharpness) + (high - low) / side.spacing * DEPTH_TIE
         if score > best.score:
             best.point, best.ahead, best.sharpness, best.score = point, ahead, sharpness, score
             best.height = placed.z
@@ -178,9 +173,9 @@ cdef inline const Candidate* merged(Candidate* lanes, int count) noexcept nogil:
     cdef int lane, found = 0
     for lane in range(count):
         deepest = max(deepest, lanes[lane].score)
-    if deepest <= -NEAR:
+    if deepest <= -NEAR_EDGE:
         return lanes
-    cdef double enough = min(ALIKE * deepest, deepest - TIE)
+    cdef double enough = min(FULL_LANE * deepest, deepest - DEPTH_TIE)
     for lane in range(count):
         if lanes[lane].score >= enough:
             deep[found], share = &lanes[lane], 1
@@ -200,24 +195,24 @@ cdef inline Candidate* lowest_of(Candidate** lanes, int count) noexcept nogil:
     cdef Candidate* chosen = lanes[count // 2]
     cdef int lane
     for lane in range(count):
-        if lanes[lane].height < chosen.height - TIE:
+        if lanes[lane].height < chosen.height - DEPTH_TIE:
             chosen = lanes[lane]
     return chosen
 
 
-cdef inline void take(
+cdef inline void assign_strip(
     World* world, Body* body, Strip* strip, const Side* side, const Candidate* best
 ) noexcept nogil:
     """A cut that is squeezed keeps its limit until its wedge is measured again."""
     cdef Contact* cut = &strip.cut
     cdef Vec lever = minus(cut.point, strip.edge) if strip.depth > 0 else Vec(0, 0, 0), edge
     strip.width = strip.depth = strip.is_measured = 0
-    if best.score > -NEAR:
+    if best.score > -NEAR_EDGE:
         edge = as_placed(body, best.point)
         strip.edge, strip.width = best.point, best.width
         strip.depth, strip.level = best.ahead.surface, best.ahead.surface + edge.z
     if cut.squeeze < 0 and strip.width:
-        if not stands_at(world, body, plus(edge, times(side.outwards, reach() - cut.squeeze))):
+        if not stands_at(world, body, plus(edge, times(side.outwards, PROBE_REACH - cut.squeeze))):
             cut.squeeze = 0  # soil has slid into the gap
         elif strip.depth <= 0:
             strip.depth = FILM
@@ -234,4 +229,4 @@ cdef inline void take(
 
 
 cdef inline bint stands_at(World* world, Body* body, Vec point) noexcept nogil:
-    return 0 < sound(world, body, point).bank * QUANTA < world.material.critical_height
+    return 0 < probe_soil(world, body, point).bank * QUANTA < world.material.critical_height

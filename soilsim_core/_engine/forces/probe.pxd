@@ -1,4 +1,4 @@
-# The soil as a grounded body meets it: the ground, or another body's load. Nothing here makes a tile.
+# Read the height of the soil near a grounded body: the ground, or another's load. This makes no tile.
 
 from ..base.geometry cimport Vec, dot, round_down, transform, upward
 from ..base.relief cimport QUANTA, surveyed_level
@@ -8,15 +8,10 @@ from ..data.world cimport World
 from ..soil.bank cimport bank_top
 
 
-cdef struct Sounding:
+cdef struct Probe:
     double surface, bank  # heights above the point, in cells
     int owner
-    bint is_lidded  # by steel
-
-
-cdef inline double reach() noexcept nogil:
-    """Cells from an edge to where the soil is surely beyond the columns that its steel has cleared."""
-    return 1.5
+    bint is_capped  # steel leaves it no room to rise
 
 
 cdef inline Vec as_placed(Body* body, Vec point) noexcept nogil:
@@ -38,13 +33,13 @@ cdef inline Pocket* soil_at(World* world, Body* body, Vec point) noexcept nogil:
     return pocket
 
 
-cdef inline Sounding sound(World* world, Body* body, Vec point) noexcept nogil:
+cdef inline Probe probe_soil(World* world, Body* body, Vec point) noexcept nogil:
     cdef Pocket* soil = soil_at(world, body, point)
     cdef double height
     if soil == NULL:
         height = surveyed_level(&world.site.relief, round_down(point.x), round_down(point.y))
-        return Sounding(height / QUANTA - point.z, height / QUANTA - point.z, GROUND, False)
+        return Probe(height / QUANTA - point.z, height / QUANTA - point.z, GROUND, False)
     height = soil.surface / <double>QUANTA - point.z
     if soil.owner >= 0:
-        return Sounding(height, min(height, 0), soil.owner, room(soil) <= 0)
-    return Sounding(height, bank_top(soil) / <double>QUANTA - point.z, GROUND, room(soil) <= 0)
+        return Probe(height, min(height, 0), soil.owner, room(soil) <= 0)
+    return Probe(height, bank_top(soil) / <double>QUANTA - point.z, GROUND, room(soil) <= 0)

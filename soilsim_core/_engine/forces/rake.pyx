@@ -1,15 +1,12 @@
-"""The slope of the steel behind a cutting edge, from the columns of its footprint."""
+"""Measure the rake, the slope of the steel behind a cutting edge, from the columns of its footprint."""
 
 from libc.math cimport copysign, fabs
 
+from ..base.constants cimport FLARE, SIDE_PLATE
 from ..base.geometry cimport absolute, dot, minus, plus, rotate, round_down, times, transform, unturn
 from ..base.relief cimport QUANTA
 from ..data.body cimport Face, Stack, stack_at
 from ..data.lattice cimport Pocket
-
-# What a side plate's columns may take up, at each side of a tool.
-cdef double SIDE_PLATE = 2.5  # cells
-cdef double FLARE = 0.125  # of the width
 
 
 cdef Vec face_chord(Body* body, Vec edge, Vec outwards, double depth) noexcept nogil:

@@ -1,10 +1,12 @@
-# A contact is a spring that reaches its limit at `Material.give`, and then slips.
+# Model a contact as a spring with friction, which reaches its limit at `Material.give` and then slips.
 #
 # It pushes along the very line on which it is squeezed, and no change to it adds to its stored energy.
 # So it never gives back more work than it has taken, whatever the path.
 
 from libc.math cimport fabs, sqrt
 
+from ..base.assertions cimport ensure
+from ..base.constants cimport LEAST_SHEDDING
 from ..base.geometry cimport Vec, dot, length, minus, plus, times
 from ..base.material cimport Material
 from ..data.contacts cimport Contact, Strip
@@ -20,6 +22,8 @@ cdef inline void set_limits(
     const Material* material, Contact* contact, double limit, double at_rest
 ) noexcept nogil:
     """The squeeze keeps its energy, so a limit that wavers neither adds any nor lets the steel off."""
+    ensure(limit >= 0)
+    ensure(at_rest >= 0)
     if contact.squeeze > 0:
         contact.squeeze = min(contact.squeeze * sqrt(contact.limit / limit), material.give) if limit else 0
     if limit + at_rest > contact.limit + contact.at_rest:
@@ -80,7 +84,8 @@ cdef inline double press_and_rub(
     contact.squeeze = min(trial, material.give)
     cdef double slide = pull - grip_of(material, contact) * (1 + slip)
     if slide > 0 and trial > 0:
-        contact.squeeze = faded(before, trial - before, slide * max(material.friction, 0.1) / material.give)
+        slide *= max(material.friction, LEAST_SHEDDING)
+        contact.squeeze = faded(before, trial - before, slide / material.give)
         contact.squeeze = min(max(contact.squeeze, 0), material.give)
     cdef double work = spring_work(before, max(contact.squeeze, 0), max(trial, 0))
     return work * contact.limit / material.give + rub(material, contact, along_wall(contact, shear), pull)

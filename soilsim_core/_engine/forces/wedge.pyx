@@ -1,4 +1,4 @@
-"""The force that a strip of edge needs to push up the soil ahead of it.
+"""Compute the force that a strip of edge needs to push up the wedge of soil ahead of it.
 
 This is the earthmoving equation, with the real ground in place of a level one: planes of failure are tried
 from the edge to points ever further ahead, and the weakest counts. A heap weighs on them as a surcharge.
@@ -6,28 +6,16 @@ from the edge to points ever further ahead, and the weakest counts. A heap weigh
 
 from libc.math cimport INFINITY, sqrt
 
-from ..base.geometry cimport Vec, length, plus, round_down, times, unturn
+from ..base.assertions cimport ensure
+from ..base.constants cimport (
+    CENTRE_OF_PRESSURE, FURTHEST_PLANE, LEAST_RAKE_COS, LEAST_RAKE_SIN, MOST_ANGLE_SUM_COS,
+    MOST_ANGLE_SUM_SIN, NEAREST_PLANE, PAST_WEAKEST, PLANE_GROWTH, SET_BACK, WAVER, WAVER_TRAVEL,
+)
+from ..base.geometry cimport Vec, centred_in_cell, length, plus, times, unturn
 from ..base.material cimport Angle, Material, sum_of
-from .probe cimport Sounding, as_placed, sound
+from .probe cimport Probe, as_placed, probe_soil
 from .rake cimport face_chord
 from .spring cimport aim, set_limits
-
-# Cells from the middle of the edge's column to where the wedge starts. A wall is a cell too thick and too
-# wide, so the heap that leans on it is too high: with this, the force hardly depends on the cell size.
-cdef double SET_BACK = 2.4
-
-# The planes come out at these multiples of the depth.
-cdef double NEAREST = 0.6
-cdef double FURTHEST = 12
-cdef double GROWTH = 1.35
-
-# A heap is pushed a cell at a time, and so wavers. Changes this small come in over some travel.
-cdef double WAVER = 0.15  # of the force
-cdef double SETTLING = 0.15  # metres
-
-cdef Angle LEAST_RAKE = Angle(0.9659258, 0.2588190)  # 15°: a flat sheet still has an edge
-# 155°. The equation is singular as rake and both frictions near 180°, where real soil sticks to the tool.
-cdef Angle MOST_SUM = Angle(-0.9063078, 0.4226183)
 
 
 cdef struct Wedge:
@@ -41,16 +29,16 @@ cdef struct Wedge:
 
 cdef void measure_wedge(World* world, Body* body, Strip* strip) noexcept nogil:
     cdef Vec edge = as_placed(body, strip.edge), outwards = strip.cut.wall, chord
-    cdef Vec column = Vec(round_down(edge.x) + 0.5, round_down(edge.y) + 0.5, edge.z)
-    cdef Vec start = plus(column, times(outwards, SET_BACK))
-    cdef Sounding first = sound(world, body, start)
+    cdef Vec start = plus(centred_in_cell(edge), times(outwards, SET_BACK))
+    cdef Probe first = probe_soil(world, body, start)
     cdef double level, lift, limit
     cdef Wedge wedge
+    ensure(strip.depth > 0)
     for _ in range(<int>body.length):
-        if not first.is_lidded:  # soil cannot rise through an overhang
+        if not first.is_capped:  # soil cannot rise through an overhang
             break
         start = plus(start, outwards)
-        first = sound(world, body, start)
+        first = probe_soil(world, body, start)
     strip.is_measured = True
     if first.surface <= 0:
         set_limits(&world.material, &strip.cut, 0, strip.cut.at_rest)
@@ -76,41 +64,42 @@ cdef void measure_wedge(World* world, Body* body, Strip* strip) noexcept nogil:
 
 cdef inline double steadied(World* world, double limit, double last) noexcept nogil:
     cdef double waver = min(max(last - limit, -WAVER * limit), WAVER * limit) if last else 0
-    return limit + waver * SETTLING / (SETTLING + world.cell_size)
+    return limit + waver * WAVER_TRAVEL / (WAVER_TRAVEL + world.cell_size)
 
 
-cdef inline double mean_weight(const Material* material, const Sounding* soil) noexcept nogil:
+cdef inline double mean_weight(const Material* material, const Probe* soil) noexcept nogil:
     cdef double share = max(soil.bank, 0) / soil.surface
     return share * material.bank.weight + (1 - share) * material.loose.weight
 
 
 cdef inline double weakest_plane(
-    World* world, Body* body, Wedge* wedge, Vec start, Vec outwards, Sounding last
+    World* world, Body* body, Wedge* wedge, Vec start, Vec outwards, Probe last
 ) noexcept nogil:
-    cdef double least = INFINITY, force, run = NEAREST * wedge.depth
-    cdef Sounding here
+    cdef double least = INFINITY, force, run = NEAREST_PLANE * wedge.depth
+    cdef Probe here
     wedge.run = wedge.area = wedge.bank_area = 0
-    while run < FURTHEST * wedge.depth:
-        here = sound(world, body, plus(start, times(outwards, run)))
+    while run < FURTHEST_PLANE * wedge.depth:
+        here = probe_soil(world, body, plus(start, times(outwards, run)))
         wedge.area += (run - wedge.run) * (last.surface + max(here.surface, 0)) / 2
         wedge.bank_area += (run - wedge.run) * (max(last.bank, 0) + max(here.bank, 0)) / 2
         wedge.run = run
         force = force_on_plane(&world.material, wedge, &here)
         least = min(least, force)
-        if here.surface <= 0 or force > 1.05 * least:
+        if here.surface <= 0 or force > PAST_WEAKEST * least:
             break
-        last, run = here, run * GROWTH
+        last, run = here, run * PLANE_GROWTH
     return least
 
 
 cdef inline double force_on_plane(
-    const Material* material, const Wedge* wedge, const Sounding* outcrop
+    const Material* material, const Wedge* wedge, const Probe* outcrop
 ) noexcept nogil:
     """Soil that is higher than at the tool is surcharge, so some plane is always flat enough to fail."""
     cdef double run = wedge.run, rise = min(max(outcrop.surface, 0), wedge.depth), under = run * rise / 2
     cdef double in_bank = (
         min(max(outcrop.bank, wedge.bank_area / run) / rise, 1) if rise else wedge.bank_area / wedge.area
     )
+    # The weight of the triangle `under` the plane is left out. Bank fills it up to `in_bank` of its height.
     cdef double weight = (
         wedge.on_tool
         + material.loose.weight * max(wedge.area - under, 0)
@@ -122,8 +111,8 @@ cdef inline double force_on_plane(
         in_bank * material.bank.friction.sin + (1 - in_bank) * material.loose.friction.sin,
     )
     cdef Angle total = sum_of(wedge.push, friction)
-    if total.sin < MOST_SUM.sin and total.cos < 0:
-        total = MOST_SUM
+    if total.sin < MOST_ANGLE_SUM_SIN and total.cos < 0:
+        total = Angle(MOST_ANGLE_SUM_COS, MOST_ANGLE_SUM_SIN)
     cdef double drive = rise * total.cos + run * total.sin
     cdef double hold = weight * (rise * friction.cos + run * friction.sin)
     hold += material.bank.cohesion * in_bank * friction.cos * (run * run + rise * rise)
@@ -132,10 +121,12 @@ cdef inline double force_on_plane(
 
 cdef inline Angle rake_of(Vec chord) noexcept nogil:
     cdef double size = length(chord)
-    return Angle(-chord.x / size, chord.z / size) if chord.z > LEAST_RAKE.sin * size else LEAST_RAKE
+    if chord.z > LEAST_RAKE_SIN * size:
+        return Angle(-chord.x / size, chord.z / size)
+    return Angle(LEAST_RAKE_COS, LEAST_RAKE_SIN)
 
 
 cdef inline Vec centre_of_pressure(Body* body, const Strip* strip, Vec chord) noexcept nogil:
-    """Between a third of the way up, for weight, and half, for cohesion. On a long floor, near the edge."""
-    cdef Vec way = times(plus(times(strip.cut.wall, max(chord.x, -strip.depth)), Vec(0, 0, chord.z)), 0.4)
-    return plus(strip.edge, unturn(&body.frame, way))
+    """Part of the way up the buried face. On a long floor, near the edge."""
+    cdef Vec face = plus(times(strip.cut.wall, max(chord.x, -strip.depth)), Vec(0, 0, chord.z))
+    return plus(strip.edge, unturn(&body.frame, times(face, CENTRE_OF_PRESSURE)))

@@ -1,13 +1,15 @@
-"""What the soil does to the bodies. None of it moves any soil.
+"""Update each body's contacts, and add up the force, torque and work of the soil on it.
 
-After soil has moved, `feel` finds each contact and its limit. Between those times, a body's true motion
-strains the contacts. So the force follows the pose smoothly, though the soil moves a cell at a time.
+After soil has moved, `update_contacts` finds each contact and its limit. Between those times, a body's true
+motion strains them. So the force follows the pose smoothly, though the soil moves a cell at a time.
 """
 
 from libc.stdint cimport int64_t
 
+from ..base.assertions cimport ensure
+from ..base.constants cimport WIDEST_GAP
 from ..base.geometry cimport (
-    Frame, cross, dot, length, minus, motion_between, plus, rotate, times, transform, unrotate, upward
+    Frame, cross, dot, length, minus, motion_between, plus, rotate, times, transform, unrotate, upward,
 )
 from ..base.relief cimport QUANTA
 from ..data.body cimport Footprint, load_of
@@ -18,45 +20,44 @@ from .edges cimport find_edges
 from .spring cimport aim, along_wall, force_from, lesser_advance, release, strain
 from .wedge cimport measure_wedge
 
-cdef double WIDEST_GAP = 2  # cells that a cut remembers having backed off
 
-
-cdef void feel(World* world) noexcept nogil:
+cdef void update_contacts(World* world) noexcept nogil:
     cdef size_t index
-    if world.felt_revision == world.site.revision:
+    if world.contacts_revision == world.site.revision:
         return
-    world.felt_revision = world.site.revision
+    world.contacts_revision = world.site.revision
     for index in range(world.bodies.size()):
-        if world.bodies[index].grounded and world.bodies[index].is_involved:
-            weigh(world, &world.bodies[index])
+        if world.bodies[index].grounded and world.bodies[index].is_active:
+            weigh_load(world, &world.bodies[index])
             find_contacts(world, &world.bodies[index])
 
 
 cdef void find_contacts(World* world, Body* body) noexcept nogil:
     cdef Strip* strip
     cdef int index
+    ensure(body.grounded)
     make_contacts(body)
     find_edges(world, body)
     for index in range(STRIPS):
-        strip = &body.touch.strips[index]
+        strip = &body.contacts.strips[index]
         if strip.cut.squeeze > 0:
             measure_wedge(world, body, strip)
     find_presses(world, body)
 
 
 cdef void make_contacts(Body* body) noexcept nogil:
-    body.touch.strips.resize(STRIPS)
-    body.touch.presses.resize(STRIPS + body.features.pads.size())
+    body.contacts.strips.resize(STRIPS)
+    body.contacts.presses.resize(STRIPS + body.features.pads.size())
 
 
-cdef void lose_touch(Body* body) noexcept nogil:
-    body.touch.heading = Vec(0, 0, 0)
-    body.touch.strips.clear()
-    body.touch.presses.clear()
-    body.touch.pressing.clear()
+cdef void clear_contacts(Body* body) noexcept nogil:
+    body.contacts.heading = Vec(0, 0, 0)
+    body.contacts.strips.clear()
+    body.contacts.presses.clear()
+    body.contacts.pressing.clear()
 
 
-cdef void weigh(World* world, Body* body) noexcept nogil:
+cdef void weigh_load(World* world, Body* body) noexcept nogil:
     cdef Footprint* load = load_of(body)
     cdef int64_t total = 0
     cdef Vec moment = Vec(0, 0, 0), centre
@@ -85,12 +86,12 @@ cdef void work_against_soil(World* world, Body* body) noexcept nogil:
     cdef Strip* strip
     cdef Vec move
     cdef size_t index
-    for index in range(body.touch.strips.size()):
-        strip = &body.touch.strips[index]
+    for index in range(body.contacts.strips.size()):
+        strip = &body.contacts.strips[index]
         if strip.depth > 0:
             work += advance_cut(world, body, strip, move_of(world, body, &motion, &strip.cut))
-    for index in range(body.touch.pressing.size()):
-        press = &body.touch.presses[body.touch.pressing[index]]
+    for index in range(body.contacts.pressing.size()):
+        press = &body.contacts.presses[body.contacts.pressing[index]]
         move = move_of(world, body, &motion, press)
         work += strain(&world.material, press, move, lesser_advance(press, move))
     body.work += work * world.cell_size
@@ -121,11 +122,11 @@ cdef inline double advance_cut(World* world, Body* body, Strip* strip, Vec move)
     if cut.squeeze < 0:  # a gap is only where it was made
         cut.squeeze = min(max(cut.squeeze, -WIDEST_GAP) + length(along_wall(cut, move)), 0)
     if move.z > 0:
-        let_off(strip, strip.level - dot(upward(&body.frame), strip.edge) - body.frame.origin.z)
+        ease_rising_cut(strip, strip.level - dot(upward(&body.frame), strip.edge) - body.frame.origin.z)
     return work
 
 
-cdef inline void let_off(Strip* strip, double left) noexcept nogil:
+cdef inline void ease_rising_cut(Strip* strip, double left) noexcept nogil:
     """A rising edge is out of the soil when it reaches the surface, and not only at its next sub-step."""
     if left <= 0:
         strip.depth = strip.failure = 0
@@ -144,10 +145,10 @@ cdef Wrench wrench_on(World* world, Body* body) noexcept nogil:
     cdef size_t number, index
     for number in range(world.bodies.size()):
         other = &world.bodies[number]
-        for index in range(other.touch.strips.size()):
-            add_contact(world, &wrench, body, other, &other.touch.strips[index].cut)
-        for index in range(other.touch.pressing.size()):
-            add_contact(world, &wrench, body, other, &other.touch.presses[other.touch.pressing[index]])
+        for index in range(other.contacts.strips.size()):
+            add_contact(world, &wrench, body, other, &other.contacts.strips[index].cut)
+        for index in range(other.contacts.pressing.size()):
+            add_contact(world, &wrench, body, other, &other.contacts.presses[other.contacts.pressing[index]])
     wrench.torque = times(wrench.torque, world.cell_size)
     return wrench
 

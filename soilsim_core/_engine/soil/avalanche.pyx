@@ -1,4 +1,4 @@
-"""One slide of soil, along a track that is then laid to one even slope.
+"""Slide soil down one track of pockets, and lay that track to an even slope.
 
 The track grows downhill while its foot would be too steep, and uphill while its head would be undercut.
 That does at once what passing soil between pairs of neighbours does in many rounds.
@@ -6,13 +6,13 @@ That does at once what passing soil between pairs of neighbours does in many rou
 
 from libc.stdint cimport int64_t
 
+from ..base.assertions cimport ensure
+from ..base.constants cimport MOST_RISE
 from ..data.lattice cimport VOID, depth, gaps_meet, room
 from ..data.world cimport Slopes, Visit, give, wake, wake_lowered, wake_raised
-from .flow cimport DOWN, UP, facing, is_roofed, steepest_way
+from .flow cimport DOWN, UP, facing, is_roofed, steepest_way, would_slide
 
 cdef enum:
-    # Drops that a track may rise in one avalanche. With more, fingers of soil run out past a pile's foot.
-    MOST_RISE = 2
     LONGEST_TRACK = 512
 
 
@@ -36,6 +36,8 @@ cdef void avalanche(World* world, Pocket* source, Pocket* target, int direction,
     cdef Track track = Track(0, 0, source.floor, target.surface + foot.run + MOST_RISE * slopes.steepest[0])
     cdef int64_t halfway = (source.surface + target.surface + foot.run) >> 1, count = 0, spare
 
+    ensure(would_slide(&slopes, source, target, direction))
+    ensure(not (source.marked or target.marked))
     if min(halfway, track.most, target.ceiling + foot.run) <= source.floor:
         drop_all(world, source, target)
         return
@@ -59,9 +61,18 @@ cdef void avalanche(World* world, Pocket* source, Pocket* target, int direction,
     else:
         spare = track.total - track.least * track.count
         lay(world, &track, visits, track.least + spare // track.count, spare % track.count)
+    ensure(sum_of_levels(visits, track.count) == track.total)  # no soil is lost or made
+
+
+cdef inline int64_t sum_of_levels(const Visit* visits, int64_t count) noexcept nogil:
+    cdef int64_t total = 0, index
+    for index in range(count):
+        total += visits[index].pocket.surface + visits[index].run
+    return total
 
 
 cdef inline void add(Track* track, Visit* visits, const End* end) noexcept nogil:
+    ensure(track.count < LONGEST_TRACK)
     end.pocket.marked = True
     visits[track.count].pocket, visits[track.count].run = end.pocket, end.run
     track.count += 1

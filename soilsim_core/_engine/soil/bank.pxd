@@ -1,7 +1,8 @@
 from libc.stdint cimport int64_t
 
+from ..base.assertions cimport ensure
 from ..base.relief cimport ABYSS, SKY
-from ..data.lattice cimport GROUND, Memory, Pocket, memory_of
+from ..data.lattice cimport GROUND, History, Pocket, history_of, was_under_steel
 from ..data.world cimport World, wake_lowered
 
 
@@ -10,23 +11,24 @@ cdef bint is_undermining(World* world, Pocket* target, Pocket* bank, int directi
 
 
 cdef inline int64_t bank_top(Pocket* ground) noexcept nogil:
-    return memory_of(ground).most_bank if ground.floor == ABYSS else ground.floor
+    return history_of(ground).most_bank if ground.floor == ABYSS else ground.floor
 
 
 cdef inline void note_lowered(Pocket* pocket) noexcept nogil:
     """Where the ground has no floor, the bank is whatever has never been moved."""
     if pocket.floor == ABYSS and pocket.owner == GROUND:
-        memory_of(pocket).most_bank = min(memory_of(pocket).most_bank, pocket.surface)
+        history_of(pocket).most_bank = min(history_of(pocket).most_bank, pocket.surface)
 
 
 cdef inline int64_t loosen(World* world, Pocket* pocket, int64_t level) noexcept nogil:
     """Lower the floor to `level`, and return the soil that swelling adds, for the caller to place."""
     if pocket.floor <= level:
         return 0
-    cdef double room = world.unswollen + (pocket.floor - level) * world.material.swell
+    ensure(pocket.owner == GROUND)
+    cdef double room = world.swell_remainder + (pocket.floor - level) * world.material.swell
     cdef int64_t added = <int64_t>room
     world.loosened += pocket.floor - level
-    world.swollen, world.unswollen = world.swollen + added, room - added
+    world.swollen, world.swell_remainder = world.swollen + added, room - added
     pocket.floor = level
     return added
 
@@ -34,14 +36,15 @@ cdef inline int64_t loosen(World* world, Pocket* pocket, int64_t level) noexcept
 cdef inline int64_t cut_down(World* world, Pocket* pocket, int64_t level) noexcept nogil:
     """Take away all the soil above `level`, and return the room that it takes when loose.
 
-    A pocket that is marked was under the steel already, and so is pressed rather than cut.
+    Ground that is pressed rather than cut remembers the level to which it would spring back.
     """
     cdef int64_t amount = pocket.surface - level
-    cdef Memory* memory
+    cdef History* history
+    ensure(amount >= 0)
     if pocket.owner == GROUND:
         amount += loosen(world, pocket, level)
-        memory = memory_of(pocket)
-        memory.rebound = max(memory.rebound, min(pocket.surface, SKY)) if pocket.marked else ABYSS
+        history = history_of(pocket)
+        history.rebound = max(history.rebound, min(pocket.surface, SKY)) if was_under_steel(pocket) else ABYSS
     pocket.surface, pocket.floor = level, min(pocket.floor, level)
     note_lowered(pocket)
     wake_lowered(world, pocket)

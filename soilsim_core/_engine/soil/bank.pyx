@@ -1,4 +1,4 @@
-"""Bank soil, which lies under the ground's floor, stands until it is undermined. Then it comes loose.
+"""Loosen bank soil, the undisturbed soil under the ground's floor, where a cut has undermined it.
 
 Without cohesion, a face may be as steep as the angle of repose. With it, a face may be vertical up to the
 critical height, and slope on from there. Either may be a little steeper than it was surveyed. So a cliff
@@ -27,7 +27,7 @@ cdef bint is_undermining(World* world, Pocket* target, Pocket* bank, int directi
     if target.owner != GROUND or bank.owner != GROUND:
         return False
     return bank.floor > most_beside(world, target, bank, direction) or (
-        room(target) > 0 and target.surface + world.material.critical_height < memory_of(target).most_bank
+        room(target) > 0 and target.surface + world.material.critical_height < history_of(target).most_bank
     )
 
 
@@ -39,7 +39,7 @@ cdef inline void crumble_beside(World* world, Pocket* target) noexcept nogil:
     for direction in range(8):
         bank = ground_beside(&world.site, target, direction)
         if is_crumbling(world, target, bank, direction):
-            drop = world.slopes.settled[direction & 1] + bonus(world, target, bank, direction)
+            drop = world.slopes.settled[direction & 1] + extra_drop(world, target, bank, direction)
             loosen_in_place(world, bank, target.surface + drop)
 
 
@@ -51,7 +51,7 @@ cdef inline bint is_crumbling(
         excess > 0
         and bank.owner == GROUND
         and can_pass(bank, target)
-        and excess > bonus(world, target, bank, direction)
+        and excess > extra_drop(world, target, bank, direction)
     )
 
 
@@ -62,27 +62,27 @@ cdef inline void fail_around(World* world, Pocket* target) noexcept nogil:
     cdef Pocket* bank
     cdef size_t index = 0
     cdef int direction
-    if target.owner != GROUND or level >= memory_of(target).most_bank:
+    if target.owner != GROUND or level >= history_of(target).most_bank:
         return
-    memory_of(target).most_bank = level
+    history_of(target).most_bank = level
     failing.assign(1, target)
     while index < failing.size():
         target, index = failing[0][index], index + 1
         for direction in range(8):
             bank = ground_beside(&world.site, target, direction)
             level = most_beside(world, target, bank, direction)
-            if bank.owner == GROUND and level < memory_of(bank).most_bank:
-                memory_of(bank).most_bank = level
+            if bank.owner == GROUND and level < history_of(bank).most_bank:
+                history_of(bank).most_bank = level
                 loosen_in_place(world, bank, level)
                 failing.push_back(bank)
 
 
 cdef inline int64_t most_beside(World* world, Pocket* target, Pocket* bank, int direction) noexcept nogil:
-    cdef int64_t drop = world.material.standing[direction & 1] + bonus(world, target, bank, direction)
-    return memory_of(target).most_bank + drop
+    cdef int64_t drop = world.material.standing[direction & 1] + extra_drop(world, target, bank, direction)
+    return history_of(target).most_bank + drop
 
 
-cdef inline int64_t bonus(
+cdef inline int64_t extra_drop(
     World* world, const Pocket* target, const Pocket* bank, int direction
 ) noexcept nogil:
     """How much more of a drop than loose soil the bank has shown that it holds."""

@@ -6,19 +6,18 @@ Both passes work through `scratch.overfull`. Soil on bodies goes first, since it
 from libc.math cimport fabs
 from libc.stdint cimport int64_t
 
+from ..base.assertions cimport ensure
+from ..base.constants cimport LEAST_ADVANCE
 from ..base.geometry cimport Vec, level_length, minus, round_down, times, transform
 from ..base.relief cimport QUANTA, SKY
 from ..data.body cimport point_in
 from ..data.lattice cimport (
     GROUND, HOLE, STEP_I, STEP_J, VOID, Pocket, gaps_meet, ground_at, ground_beside, is_overfull, room,
-    top_beside,
+    top_beside, was_under_steel,
 )
 from ..data.random cimport draw_fraction, shuffle
 from ..data.world cimport give, is_moving
 from .bank cimport cut_down
-
-# A wall moves horizontally unless that part of its motion is less than this share of the vertical part.
-cdef double LEAST_ADVANCE = 0.25
 
 
 cdef void displace_body_soil(World* world, Lattice* lattice) noexcept nogil:
@@ -33,7 +32,7 @@ cdef void displace_body_soil(World* world, Lattice* lattice) noexcept nogil:
         if source.owner == GROUND or not is_overfull(source):
             continue
         excess = cut_down(world, source, source.ceiling)
-        shuffle(&world.chance, &directions[0], 8)
+        shuffle(&world.random_state, &directions[0], 8)
         for turn in range(8):
             if excess:
                 excess = walk_gaps(world, lattice, source, directions[turn], excess)
@@ -52,11 +51,12 @@ cdef void displace_terrain(World* world, Lattice* lattice) noexcept nogil:
         source = world.scratch.overfull[index]
         if not is_overfull(source):
             continue
+        ensure(source.owner == GROUND)  # soil on bodies has gone first
         excess = cut_down(world, source, source.ceiling)
         ahead = order_directions(world, lattice, source, excess, directions)
         excess = spread_rays(world, lattice, source, directions, ahead, excess)
         if excess:
-            shuffle(&world.chance, directions + ahead, 8 - ahead)
+            shuffle(&world.random_state, directions + ahead, 8 - ahead)
             excess = spread_rays(world, lattice, source, directions + ahead, 8 - ahead, excess)
         if excess:
             give(world, source.column[0], excess)
@@ -135,13 +135,13 @@ cdef int64_t spread_rays(
                 excess = fill(world, ends[turn], excess)
                 if not excess:
                     return 0
-                if not are_one(world, steel, steel_over(ends[turn])):  # another body is a wall
+                if not move_as_one(world, steel, steel_over(ends[turn])):  # another body is a wall
                     ends[turn] = NULL
                     running -= 1
     return excess
 
 
-cdef inline bint are_one(World* world, const Pocket* a, const Pocket* b) noexcept nogil:
+cdef inline bint move_as_one(World* world, const Pocket* a, const Pocket* b) noexcept nogil:
     return a.owner == b.owner or (is_moving(world, a) and is_moving(world, b))
 
 
@@ -156,8 +156,8 @@ cdef int order_directions(
     for direction in range(8):
         forwards |= (motion.x * STEP_I[direction] + motion.y * STEP_J[direction] > 1e-6) << direction
         # Where the steel stood a sub-step ago is the far side of it, whichever way it seems to move.
-        clear |= (not ground_beside(lattice, source, direction).marked) << direction
-    is_shaving = source.marked and excess <= QUANTA  # from under steel that was there already
+        clear |= (not was_under_steel(ground_beside(lattice, source, direction))) << direction
+    is_shaving = was_under_steel(source) and excess <= QUANTA
     chosen = (forwards & clear) or (forwards if is_shaving else 0) or clear or forwards
     for direction in range(8):
         if chosen & (1 << direction):
@@ -166,7 +166,7 @@ cdef int order_directions(
         else:
             behind -= 1
             directions[behind] = direction
-    shuffle(&world.chance, directions, ahead)
+    shuffle(&world.random_state, directions, ahead)
     if forwards:
         lead_with_heading(world, motion, directions, ahead)
     return ahead
@@ -176,6 +176,7 @@ cdef inline const Pocket* steel_over(const Pocket* ground) noexcept nogil:
     """The layer that makes the ground's ceiling."""
     cdef const Pocket* steel = ground.column[0]
     while steel.bottom != ground.ceiling:
+        ensure(steel.below != NULL)
         steel = steel.below
     return steel
 
@@ -194,7 +195,7 @@ cdef Vec push_on(World* world, const Pocket* source) noexcept nogil:
 
 cdef void lead_with_heading(World* world, Vec motion, int* directions, int count) noexcept nogil:
     """Start with a direction that is the motion's own on average, or soil would drift to one side."""
-    cdef double dither = draw_fraction(&world.chance)
+    cdef double dither = draw_fraction(&world.random_state)
     cdef int di = round_down(motion.x + dither), dj = round_down(motion.y + dither), turn
     for turn in range(count):
         if STEP_I[directions[turn]] == di and STEP_J[directions[turn]] == dj:

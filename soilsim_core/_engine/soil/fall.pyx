@@ -2,6 +2,7 @@
 
 from libc.math cimport INFINITY, fabs
 
+from ..base.assertions cimport ensure
 from ..base.geometry cimport (
     Box, Frame, box_around, length, minus, motion_between, plus, round_down, transform,
 )
@@ -21,6 +22,7 @@ cdef void fall(World* world, Vec point, Vec source, int64_t amount) noexcept nog
     cdef Pocket* pocket
     cdef size_t index
 
+    ensure(amount >= 0)
     for index in range(world.bodies.size()):
         body = &world.bodies[index]
         pocket = pocket_in_air(body, point, &height)

@@ -6,13 +6,14 @@ surface. It stops growing where it would run over a brink or meet a ceiling, and
 
 from libc.stdint cimport int64_t
 
+from ..base.assertions cimport ensure
+from ..base.constants cimport LEAST_GAIN
 from ..base.containers cimport pop_heap, push_heap, vector
 from ..base.geometry cimport Vec, length, plus
 from ..data.lattice cimport STEP_I, STEP_J, top_beside
 from ..data.world cimport Visit, give, wake
 from .flow cimport can_pass, is_roofed, next_below
 
-cdef double LEAST_GAIN = 0.85  # of its length, for a step that leads away from the tower; the best has 0.92
 cdef int64_t ENDLESS = <int64_t>1 << 60  # above any tower, as SKY is not
 
 
@@ -26,6 +27,7 @@ cdef bint pile_up(
     cdef int64_t amount = source.surface - level, most = brim(source), rise, odd
     cdef Visit visit
 
+    ensure(amount > 0)
     pile.clear()
     frontier.clear()
     cover(world, lattice, Visit(source, 0, level))
@@ -55,6 +57,7 @@ cdef bint pile_up(
         rise = min(amount, brim(visit.pocket) - visit.pocket.surface)
         give(world, visit.pocket, rise)
         amount -= rise
+    ensure(amount >= 0)
     source.surface += amount
     return True
 
@@ -102,6 +105,7 @@ cdef void cover(World* world, Lattice* lattice, Visit visit) noexcept nogil:
     cdef int64_t run
     cdef int direction
 
+    ensure(not visit.pocket.marked)
     visit.pocket.marked = True
     world.scratch.visits.push_back(visit)
     for direction in range(8):

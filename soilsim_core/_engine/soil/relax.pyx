@@ -7,29 +7,17 @@ one that has been lowered. Most are at rest, which a test without branches shows
 from libc.math cimport sqrt, tan
 from libc.stdint cimport SIZE_MAX, int32_t, int64_t
 
+from ..base.assertions cimport ensure
+from ..base.constants cimport DIAGONAL_STEP, GENTLE_SLOPE, LONE_TOWER, SETTLED_SLOPE, STEEPEST_SLOPE, TOWER
 from ..base.relief cimport ABYSS, HIGHEST_GROUND, HIGHEST_LOAD, QUANTA, SKY
 from ..data.ground cimport mark_changed
-from ..data.lattice cimport GROUND, Pocket, depth, room, tile_of, top_beside
+from ..data.lattice cimport GROUND, LOWERED, RAISED, Pocket, depth, room, tile_of, top_beside
 from ..data.random cimport draw, shuffle
-from ..data.world cimport LOWERED, RAISED, Scratch, wake, wake_raised
+from ..data.world cimport Scratch, wake, wake_raised
 from .avalanche cimport avalanche
 from .bank cimport note_lowered, undermine
 from .flow cimport DOWN, can_pass, facing, is_roofed, next_below, steepest_way, would_slide
 from .pile cimport pile_up
-
-# Shares of the repose slope. A narrower band takes more avalanches, and a wider one leaves deeper rills.
-# Bends take a little off, so piles come out at the repose slope on average.
-cdef double STEEPEST = 1.07
-cdef double SETTLED = 0.97
-cdef double GENTLE = 0.75  # under the least that a track falls, even at a bend
-# A diagonal step counts a little short, or a pushed heap drifts towards the nearer axis of the grid.
-cdef double DIAGONAL = 1.38
-
-cdef enum:
-    # Heights in drops. In a row of towers, as ahead of a blade, each would rebuild the others' pile, so
-    # only the very tall ones count.
-    LONE_TOWER = 8
-    TOWER = 1024
 
 
 cdef Slopes slopes_at(double repose_angle) noexcept nogil:
@@ -37,10 +25,10 @@ cdef Slopes slopes_at(double repose_angle) noexcept nogil:
     cdef int diagonal
     slopes.repose = tan(repose_angle) * QUANTA
     for diagonal in range(2):
-        slopes.steepest[diagonal] = <int>(slopes.repose * STEEPEST * (DIAGONAL if diagonal else 1))
-        slopes.settled[diagonal] = <int>(slopes.repose * SETTLED * (DIAGONAL if diagonal else 1))
-        slopes.gentle[diagonal] = <int>(slopes.repose * GENTLE * (DIAGONAL if diagonal else 1))
-    slopes.shortcut = <int>(slopes.settled[0] * (1 + DIAGONAL - sqrt(5)))
+        slopes.steepest[diagonal] = <int>(slopes.repose * STEEPEST_SLOPE * (DIAGONAL_STEP if diagonal else 1))
+        slopes.settled[diagonal] = <int>(slopes.repose * SETTLED_SLOPE * (DIAGONAL_STEP if diagonal else 1))
+        slopes.gentle[diagonal] = <int>(slopes.repose * GENTLE_SLOPE * (DIAGONAL_STEP if diagonal else 1))
+    slopes.shortcut = <int>(slopes.settled[0] * (1 + DIAGONAL_STEP - sqrt(5)))
     return slopes
 
 
@@ -49,16 +37,18 @@ cdef void relax(World* world, Lattice* lattice) noexcept nogil:
     cdef Pocket** batch
     cdef size_t index, salt
 
+    ensure(scratch.pressed.empty())  # sliding soil is never pressed
+    ensure(scratch.overfull.empty())  # displacing comes first
     lattice.revision += 1
     # In any regular order, a heap leans towards the pockets that come last.
-    shuffle(&world.chance, scratch.raised.data(), scratch.raised.size())
+    shuffle(&world.random_state, scratch.raised.data(), scratch.raised.size())
     while not (scratch.lowered.empty() and scratch.raised.empty()):
         for index in range(scratch.lowered.size()):
             look_uphill(world, lattice, scratch.lowered[index])
         scratch.lowered.clear()
 
         scratch.batch.swap(scratch.raised)
-        batch, salt = scratch.batch.data(), draw(&world.chance)
+        batch, salt = scratch.batch.data(), draw(&world.random_state)
         for index in range(scratch.batch.size()):
             look_downhill(world, lattice, batch[index], (salt + index) & 7)
         scratch.batch.clear()
@@ -86,7 +76,8 @@ cdef inline void look_uphill(World* world, Lattice* lattice, Pocket* target) noe
     cdef const Slopes* slopes = &world.slopes
     cdef Pocket* source
     cdef int direction
-    target.awake &= ~LOWERED
+    ensure(target.flags & LOWERED)
+    target.flags &= ~LOWERED
     note_change(world, target)
     note_lowered(target)
     if room(target) <= 0:
@@ -108,7 +99,8 @@ cdef inline void look_downhill(World* world, Lattice* lattice, Pocket* source, i
     cdef const Slopes* slopes = &world.slopes
     cdef Pocket* target
     cdef int direction
-    source.awake &= ~RAISED
+    ensure(source.flags & RAISED)
+    source.flags &= ~RAISED
     note_change(world, source)
     note_raised(world, source)
     if depth(source) <= 0:

@@ -1,4 +1,4 @@
-"""A body that touches nothing has a lattice of its own, which travels and yaws with it.
+"""Tilt and settle the load of a body that touches nothing, on a lattice that travels and yaws with it.
 
 Translation and swing then change nothing and cost nothing. Only tilt moves the load.
 """
@@ -6,6 +6,8 @@ Translation and swing then change nothing and cost nothing. Only tilt moves the 
 from libc.math cimport atan2, cos, sin
 from libc.stdint cimport int64_t
 
+from ..base.assertions cimport ensure
+from ..base.constants cimport CRUMBS, MOST_SKEW_IN_AIR
 from ..base.geometry cimport (
     Box, Frame, Vec, box_around, cross, length, minus, motion_between, rotate, round_down, transform,
     translation, transposed, upward,
@@ -17,26 +19,21 @@ from ..bodies.place cimport shift
 from ..data.body cimport link_all, payload, reset_ceilings, unlink_all
 from ..data.lattice cimport TILE, Pocket, depth, is_overfull
 from ..data.world cimport Parcel, wake_raised
-from ..forces.wrench cimport lose_touch, weigh
+from ..forces.wrench cimport clear_contacts, weigh_load
 from ..soil.displace cimport displace_body_soil
 from ..soil.fall cimport fall
 from ..soil.relax cimport relax
 from .grounded cimport settle_site
-
-# Radians. Up to this tilt, columns only rise and sink. Resampling would spread the load each time it rocks.
-cdef double MOST_SKEW = 0.16
-
-cdef enum:
-    CRUMBS = QUANTA // 16  # mean depth; skew understates a steep floor, on which these would linger
 
 
 cdef void take_off(Body* body) noexcept nogil:
     """Keep the footprint as it is, but near the origin, so that the air needs few tiles."""
     cdef Vec centre = transform(&body.footprint.frame, body.box.centre)
     cdef int di = TILE // 2 - round_down(centre.x), dj = TILE // 2 - round_down(centre.y)
+    ensure(not body.grounded)
     shift(body, di, dj, -round_down(centre.z) * QUANTA)
     reset_ceilings(&body.footprint)
-    lose_touch(body)
+    clear_contacts(body)
     body.unsettled = True
 
 
@@ -45,11 +42,12 @@ cdef void tilt_in_air(World* world, Body* body) noexcept nogil:
     cdef Frame rows = transposed(&body.footprint.frame), frame
     cdef int64_t load = payload(body)
     cdef bint is_crumbs = load < CRUMBS * <int64_t>body.footprint.pockets.size()
+    ensure(not body.grounded)
     if not load:
         # With nothing to resample, it can line up with its lattice, where walls take the least room.
         body.footprint.frame = translation(minus(Vec(TILE / 2.0, TILE / 2.0, 0), body.box.centre))
         frame = least_yawed(body)
-    elif not is_crumbs and length(minus(cross(rows.x, rows.y), upward(&body.frame))) < MOST_SKEW:
+    elif not is_crumbs and length(minus(cross(rows.x, rows.y), upward(&body.frame))) < MOST_SKEW_IN_AIR:
         rows.z = upward(&body.frame)
         frame = transposed(&rows)
     else:
@@ -75,6 +73,7 @@ cdef void settle_in_air(World* world, Body* body) noexcept nogil:
     cdef Pocket* pocket
     cdef size_t index
 
+    ensure(not body.grounded)
     body.unsettled = False
     if payload(body):
         link_all(&world.air, &body.footprint)
@@ -90,7 +89,7 @@ cdef void settle_in_air(World* world, Body* body) noexcept nogil:
         while slide_off(world, body):
             relax(world, &world.air)
         unlink_all(&world.air, &body.footprint)
-    weigh(world, body)
+    weigh_load(world, body)
     let_spills_fall(world, body)
 
 

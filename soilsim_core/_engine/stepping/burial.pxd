@@ -3,7 +3,7 @@ from ..data.world cimport World
 
 
 cdef void make_dormant(World* world, Body* body) noexcept nogil
-cdef bint is_beside_dormant(World* world, Body* body) noexcept nogil
+cdef void bury_jumpers(World* world) noexcept nogil
 cdef bint moves_enough_to_wake(World* world, Body* body) noexcept nogil
 cdef bint must_wake(World* world, Body* body) noexcept nogil
 cdef void embed(World* world, Body* body) noexcept nogil

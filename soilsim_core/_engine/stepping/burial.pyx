@@ -1,4 +1,4 @@
-"""A body that is added in the ground, or jumps into it, changes nothing until it has to.
+"""Keep a body that is added in the ground, or jumps into it, from moving soil until it has to.
 
 It lies dormant: off the site's lattice, with its load held as it lay. So it can jump out again without a
 trace. It wakes when it moves, or when soil or another body comes near. The soil above its steel then stays
@@ -7,26 +7,24 @@ where it is. Terrain has no overhangs, so that counts as load, and is left behin
 
 from libc.stdint cimport int64_t, uint64_t
 
+from ..base.assertions cimport ensure
+from ..base.constants cimport STILL, STILL_IF_COVERED, WAKING_GAP
 from ..base.geometry cimport Box, Frame, Vec, box_around, corner, length, minus, transform
 from ..base.relief cimport ABYSS, QUANTA, SKY
-from ..bodies.clearance cimport are_within, has_ground_changed_near, is_covered
+from ..bodies.clearance cimport are_within, has_ground_changed_near, is_covered, is_in_ground
 from ..bodies.path cimport frame_of
 from ..data.body cimport Footprint, payload
 from ..data.lattice cimport GROUND, Pocket, depth, ground_at, ground_level
 from ..data.world cimport give
-from ..forces.wrench cimport weigh
+from ..forces.wrench cimport weigh_load
 from ..soil.bank cimport cut_down
-
-cdef double WAKING_GAP = 2  # cells; another body cannot cross this in one sub-step
-# Cells that it may be moved. Rounding wakes no body, and noise wakes none that the ground covers.
-cdef double STILL = 1e-3
-cdef double STILL_IF_COVERED = 1
 
 
 cdef void make_dormant(World* world, Body* body) noexcept nogil:
+    ensure(not body.grounded)
     body.is_dormant, body.unsettled, body.dormant_revision = True, False, world.site.revision
     body.dormant_frame = body.frame
-    weigh(world, body)
+    weigh_load(world, body)
 
 
 cdef bint is_beside_dormant(World* world, Body* body) noexcept nogil:
@@ -58,6 +56,7 @@ cdef bint must_wake(World* world, Body* body) noexcept nogil:
     cdef uint64_t since = body.dormant_revision
     cdef Body* other
     cdef size_t index
+    ensure(body.is_dormant)
     body.dormant_revision = world.site.revision
     if body.unsettled:
         return True
@@ -123,3 +122,22 @@ cdef bint is_buried(World* world, Body* body) noexcept nogil:
     cdef Box box = box_around(&body.frame, &body.box)
     cdef int64_t beside = ground_level(&world.site, body.footprint.i - 1, body.footprint.j - 1)
     return (box.centre.z + box.half.z) * QUANTA < beside
+
+
+cdef void bury_jumpers(World* world) noexcept nogil:
+    """Make dormant those that have landed in the ground, and with them those that their loads may lean on."""
+    cdef bint again = False
+    cdef Body* body
+    cdef size_t index
+    for index in range(world.bodies.size()):
+        body = &world.bodies[index]
+        if body.is_jumping and is_in_ground(world, body):
+            make_dormant(world, body)
+            again = True
+    while again:
+        again = False
+        for index in range(world.bodies.size()):
+            body = &world.bodies[index]
+            if body.is_jumping and not body.is_dormant and is_beside_dormant(world, body):
+                make_dormant(world, body)
+                again = True

@@ -1,124 +1,131 @@
-"""The sub-step of a body that is on the site's lattice, where it meets the ground and other bodies."""
+"""Move bodies on, onto and off the site's lattice, where they meet the ground and each other."""
 
 from libc.stdint cimport uint64_t
 
+from ..base.assertions cimport ensure
+from ..base.constants cimport ZIGZAG
 from ..base.containers cimport swap
 from ..base.geometry cimport (
-    Frame, Vec, level_length, minus, motion_between, round_nearest, times, transform, translation
+    Frame, Vec, level_length, minus, motion_between, round_nearest, times, transform, translation,
 )
 from ..base.relief cimport QUANTA
 from ..bodies.carry cimport carry, place_and_carry
-from ..bodies.disturb cimport disturb, forget_pressed, lift_off
-from ..bodies.load_cache cimport must_unstow, plan_stowing
+from ..bodies.disturb cimport disturb, forget_pressed, unlink_moving
+from ..bodies.load_cache cimport must_restore_load
 from ..bodies.place cimport place, shift
 from ..bodies.scoop cimport scoop
 from ..data.body cimport NONE, SHIFTED, TURNED, link_all, payload
-from ..data.world cimport Parcel, give
+from ..data.world cimport Parcel, give, is_work_done
 from ..soil.displace cimport displace_body_soil, displace_terrain
 from ..soil.fall cimport land_spills, landing_on_site
 from ..soil.relax cimport relax
 from .burial cimport embed, is_buried, leave_overburden
 from .schedule cimport note_placed
 
-cdef double ZIGZAG = 0.6  # the cosine of a little over 45°
 
-
-cdef bint move_on_site(World* world) noexcept nogil:
-    """Take `scratch.team` through each stage together, and disband it. Return whether it pushed any soil."""
-    cdef Body** team = world.scratch.team.data()
+cdef void unlink_group(World* world, Group group) noexcept nogil:
+    """Unlink the bodies from their old columns, and note which way each is going."""
     cdef Body* body
-    cdef size_t count = world.scratch.team.size()
+    for body in group.bodies[:group.count]:
+        body.move.undo = reverse_motion(world, body)
+        unlink_moving(world, body)
 
-    plan_stowing(world)
-    for body in team[:count]:
-        body.move.undo = undoing(world, body)
-        lift_off(world, body)
-    for body in team[:count]:
+
+cdef void place_group(World* world, Group group) noexcept nogil:
+    """Link the bodies into their new columns, and carry their loads there."""
+    cdef Body* body
+    for body in group.bodies[:group.count]:
         if body.move.change == SHIFTED:
             shift_to(body, &body.move.frame)
         else:
-            place_anew(world, body, &body.move.frame, body.move.is_stowing)
+            place_anew(world, body, &body.move.frame, body.move.caches_load)
         note_placed(body)
         link_all(&world.site, &body.footprint)
-    for body in team[:count]:
+
+
+cdef void scoop_group(World* world, Group group) noexcept nogil:
+    """Take in the soil that their edges have undercut, and drop what was carried past them."""
+    cdef Body* body
+    for body in group.bodies[:group.count]:
         scoop(world, body, &body.move.undo)
-    drop_strays(world, team[0])
-    for body in team[:count]:
+    drop_strays(world, group.bodies[0])
+
+
+cdef bint disturb_group(World* world, Group group) noexcept nogil:
+    """List the soil that must now move. Return whether any of it is pushed, besides the leader's own load."""
+    cdef Body* body
+    for body in group.bodies[:group.count]:
         disturb(world, body, body.move.change != SHIFTED)
-    cdef bint has_pushed = is_in_other_soil(world, team[0])
-    settle_site(world)
-    for body in team[:count]:
+    return is_in_other_soil(world, group.bodies[0])
+
+
+cdef void end_moves(World* world, Group group) noexcept nogil:
+    cdef Body* body
+    for body in group.bodies[:group.count]:
         body.move.change, body.needs_substep = NONE, False
         if body.overburden and not is_buried(world, body):  # it digs on, so all that it holds is its load
             body.overburden = 0
-    world.scratch.team.clear()
-    return has_pushed
 
 
-cdef void join_site(World* world, bint stowing) noexcept nogil:
-    """Put all of `scratch.team` on the site's lattice at once, and disband it."""
-    cdef Body** team = world.scratch.team.data()
+cdef void join_site(World* world, Group group, bint caching) noexcept nogil:
+    """Put all the bodies on the site's lattice at once."""
     cdef Body* body
-    cdef size_t count = world.scratch.team.size()
-
-    for body in team[:count]:
+    for body in group.bodies[:group.count]:
+        ensure(not body.grounded)
         body.grounded, body.is_striding, body.unsettled = True, True, False
-        place_anew(world, body, &body.frame, stowing and payload(body) > 0)
+        place_anew(world, body, &body.frame, caching and payload(body) > 0)
         note_placed(body)
         link_all(&world.site, &body.footprint)
-    for body in team[:count]:
+    for body in group.bodies[:group.count]:
         if body.is_dormant:
             embed(world, body)
-    for body in team[:count]:
+    for body in group.bodies[:group.count]:
         drop_strays(world, body)
         disturb(world, body, True)
     settle_site(world)
-    world.scratch.team.clear()
 
 
-cdef void leave_site(World* world) noexcept nogil:
-    """Take all of `scratch.team` off the site's lattice at once, and disband it."""
-    cdef Body** team = world.scratch.team.data()
+cdef void leave_site(World* world, Group group) noexcept nogil:
+    """Take all the bodies off the site's lattice at once."""
     cdef Body* body
-    cdef size_t count = world.scratch.team.size()
-
-    for body in team[:count]:
-        if body.pact or must_unstow(world, body):
-            unstow(world, body)
-    for body in team[:count]:
+    for body in group.bodies[:group.count]:
+        if body.sharing_id or must_restore_load(world, body):
+            restore_load(world, body)
+    for body in group.bodies[:group.count]:
+        ensure(body.grounded)
         body.grounded, body.move.change = False, SHIFTED
-    for body in team[:count]:
-        lift_off(world, body)
-    for body in team[:count]:
+    for body in group.bodies[:group.count]:
+        unlink_moving(world, body)
+    for body in group.bodies[:group.count]:
         if body.is_jumping and body.overburden:
             leave_overburden(world, body)
         disturb(world, body, True)
         body.move.change, body.overburden = NONE, 0
     settle_site(world)
-    for body in team[:count]:
-        if body.is_stowed:
-            swap(body.footprint, body.stowed)
-            body.is_stowed = False
-    world.scratch.team.clear()
+    for body in group.bodies[:group.count]:
+        if body.is_load_cached:
+            swap(body.footprint, body.cached_load)
+            body.is_load_cached = False
 
 
-cdef void unstow(World* world, Body* body) noexcept nogil:
-    """With the others of its pact, which ends."""
-    cdef uint64_t pact = body.pact
+cdef void restore_load(World* world, Body* body) noexcept nogil:
+    """Put a cached load back on the site's lattice, with those of the bodies that share it."""
+    cdef uint64_t sharing_id = body.sharing_id
     cdef Body* member
     cdef size_t index
     for index in range(world.bodies.size()):
         member = &world.bodies[index]
-        if member == body or (pact and member.pact == pact):
-            if member.is_stowed:
-                carry(world, member, &member.stowed)
+        if member == body or (sharing_id and member.sharing_id == sharing_id):
+            if member.is_load_cached:
+                carry(world, member, &member.cached_load)
                 drop_strays(world, member)
                 disturb(world, member, True)
-            member.is_stowed = member.pact = 0
+            member.is_load_cached = member.sharing_id = 0
     settle_site(world)
 
 
 cdef void settle_site(World* world) noexcept nogil:
+    """Displace the soil that is inside steel, and relax it until all is at rest."""
     land_spills(world)
     while True:
         displace_body_soil(world, &world.site)
@@ -127,6 +134,7 @@ cdef void settle_site(World* world) noexcept nogil:
         relax(world, &world.site)
         land_spills(world)
         if world.scratch.raised.empty():
+            ensure(is_work_done(&world.scratch))
             return
 
 
@@ -138,10 +146,10 @@ cdef bint is_in_other_soil(World* world, Body* body) noexcept nogil:
     return False
 
 
-cdef void place_anew(World* world, Body* body, const Frame* frame, bint stowing) noexcept nogil:
-    if stowing:
-        swap(body.footprint, body.stowed)
-        body.is_stowed = True
+cdef void place_anew(World* world, Body* body, const Frame* frame, bint caching) noexcept nogil:
+    if caching:
+        swap(body.footprint, body.cached_load)
+        body.is_load_cached = True
         place(world, body, frame)
     else:
         place_and_carry(world, body, frame)
@@ -152,7 +160,7 @@ cdef void shift_to(Body* body, const Frame* frame) noexcept nogil:
     shift(body, round_nearest(offset.x), round_nearest(offset.y), round_nearest(offset.z * QUANTA))
 
 
-cdef Frame undoing(World* world, Body* body) noexcept nogil:
+cdef Frame reverse_motion(World* world, Body* body) noexcept nogil:
     """The motion back from its new place, which tells the stages which way the steel is going."""
     cdef Frame undo = motion_between(&body.move.frame, &body.footprint.frame)
     if body.move.change == SHIFTED and level_length(undo.origin) > 0.5:

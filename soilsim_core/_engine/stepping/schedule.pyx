@@ -6,19 +6,16 @@ So tiny motions add up, jitter costs nothing, and the pose rate does not matter.
 
 from libc.math cimport INFINITY, fabs
 
+from ..base.assertions cimport ensure
+from ..base.constants cimport DIP, PLUNGE, STRAIGHT_TRAVEL, STRIDE, TILT_LIMIT
 from ..base.geometry cimport Frame, Pose, Vec, corner, minus, transform
 from ..bodies.path cimport frame_of, pose_at
-from ..data.body cimport tilt_limit, tilt_since
+from ..data.body cimport tilt_since
 from ..forces.wrench cimport work_against_soil
 from .burial cimport moves_enough_to_wake
 
-# In cells, for every corner of a grounded body's box.
-cdef double STRIDE = 0.95  # under a cell, so that a thin wall skips no column
-cdef double PLUNGE = 0.5  # downwards, where the terrain shows every error
-cdef double DIP = 1.0 / 32  # downwards, once the corner stops sinking
 
-
-cdef bint glide(World* world) noexcept nogil:
+cdef bint advance_poses(World* world) noexcept nogil:
     """Move the bodies on, leaving the soil alone, and return whether one then needs a sub-step."""
     cdef double until = 1
     cdef bint needed = False, has_moved = False
@@ -27,7 +24,7 @@ cdef bint glide(World* world) noexcept nogil:
 
     for index in range(world.bodies.size()):
         body = &world.bodies[index]
-        if not body.is_involved:
+        if not body.is_active:
             body.due = INFINITY
         elif body.grounded:
             schedule_on_site(world, body)
@@ -43,12 +40,13 @@ cdef bint glide(World* world) noexcept nogil:
         body.pose = pose_at(body, until)
         body.last_frame, body.frame = body.frame, frame_of(world, &body.pose)
         has_moved = has_moved or (body.path.travel and until > world.time)
-        body.leeway -= body.path.travel * (until - world.time)
+        body.free_travel -= body.path.travel * (until - world.time)
         body.needs_substep = body.needs_substep and body.due <= until
         needed = needed or body.needs_substep
     for index in range(world.bodies.size() if has_moved else 0):
-        if world.bodies[index].is_involved:
+        if world.bodies[index].is_active:
             work_against_soil(world, &world.bodies[index])
+    ensure(world.time <= until <= 1)
     world.time = until
     return needed
 
@@ -64,7 +62,7 @@ cdef inline Frame frame_at(World* world, Body* body, double time) noexcept nogil
 
 cdef void schedule_on_site(World* world, Body* body) noexcept nogil:
     """Look a little ahead, where corners still move in nearly straight lines."""
-    cdef double ahead = min(1, time_after(world, 1.5, body.path.travel))
+    cdef double ahead = min(1, time_after(world, STRAIGHT_TRAVEL, body.path.travel))
     cdef double stride = INFINITY, sink = INFINITY, deepest
     cdef Frame later = frame_at(world, body, ahead)
     cdef bint ends_long_step = ahead == 1 and body.path.travel >= 1
@@ -113,13 +111,13 @@ cdef inline double crossing(double start, double end, double limit) noexcept nog
 cdef void schedule_in_air(World* world, Body* body) noexcept nogil:
     cdef double ahead, share
     cdef Frame later
-    body.due, body.needs_substep = time_after(world, body.leeway, body.path.travel), True
+    body.due, body.needs_substep = time_after(world, body.free_travel, body.path.travel), True
     if not body.path.angle:
         return
-    ahead = min(1, body.due, time_after(world, tilt_limit(), body.path.angle))
+    ahead = min(1, body.due, time_after(world, TILT_LIMIT, body.path.angle))
     later = frame_at(world, body, ahead)
     share = crossing(
-        tilt_since(&body.footprint, &body.frame), tilt_since(&body.footprint, &later), tilt_limit()
+        tilt_since(&body.footprint, &body.frame), tilt_since(&body.footprint, &later), TILT_LIMIT
     )
     if share <= 1:
         body.due = world.time + share * (ahead - world.time)

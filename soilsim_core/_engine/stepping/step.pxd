@@ -1,13 +1,6 @@
-from libc.stdint cimport int64_t
-
-from ..base.geometry cimport Pose, Vec
-from ..data.body cimport Body
+from ..base.geometry cimport Pose
 from ..data.world cimport World
 
 
-cdef void admit(World* world, Body* body, const Pose* pose) noexcept nogil
-cdef void dismiss(World* world, size_t index) noexcept nogil
-cdef void teleport(World* world, const Pose* goals) noexcept nogil
 cdef void begin_step(World* world, const Pose* goals) noexcept nogil
 cdef void substep(World* world) noexcept nogil
-cdef void pour(World* world, Vec point, int64_t amount) noexcept nogil

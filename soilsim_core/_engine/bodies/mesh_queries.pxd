@@ -1,4 +1,4 @@
-# Which side of a body's steel a point is on, from the triangles themselves, where columns are too coarse.
+# Test which side of a body's steel a point is on, from its triangles, where columns are too coarse.
 # Points are on the lattice of the body's footprint.
 
 from ..base.geometry cimport Vec, between, cross, dot, minus, unrotate

@@ -1,4 +1,4 @@
-"""Copies of the soil for Python, each at a cost that follows its size."""
+"""Copy the ground's heights and the bodies' loads out to Python, at a cost that follows the copy's size."""
 
 from libc.stdint cimport int32_t
 

@@ -1,0 +1,244 @@
+# The model's physical and tuning constants, each with its unit and what changing it does.
+#
+# Sizes of arrays and tiles stay with the code that they size. Cython has no compile-time floats, so each has
+# its value as its C name: write that with a decimal point, and any sum or sign in brackets.
+# A change here alters results. Renew the pinned runs, and the figures in docs/.
+
+from .relief cimport QUANTA
+
+
+# ---- Sliding ----
+
+cdef extern from *:
+    # Shares of the repose slope: soil slides beyond the first, and comes to rest at the second. A narrower
+    # band takes more avalanches, and a wider one leaves deeper rills. Bends take a little off, so piles come
+    # out at the repose slope on average.
+    const double STEEPEST_SLOPE "1.07"
+    const double SETTLED_SLOPE "0.97"
+    # Share of the repose slope up to which no slide cuts into the ground, and beyond which a load slips off
+    # steel. It must be under the least that an avalanche's track falls, even at a bend. With less, beds empty
+    # sooner.
+    const double GENTLE_SLOPE "0.75"
+    # Cells that a diagonal step counts as. At the true √2, a pushed heap drifts towards the nearer axis of
+    # the grid.
+    const double DIAGONAL_STEP "1.38"
+    # Share of its length by which a step must lead away from a pile's centre, or else it is a detour. The
+    # best step may have only 0.92, so near that, piles are no longer round.
+    const double LEAST_GAIN "0.85"
+
+cdef enum:
+    # Drops (the steepest to a neighbour) that a track may rise in one avalanche. With more, fingers of soil
+    # run out past a pile's foot.
+    MOST_RISE = 2
+    # Heights in drops, from which a column becomes a pile in one go: alone, and among others. With less, each
+    # of a row of towers, as ahead of a blade, would rebuild the others' pile.
+    LONE_TOWER = 8
+    TOWER = 1024
+    # Cells from a point in a hole to the ground on which its soil lands. With less, more is booked as having
+    # left.
+    WIDEST_SEARCH = 32
+
+
+# ---- Placing steel ----
+
+cdef extern from *:
+    # Rise over run. On steeper steel, soil rests on the highest point in the cell, and not at its centre.
+    # With more, a bucket's rim is lowered; with less, a sloping floor loses capacity.
+    const double WALL_SLOPE "2.0"
+    # Cells by which turning may put out a corner of a grounded body's box, in plan and in height, before it
+    # is placed anew. With less, its load is resampled more often. The first, with the half cell that a shift
+    # may leave, must stay under STRIDE.
+    const double LEVEL_SLACK "0.4"
+    const double HEIGHT_SLACK "(1.0 / 64)"
+    # Radians: the same, for a body so small or thin that its corners show little.
+    const double MOST_SKEW_ON_SITE "0.05"
+    # Share of the faster one's travel by which two bodies of a group may differ. With less, seams open
+    # sooner.
+    const double MOST_SLIP "0.5"
+    # Cells by which simplifying may move a mesh, over all the merges that lead to a vertex. With more,
+    # placing is quicker and the shape is rougher.
+    const double MESH_TOLERANCE "0.25"
+
+cdef enum:
+    # Quanta. A narrower gap counts as steel. With less, soil gets into cracks and the inside of plates.
+    LEAST_GAP = QUANTA
+
+
+# ---- Pushing and carrying ----
+
+cdef extern from *:
+    # Share of its vertical motion that steel must move horizontally to push soil ahead. With more, a steep
+    # cut pushes it to all sides.
+    const double LEAST_ADVANCE "0.25"
+    # Cosine, of a little over 45°. A shift by whole cells that is this near the true heading pushes soil
+    # along that heading. Over 0.71, some soil would leave sideways.
+    const double ZIGZAG "0.6"
+    # Share of the repose slope up which the cut pushes soil. With less, a bucket fills at its teeth and
+    # spills at the sides; with more, it runs over at the back.
+    const double PUSHED_SLOPE "0.7"
+    # Share of a carried column that a neighbour must be due to get any. With less, it may lie beyond a wall.
+    const double LEAST_SHARE "(1.0 / 32)"
+    # Cells that bodies which share a cached load may move against each other. With more, a tailgate opens
+    # further before the load runs.
+    const double MOST_PLAY "0.5"
+    # Rise over run of the steepest floor that a load slips off. With more, soil slips off the rims of walls
+    # too.
+    const double STEEPEST_CHUTE "2.0"
+    # Radians of tilt through which a load holds, as real soil holds a little above its repose angle. With
+    # less, it pours more evenly, takes more sub-steps, and spills when shaken.
+    const double TILT_LIMIT "0.05"
+    # Radians of tilt up to which a load's columns only rise and sink. With less, it is resampled, and so
+    # spread, as it rocks; with more, the floor's slope is further out.
+    const double MOST_SKEW_IN_AIR "0.16"
+
+cdef enum:
+    # Quanta. Steel this close above soil presses it, and does not cut it. It must cover what steel sinks in
+    # one sub-step, or pressed soil is scooped up.
+    PRESSING_GAP = 2 * QUANTA
+    # Quanta. A thinner share stays with the largest. With less, a film creeps over all the steel.
+    DUST = QUANTA // 64
+    # Quanta that carried soil may rise to a column further up the same floor. With less, steep floors count
+    # as walls.
+    MOST_CLIMB = 3 * QUANTA
+    # Cells within which soil that is carried into steel finds a pocket. With less, more drops off the body.
+    SEARCH_RADIUS = 2
+    # Quanta that a slipping load rides over. With less, smaller ledges hold it.
+    LIP = QUANTA // 2
+    # Quanta of mean depth, under which a load is resampled at every tilt. With less, crumbs linger on a steep
+    # floor, whose slope the skew understates.
+    CRUMBS = QUANTA // 16
+
+
+# ---- Sub-steps ----
+
+cdef extern from *:
+    # Cells that a corner of a grounded body's box moves between sub-steps. Less takes more of them, and from
+    # 1 on, a thin wall skips columns.
+    const double STRIDE "0.95"
+    # Cells that it sinks between them: while it goes on, and once it stops. These bound the error in a cut's
+    # depth, and less takes more sub-steps.
+    const double PLUNGE "0.5"
+    const double DIP "(1.0 / 32)"
+    # Cells of travel over which a corner's way counts as straight. With more, a turning body's sub-steps are
+    # less exactly timed.
+    const double STRAIGHT_TRAVEL "1.5"
+    # Cells of clearance at which a body joins the site's lattice, and leaves it. The closer these are, the
+    # more often a body joins over again, which resamples its load.
+    const double JOINING_GAP "0.5"
+    const double LEAVING_GAP "1.0"
+    # Metres beside and above the site, beyond which bodies pass through each other. With more, a path far
+    # from the site costs more.
+    const double YARD_WIDTH "20.0"
+    const double YARD_HEIGHT "100.0"
+    # Cells within which another body wakes a dormant one. With less, it could cross the gap in one sub-step.
+    const double WAKING_GAP "2.0"
+    # Cells that a dormant body may be moved. With less, rounding would wake it, or noise if the ground covers
+    # it.
+    const double STILL "1e-3"
+    const double STILL_IF_COVERED "1.0"
+
+cdef enum:
+    # Cells around a body in which clearance is measured. More means fewer tests, but more ground counts as
+    # near.
+    LOOK_AHEAD = 16
+
+
+# ---- Contacts ----
+
+cdef extern from *:
+    # Metres by which soil yields before it resists in full. With less, contacts are stiffer, and a controller
+    # needs a shorter period.
+    const double GIVE "0.01"
+    # Metres: the least thickness that steel counts as. With more, an edge takes more force to press in.
+    const double THINNEST "0.01"
+    # Share of its weight with which soil at rest presses sideways. The friction on buried walls is in
+    # proportion.
+    const double AT_REST "0.5"
+    # Coefficient of friction: the least by which sliding sheds a contact's squeeze. At 0, smooth steel would
+    # stay squeezed however far it slid.
+    const double LEAST_SHEDDING "0.1"
+    # Cells that a cut remembers having backed off. With less, it meets resistance sooner when it returns.
+    const double WIDEST_GAP "2.0"
+    # Cells ahead of an edge at which the soil is read. With less, that may be in columns that its steel has
+    # cleared; with more, a face is felt earlier.
+    const double PROBE_REACH "1.5"
+
+
+# ---- Cutting ----
+
+cdef extern from *:
+    # Cells above the soil within which an edge gets a contact. It must cover what the edge may sink before it
+    # is looked at again, and more costs time.
+    const double NEAR_EDGE "1.5"
+    # Cells across a lane. With more, narrow ridges and teeth are missed; less costs time.
+    const double WIDEST_LANE "1.3"
+    # Cells within which two depths count as equal. With less, a strip flits between edges.
+    const double DEPTH_TIE "0.25"
+    # Share of its strip's deepest cut from which a lane counts in full. With less, uneven ground resists
+    # more.
+    const double FULL_LANE "0.7"
+    # Cells: the depth of a cut that has backed off out of reach of its face. It only keeps the contact, and
+    # more would add friction.
+    const double FILM "1e-3"
+    # Sine of the slope at which a body's axis is too steep to give a heading. Nearer 1, the heading swings
+    # with small tilts.
+    const double UPRIGHT "0.8"
+    # What a side plate may take up at each side of a tool: the greater of these cells and this share of the
+    # width. With less, the plate is taken for an upright face, and the force is too high.
+    const double SIDE_PLATE "2.5"
+    const double FLARE "0.125"
+    # Cells from the middle of the edge's column to where the wedge starts. A wall is a cell too thick and too
+    # wide, so the heap that leans on it is too high. With any other, the force depends more on the cell size.
+    const double SET_BACK "2.4"
+    # Multiples of the depth at which planes of failure come out, and the ratio from each to the next. A
+    # narrower range or a larger ratio is quicker, but may miss the weakest and so read high.
+    const double NEAREST_PLANE "0.6"
+    const double FURTHEST_PLANE "12.0"
+    const double PLANE_GROWTH "1.35"
+    # Ratio to the least force so far at which no more planes are tried. Nearer 1, a bump may hide a weaker
+    # one.
+    const double PAST_WEAKEST "1.05"
+    # A heap is pushed a cell at a time, and so wavers. Changes up to this share of the force come in over
+    # these metres of travel. More of either gives less ripple and more lag.
+    const double WAVER "0.15"
+    const double WAVER_TRAVEL "0.15"
+    # Share of the way up the buried face at which the force acts: between a third, for weight, and half, for
+    # cohesion. It sets the torque.
+    const double CENTRE_OF_PRESSURE "0.4"
+    # 15°: the least rake, since a flat sheet still has an edge. With more, flat floors cut as steeper ones
+    # do.
+    const double LEAST_RAKE_COS "0.9659258"
+    const double LEAST_RAKE_SIN "0.2588190"
+    # 155°: the most that the rake and both frictions add up to. The force grows without bound towards 180°,
+    # where real soil sticks to the tool.
+    const double MOST_ANGLE_SUM_COS "(-0.9063078)"
+    const double MOST_ANGLE_SUM_SIN "0.4226183"
+
+
+# ---- Pressing ----
+
+cdef extern from *:
+    # A face takes over from the edge behind it as it leans from 60° to 30° off the horizontal, which is 15°
+    # either side of 45°. Change all three together. In a narrower band, the force changes more abruptly.
+    const double COS_60 "0.5"
+    const double COS_30 "0.866"
+    const double TAN_15 "0.268"
+    # Cells above the soil within which a pad gets a contact, as NEAR_EDGE is for an edge.
+    const double NEAR_PAD "1.0"
+    # Cells of gap across which a pad stays squeezed. With less, rounding lets it off.
+    const double TOUCHING_GAP "(1.0 / 32)"
+    # Cells. Steel this close in front of a pad is the other face of a plate. With less, a plate presses
+    # twice.
+    const double PLATE_THICKNESS "2.0"
+    # Radians within which a face is level, and needs no look at the soil ahead. Less only costs time.
+    const double LEVEL_FACE "1e-3"
+    # Sine of the slope at which a face shoves loose soil aside, if nothing holds it. With more, heaps bear
+    # more.
+    const double SHOVING_SLOPE "0.3"
+    # Multiples of its depth ahead of a sloping face, where soil must stand to hold a heap in; and the depth
+    # over the part of it that always counts as held. Less of either makes small heaps bear more.
+    const double CONFINING_REACH "2.0"
+    const double DEPTH_OVER_LEAST_HELD "10.0"
+    # Multiples of GIVE: the least depth of loose soil that hides the bank from a narrow footing. With less, a
+    # sprinkling of loose soil takes away the bank's strength.
+    const double LEAST_COVER "5.0"
