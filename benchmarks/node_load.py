@@ -1,4 +1,4 @@
-"""Measure the installed node under load, from outside. See docs/performance.md."""
+"""Measure the installed node under load, from outside. See docs/reference/performance.md."""
 
 import os
 import subprocess

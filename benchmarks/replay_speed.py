@@ -1,4 +1,7 @@
-"""Measure the CPU time and memory of `soilsim replay`, from start to last file. See docs/replay.md."""
+"""Measure the CPU time and memory of `soilsim replay`, from start to last file.
+
+See docs/reference/replay.md.
+"""
 
 import itertools
 import math

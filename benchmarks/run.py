@@ -1,4 +1,7 @@
-"""Measure step time, real-time factor and memory, by cell size and by site size. See docs/performance.md."""
+"""Measure step time, real-time factor and memory, by cell size and by site size.
+
+See docs/reference/performance.md.
+"""
 
 import argparse
 import time

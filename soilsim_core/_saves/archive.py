@@ -1,4 +1,7 @@
-"""Read and write a save: a zip archive of JSON and of the .npy arrays that it names. See docs/saving.md."""
+"""Read and write a save: a zip archive of JSON and of the .npy arrays that it names.
+
+See docs/reference/save-files.md.
+"""
 
 import json
 import zipfile

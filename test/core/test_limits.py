@@ -1,4 +1,4 @@
-"""Each limit in docs/python.md and docs/soil.md: just inside it works, and just outside it is refused.
+"""Each limit in the reference for Python and for soil: just inside it works, and just outside it is refused.
 
 These run in the checked build too, where any integer that overflows ends the process.
 """

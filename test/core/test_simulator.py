@@ -127,7 +127,7 @@ def test_the_examples_in_docstrings(module):
     assert result.attempted > 0 == result.failed
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/saving.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/reference/python.md", "docs/guides/saving.md"])
 def test_the_examples_in_the_docs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}

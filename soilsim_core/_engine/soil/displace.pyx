@@ -1,4 +1,4 @@
-"""Move soil that is inside steel. The rules are in docs/model.md.
+"""Move soil that is inside steel. The rules are in docs/reference/model.md.
 
 Both passes work through `scratch.overfull`. Soil on bodies goes first, since it may overfill the ground.
 """

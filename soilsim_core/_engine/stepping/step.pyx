@@ -53,7 +53,7 @@ cdef void move_bodies(World* world) noexcept nogil:
 
 
 cdef void move_on_site(World* world, Body* leader) noexcept nogil:
-    """Take a body, and those that move with it, through the stages of docs/model.md."""
+    """Take a body, and those that move with it, through the stages of docs/reference/model.md."""
     cdef Group group = form_group(world, leader, &world.scratch.members)
     cdef bint has_pushed
 
