@@ -51,20 +51,20 @@ class NoiseFilter:
 
     def steady(self, stamp: int, transform: Transform) -> Transform:
         """The pose to use in place of a sample. Stamps must ascend."""
-        previous, seconds, self._stamp = self._pose, (stamp - self._stamp) / SECOND, stamp
+        previous, before, self._stamp = self._pose, self._stamp, stamp
         # A slow sensor's value is often sent again and again. Only its changes tell of its noise.
         if transform != self._given:
             self._given, self._pose, self._changed_at = transform, _coordinates(transform, previous), stamp
             self._meter.add(stamp, self._pose)
-        elif self.noise and stamp - self._changed_at > _LONGEST_REPEAT:
+        elif self._meter.noise and stamp - self._changed_at > _LONGEST_REPEAT:
             self._meter = NoiseMeter()
 
-        noise = self.noise
+        noise = self._meter.noise
         if not noise or max(noise.shift, noise.turn) > self._max_noise:
             self._follower = None
             return transform
         self._follower = self._follower or _Follower(np.array(previous))
-        output = self._follower.follow(np.array(self._pose), seconds, noise)
+        output = self._follower.follow(np.array(self._pose), (stamp - before) / SECOND, noise)
         return transform if output is None else _transform(output)
 
 

@@ -90,7 +90,7 @@ class TransformTree:
         self._links: dict[str, Link] = {}  # by child, the one heard of longest ago first
 
     def add(self, parent: str, child: str, stamp: int | None, transform: Transform) -> Rewind | None:
-        """MotionRecord a transform, static if it has no stamp. An unusable one raises ValueError."""
+        """Record a transform, static if it has no stamp. An unusable one raises ValueError."""
         parent, child = sys.intern(parent.removeprefix("/")), child.removeprefix("/")
         if not parent or not child or parent == child:
             raise ValueError("a transform needs two different frame names")

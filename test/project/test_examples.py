@@ -9,6 +9,7 @@ import pytest
 
 from soilsim_core import Simulator
 
+pytestmark = pytest.mark.slow
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 

@@ -18,7 +18,7 @@ from soilsim_core import Terrain
 from soilsim_ros.replay import console
 from soilsim_ros.replay.curve import Curve
 
-pytestmark = pytest.mark.usefixtures("in_tmp_path")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("in_tmp_path")]
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ pytest.importorskip("rosbags")
 
 from replaying import bag_of, description, on_tf, replayed
 
-pytestmark = pytest.mark.usefixtures("in_tmp_path")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("in_tmp_path")]
 
 ENTRIES = [description(0, "text", "/notes"), *on_tf(tool(drag()))]
 
