@@ -1,4 +1,4 @@
-"""Lend the core's handling of errors, extras and files to the programs built on it, such as the node."""
+"""Export the helpers for errors, optional libraries and draft folders that `soilsim_ros` also uses."""
 
 from ._support.drafts import DraftFolder
 from ._support.errors import blaming

@@ -36,6 +36,8 @@ cdef dict capture_site(World* world):
             levels[tile, 1, index] = world.site.tiles[tile].ground[index].surface
             levels[tile, 2, index] = world.site.tiles[tile].histories[index].most_bank
             levels[tile, 3, index] = world.site.tiles[tile].histories[index].rebound
+    # The file format fixes the keys. Here and for a body, "chance" is a random state, "unswollen" the swell's
+    # remainder, and "stowed" a cached load.
     return {
         "chance": world.random_state, "poured": world.poured, "left": world.left, "summit": world.summit,
         "swollen": world.swollen, "unswollen": world.swell_remainder,

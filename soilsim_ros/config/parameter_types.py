@@ -198,3 +198,8 @@ class Names(Parameter):
 
 def _is_number(value: object) -> TypeGuard[float]:
     return isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)
+
+
+def section_values(parameters: Sequence[Parameter], given: dict[str, Any]) -> dict[str, Any]:
+    """By name, less the section: `size` for `terrain.size`."""
+    return {each.name.partition(".")[2]: each.read(given) for each in parameters}

@@ -10,9 +10,9 @@ from soilsim_core.limits import MAX_GRAVITY, MIN_GRAVITY
 from soilsim_core.soil import EARTH_GRAVITY
 from soilsim_ros.config import saves
 from soilsim_ros.config.body import BodySettings, body_parameters, possible_names, read_body
-from soilsim_ros.config.design import Design
+from soilsim_ros.config.design import DESIGN_NAMES, Design, design_parameters, read_design
 from soilsim_ros.config.link_shapes import with_link_shapes
-from soilsim_ros.config.maps import MAP_NAMES, MapSettings, map_parameters, read_design, read_maps
+from soilsim_ros.config.maps import MAP_NAMES, MAP_PARAMETERS, MapSettings, read_maps
 from soilsim_ros.config.parameter_types import Frame, Integer, Names, Parameter, Real, Text
 from soilsim_ros.config.paths import resolve
 from soilsim_ros.config.site import SITE_NAMES, Survey, read_site, site_parameters
@@ -67,7 +67,8 @@ class Settings:
 def parameters_for(given: dict[str, Any]) -> list[Parameter]:
     """Every parameter that exists, with the site and the bodies that `given` chooses."""
     of_bodies = (each for body in _body_names(given) for each in body_parameters(body, given))
-    return [*GENERAL, *soil_parameters(given), *site_parameters(given), *map_parameters(given), *of_bodies]
+    of_site = (*soil_parameters(given), *site_parameters(given), *MAP_PARAMETERS, *design_parameters(given))
+    return [*GENERAL, *of_site, *of_bodies]
 
 
 def read_settings(given: dict[str, Any]) -> Settings:
@@ -122,7 +123,11 @@ def _body_names(given: dict[str, Any]) -> list[str]:
 def _refuse_unknown(given: dict[str, Any]) -> None:
     bodies = _body_names(given)
     known = SITE_NAMES.union(
-        SOIL_NAMES, MAP_NAMES, (parameter.name for parameter in GENERAL), *map(possible_names, bodies)
+        SOIL_NAMES,
+        MAP_NAMES,
+        DESIGN_NAMES,
+        (parameter.name for parameter in GENERAL),
+        *map(possible_names, bodies),
     )
     # A misspelt `bodies` comes first: it makes every body's section unknown too.
     for name in sorted(given.keys() - known, key=lambda name: ("." in name, name)):

@@ -14,7 +14,6 @@ SPELLINGS = {
     r"(us(survey|s)?|survey)(ft|foot|feet)|(ft|foot|feet)us|sft": METRES["us-ft"],
 }
 SAME_UNIT = 1e-3  # the two feet count as one, since files name them loosely
-NO_LENGTH = re.compile(r"\W*(mm|in|inch(es)?)\W*hg\b")  # a unit that only starts like one
 LONGEST_SPELLING = 4  # words: U.S. survey feet
 
 Stated = tuple[float | None, float | None]  # metres to a unit of x and y, and of z, where a file says
@@ -28,8 +27,6 @@ def unit_named(text: str) -> float | None:
 
 def leading_unit(text: str) -> float | None:
     """That which starts a remark such as `ft NAVD88` or `in metres above sea level`."""
-    if NO_LENGTH.match(text.lower()):
-        return None
     words = re.findall(r"[^\W_]+", re.sub(r"^\W*in[\s_]+(?=\w)", "", text.lower()))
     units = (unit_named("".join(words[:count])) for count in range(LONGEST_SPELLING, 0, -1))
     return next(filter(None, units), None)

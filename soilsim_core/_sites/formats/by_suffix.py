@@ -23,7 +23,7 @@ from .text.table import read_table
 
 GEOTIFF = (".tif", ".tiff")
 LAS = (".las", ".laz")
-MODELS: dict[str, Callable[[Path, Options], tuple[Tin | Floats, str | None]]] = {
+POINT_OR_TRIANGLE_READERS: dict[str, Callable[[Path, Options], tuple[Tin | Floats, str | None]]] = {
     ".xml": read_landxml,
     ".landxml": read_landxml,
     ".dxf": read_dxf,
@@ -49,13 +49,12 @@ def open_site(path: Path, options: Options) -> Iterator[tuple[Grid, Pieces, str 
         elif suffix in LAS + TEXT:
             points, crs = (read_las if suffix in LAS else read_table)(path, options)
             yield *grid_points(points, options), crs
-        elif suffix in MODELS:
-            model, crs = MODELS[suffix](path, options)
+        elif suffix in POINT_OR_TRIANGLE_READERS:
+            model, crs = POINT_OR_TRIANGLE_READERS[suffix](path, options)
             yield *(grid_tin(model, options) if isinstance(model, Tin) else grid_points(model, options)), crs
         else:
-            raise ValueError(
-                f"a site's name ends in one of {', '.join((*DRIVERS, '.npy', *LAS, *MODELS, *TEXT))}"
-            )
+            suffixes = *DRIVERS, ".npy", *LAS, *POINT_OR_TRIANGLE_READERS, *TEXT
+            raise ValueError(f"a site's name ends in one of {', '.join(suffixes)}")
     except ValueError as error:
         raise ValueError(f"cannot load {path}: {error}") from None
 

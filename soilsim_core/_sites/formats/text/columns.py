@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from ...coordinates.units import Stated, leading_unit, unit_named
@@ -82,5 +83,10 @@ def _direction(field: str) -> str | None:
 
 def _words(text: str) -> list[str]:
     """Less any accented letter within them, which programs write in many ways."""
-    plain = re.sub(r"(?<=[a-z])[^\0-\x7f\s](?=[a-z])", "", text)
+    plain = re.sub(r"(?<=[a-z])[^\0-\x7f](?=[a-z])", _unless_letter, text)
     return [word for word in re.findall(r"[^\W_]+", plain) if word not in FILLERS]
+
+
+def _unless_letter(character: re.Match[str]) -> str:
+    """Punctuation, spaces and a minus still part words."""
+    return character[0] if unicodedata.category(character[0]).startswith(("P", "Z", "Sm")) else ""

@@ -8,6 +8,7 @@ from .fields import DELIMITERS, Line, split
 from .row_units import VERTICAL, system_units
 
 MARKS = "#/% "  # that make a heading a comment
+OTHER_QUANTITIES = ("pressure",)  # whose units are named after lengths
 # Two words that name one column, though spaces part the others.
 POINT_NUMBER = re.compile(r"\b(point|pt|punkt)\.? (no|nr|num|number|id|name|code)\b", re.IGNORECASE)
 # `Vertical units = ft`, or `All coordinates are in US survey feet`.
@@ -45,7 +46,7 @@ def stated_units(columns: Columns, above: list[Line], delimiter: str) -> Stated:
                 up = up or unit
             elif kind == "horizontal":
                 across = across or unit
-            else:
+            elif kind not in OTHER_QUANTITIES:
                 of_both = of_both or unit
     across, up = across or of_both, up or of_both
     for _, line in above:
