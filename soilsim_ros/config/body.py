@@ -16,6 +16,7 @@ from soilsim_ros.config.parameter_types import (
     Texts,
     Topic,
     Vector,
+    section_values,
 )
 from soilsim_ros.config.paths import resolve
 from soilsim_ros.errors import ParameterError, blaming_parameter
@@ -71,7 +72,7 @@ def possible_names(body: str) -> set[str]:
 
 def read_body(body: str, given: dict[str, Any]) -> BodySettings:
     """From values by dotted name, such as `scoop.width`. A link gets its shape from `with_link_shapes`."""
-    values = {each.name.partition(".")[2]: each.read(given) for each in body_parameters(body, given)}
+    values = section_values(body_parameters(body, given), given)
     frame, shape = values.pop("frame"), values.pop("shape")
     with blaming_parameter(body):
         if shape in _PRISMS:

@@ -17,6 +17,7 @@ from soilsim_ros.config.parameter_types import (
     Topic,
     Vector,
     VectorOrWord,
+    section_values,
 )
 from soilsim_ros.config.paths import resolve
 from soilsim_ros.errors import ParameterError, blaming_parameter
@@ -109,7 +110,7 @@ def site_parameters(given: dict[str, Any]) -> list[Parameter]:
 
 def read_site(given: dict[str, Any]) -> tuple[Terrain | None, Survey | None]:
     """The ground, unless it comes on a topic, and its source, unless it is level."""
-    values = {each.name.partition(".")[2]: each.read(given) for each in site_parameters(given)}
+    values = section_values(site_parameters(given), given)
     file, grid_map, cloud, layer = (
         values.pop(key, "") for key in ("file", "grid_map", "point_cloud", "layer")
     )
@@ -120,8 +121,9 @@ def read_site(given: dict[str, Any]) -> tuple[Terrain | None, Survey | None]:
             return None, survey
         if not file:
             return Terrain.flat(**values), None
-        require_size(resolve(file), values)
-        return Terrain.load(resolve(file), **values), survey
+        path = resolve(file)
+        require_size(path, values)
+        return Terrain.load(path, **values), survey
 
 
 def require_size(path: Path, options: dict[str, Any]) -> None:

@@ -68,10 +68,8 @@ class Stepper:
             return [list(waypoints)]
         swept, placed = {}, self._site.simulator.bodies
         for name, waypoint in waypoints.items():
-            box, start = (
-                self._boxes[name],
-                Transform.of(placed[name].pose) if name in placed else waypoint.pose,
-            )
+            box = self._boxes[name]
+            start = Transform.of(placed[name].pose) if name in placed else waypoint.pose
             swept[name] = box.at(start).joined(box.at(waypoint.pose))
         return groups_of(swept)
 

@@ -59,14 +59,14 @@ class WrenchFeed:
         elif chain and timeline.is_undecided(self._name):
             self._answered = max(self._answered, chain.stamp_until(timeline.now))
         is_from_the_last_lap = wrench.stamp > timeline.now >= self._answered > NEVER
-        return (
-            wrench._replace(stamp=self._answered)
-            if self._answered > wrench.stamp or is_from_the_last_lap
-            else wrench
-        )
+        if self._answered > wrench.stamp or is_from_the_last_lap:
+            return wrench._replace(stamp=self._answered)
+        return wrench
 
     def _is_at_a_standstill(self, stamp: int) -> bool:
-        if not _TICKS_TO_BELIEVE_A_STANDSTILL <= self._ticks_unchanged < _TICKS_TO_GIVE_UP:
-            return self._ticks_unchanged >= _TICKS_TO_GIVE_UP
+        if self._ticks_unchanged < _TICKS_TO_BELIEVE_A_STANDSTILL:
+            return False
+        if self._ticks_unchanged >= _TICKS_TO_GIVE_UP:
+            return True
         chains = (self._simulation.tf.chain_to(body.frame) for body in self._simulation.bodies.values())
         return not any(link.is_due_at(stamp) for chain in chains if chain for link in chain.moving)

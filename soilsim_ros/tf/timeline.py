@@ -157,15 +157,13 @@ class Timeline:
             due = {body: track for body, track in free.items() if track.waypoints[0].stamp == stamp}
             obstacles = held + [track for track in awaited if track.reached < stamp]
             for obstacle in obstacles:  # which grow, since a body that waits holds up its own neighbours
-                for body in [
-                    body for body, track in due.items() if track.extent.may_meet(obstacle.extent, stamp)
-                ]:
+                near = [body for body, track in due.items() if track.extent.may_meet(obstacle.extent, stamp)]
+                for body in near:
                     held.append(due.pop(body))
                     obstacles.append(free.pop(body))
             if due:
-                self._settled.append(
-                    Moment(stamp, {body: track.waypoints.popleft() for body, track in due.items()})
-                )
+                waypoints = {body: track.waypoints.popleft() for body, track in due.items()}
+                self._settled.append(Moment(stamp, waypoints))
                 self.close_past(stamp)
             free = {body: track for body, track in free.items() if track.waypoints}
 
