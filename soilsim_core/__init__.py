@@ -4,6 +4,7 @@ from .body import Body
 from .design import CutFill, Volumes, load_design
 from .earthmoving import Cut, earthmoving_equation
 from .pose import Pose
+from .recording import Recording
 from .shapes import Blade, Bucket, Mesh, check_fits
 from .simulator import Ledger, Simulator
 from .soil import Soil
@@ -18,6 +19,7 @@ __all__ = [
     "Ledger",
     "Mesh",
     "Pose",
+    "Recording",
     "Simulator",
     "Soil",
     "Terrain",

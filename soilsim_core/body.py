@@ -18,6 +18,10 @@ class Label:
     name: str
     shape: Mesh
 
+    def fits(self, other: "Label") -> bool:
+        ours, theirs = self.shape, other.shape
+        return np.array_equal(ours.vertices, theirs.vertices) and np.array_equal(ours.faces, theirs.faces)
+
 
 class Body:
     """A live view of one body, from `Simulator.add_body` or `Simulator.bodies`."""

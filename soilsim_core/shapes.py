@@ -4,10 +4,14 @@ import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._engine.features import features_of
+from ._engine.prepared import PreparedMesh
+from ._engine.simplify import simplify
 from ._meshes.formats.by_suffix import read_mesh
 from ._meshes.limits import check_size
 from ._meshes.triangles import welded
@@ -16,6 +20,7 @@ from ._meshes.urdf.description import Description
 from ._support.arguments import instance, number, numbers
 from ._support.errors import blaming
 from ._support.files import AnyPath
+from ._support.memory import require_spare_memory
 from .limits import MAX_COORDINATE, MAX_REACH_CELLS, MAX_SHAPE_CELLS, MAX_TRIANGLES
 from .terrain import Terrain
 
@@ -167,6 +172,23 @@ def check_fits(shape: Mesh, terrain: Terrain) -> None:
                 f"the shape reaches {extent:g} m {what}; the limit is {limit} cells, "
                 f"or {limit * terrain.cell_size:g} m at this cell size. Is it in metres?"
             )
+
+
+_PREPARED: WeakKeyDictionary[Mesh, dict[float, PreparedMesh]] = WeakKeyDictionary()  # by cell size
+
+
+def prepared_for(shape: Mesh, terrain: Terrain, *, is_simplified: bool = False) -> PreparedMesh:
+    """The shape as the engine takes it. That is worked out once for each cell size."""
+    instance("shape", shape, Mesh)
+    known, cell_size = _PREPARED.setdefault(shape, {}), terrain.cell_size
+    if cell_size not in known:
+        require_spare_memory()
+        check_fits(shape, terrain)
+        vertices, faces = shape.vertices, shape.faces
+        if not is_simplified:
+            vertices, faces = simplify(vertices, faces, cell_size)
+        known[cell_size] = PreparedMesh(vertices, faces, features_of(vertices, faces), cell_size)
+    return known[cell_size]
 
 
 def link_mesh(description: Description, link: str, geometry: str, exclude: Iterable[str]) -> Mesh:

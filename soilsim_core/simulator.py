@@ -8,13 +8,12 @@ from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from dataclasses import asdict, dataclass
 from types import MappingProxyType
-from typing import Any
+from typing import Any, Literal, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._engine.engine import Engine
-from ._engine.simplify import simplify
 from ._saves.archive import read_archive, write_archive
 from ._saves.migrations import migrated
 from ._sites.relief import ABYSS, QUANTA
@@ -24,7 +23,8 @@ from ._support.memory import require_spare_memory
 from .body import Body, Label
 from .limits import MAX_DEPTH, MAX_GRAVITY, MAX_POUR_CELLS, MIN_GRAVITY
 from .pose import Pose, pose_rows
-from .shapes import Mesh, check_fits
+from .recording import Recording, recording_of
+from .shapes import Mesh, prepared_for
 from .soil import EARTH_GRAVITY, Soil
 from .terrain import Terrain, Window
 
@@ -90,12 +90,10 @@ class Simulator:
     def add_body(self, name: str, shape: Mesh, pose: Pose) -> Body:
         """Put a body at `pose`. Ground that is in its way stays there until it moves or soil reaches it."""
         instance("name", name, str)
-        require_spare_memory()
-        check_fits(shape, self._terrain)
-        vertices, faces = simplify(shape.vertices, shape.faces, self._terrain.cell_size)
+        mesh = prepared_for(shape, self._terrain)
         body = Body(self._engine, Label(name, shape), self._soil)
         with self._engine.lock:
-            self._engine.add_body(name, body._label, vertices, faces, pose)
+            self._engine.add_body(name, body._label, mesh, pose)
             try:
                 self._bodies[name] = body
             except MemoryError:
@@ -119,9 +117,14 @@ class Simulator:
         """Put the named bodies and their loads at `poses`, sweeping no ground on the way."""
         self._engine.teleport(poses)
 
-    def follow(self, paths: Mapping[str, ArrayLike]) -> None:
+    @overload
+    def follow(self, paths: Mapping[str, ArrayLike], *, record: Literal[False] = False) -> None: ...
+    @overload
+    def follow(self, paths: Mapping[str, ArrayLike], *, record: Literal[True]) -> dict[str, Recording]: ...
+    def follow(self, paths: Mapping[str, ArrayLike], *, record: bool = False) -> dict[str, Recording] | None:
         """Take a `step` for each row of x, y, z, qx, qy, qz, qw, all in compiled code.
 
+        With `record`, return each named body's force, torque, payload and work after every row.
         Ctrl-C leaves the bodies part of the way along, and the soil at rest.
         """
         instance("paths", paths, Mapping)
@@ -129,7 +132,10 @@ class Simulator:
         lengths = {name: len(path) for name, path in rows.items()}
         if len(set(lengths.values())) > 1:
             raise ValueError(f"every path must have the same number of rows, not {lengths}")
-        self._engine.follow(rows, max(lengths.values(), default=0))
+        readings = self._engine.follow(rows, bool(record))
+        if not record:
+            return None
+        return {name: recording_of(readings[name], self._soil.loose_density) for name in rows}
 
     def pour(self, point: Iterable[float], volume: float) -> None:
         """Drop `volume` m³ of loose soil from above `point` (x, y), onto whatever is there."""
@@ -181,11 +187,42 @@ class Simulator:
 
     def copy(self) -> Simulator:
         """An independent simulator that goes on exactly as this one would."""
-        with self._engine.lock:
-            constants = self._terrain, self._terrain._relief, *(body.shape for body in self._bodies.values())
-            return deepcopy(self, {id(constant): constant for constant in constants})
+        twin = object.__new__(type(self))
+        state, attributes = vars(twin), vars(self)
+        state.update(attributes, _engine=self._engine.copy(), _bodies={})
+        twin._list_bodies()
+        if others := attributes.keys() - _OWN_ATTRIBUTES:  # of a subclass, which may hold our bodies
+            kept = {id(body): twin._bodies.get(name) for name, body in self._bodies.copy().items()}
+            kept |= {id(self): twin, id(self._terrain): self._terrain}
+            state.update(deepcopy({name: attributes[name] for name in others}, kept))
+        return twin
 
     __copy__ = copy
+
+    def restore(self, saved: Simulator) -> None:
+        """Become as `saved` is, in place: a copy of this simulator, made at any time.
+
+        `saved` is unchanged, and can be restored again. A `Body` stays valid if `saved` has that body.
+        `revision` goes on counting up, and `changes` covers the ground that is put back.
+        """
+        instance("saved", saved, Simulator)
+        if saved is self:
+            return
+        is_copy = saved._terrain is self._terrain
+        if not (is_copy or _is_same_ground(saved._terrain, self._terrain)):
+            raise ValueError("saved is not a copy of this simulator: it has another terrain")
+        if (saved._soil, saved._gravity) != (self._soil, self._gravity):
+            raise ValueError("saved is not a copy of this simulator: it has another soil or gravity")
+        first, second = (self, saved) if id(self) < id(saved) else (saved, self)  # so that none deadlock
+        with first._engine.lock, second._engine.lock:
+            ours, labels = self._engine.labels, saved._engine.labels.copy()
+            if labels == ours:
+                self._engine.restore(saved._engine, labels)
+                return
+            if not is_copy:  # it has come through a file or a pickle, with labels of its own
+                labels |= {name: ours[name] for name in labels.keys() & ours if ours[name].fits(labels[name])}
+            self._engine.restore(saved._engine, labels)
+            self._list_bodies()
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_bodies": self._bodies.copy()}
@@ -207,13 +244,16 @@ class Simulator:
         relief = self._terrain._relief
         with self._engine.lock:
             shapes = [label.shape for label in self._engine.labels.values()]
+            engine = self._engine.capture()
+            for body, mesh in zip(engine["bodies"], self._engine.prepared_meshes(), strict=True):
+                body.update(vertices=mesh.vertices, faces=mesh.faces)
             state = {
                 "terrain": self._terrain._description(),
                 "levels": None if relief.is_flat else relief.levels,
                 "soil": asdict(self._soil),
                 "gravity": self._gravity,
                 "shapes": [{"vertices": shape.vertices, "faces": shape.faces} for shape in shapes],
-                "engine": self._engine.capture(),
+                "engine": engine,
             }
         write_archive(path, state, overwrite)
 
@@ -222,20 +262,20 @@ class Simulator:
         """A simulator that goes on exactly as the saved one would have."""
         version, state = read_archive(path)
         try:
-            return cls._restore(migrated(state, version))
+            return cls._from_state(migrated(state, version))
         except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RuntimeError) as error:
             raise ValueError(f"{path} is damaged: {error}") from None
 
     @classmethod
-    def _restore(cls, state: Any) -> Simulator:
+    def _from_state(cls, state: Any) -> Simulator:
         require_spare_memory()
         terrain = Terrain._restore(state["terrain"], state["levels"])
         sim = cls(terrain, Soil(**state["soil"]), gravity=state["gravity"])
-        labels = {}
+        labels, meshes = {}, []
         for shape, body in zip(state["shapes"], state["engine"]["bodies"], strict=True):
-            check_fits(Mesh(body["vertices"], body["faces"]), sim.terrain)
+            meshes.append(prepared_for(Mesh(body["vertices"], body["faces"]), terrain, is_simplified=True))
             labels[body["name"]] = Label(body["name"], Mesh(**shape))
-        sim._engine.restore(state["engine"], labels)
+        sim._engine.load(state["engine"], labels, meshes)
         sim._list_bodies()
         sim.check()
         return sim
@@ -244,3 +284,12 @@ class Simulator:
         rows, columns = checked_window(window)
         nx, ny = self._terrain.shape
         return range(nx)[rows], range(ny)[columns]
+
+
+_OWN_ATTRIBUTES = {"_terrain", "_soil", "_gravity", "_bodies", "_engine"}
+
+
+def _is_same_ground(a: Terrain, b: Terrain) -> bool:
+    if a._description() != b._description() or a._relief.is_flat != b._relief.is_flat:
+        return False
+    return a._relief.is_flat or np.array_equal(a._relief.levels, b._relief.levels)

@@ -5,21 +5,24 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from .audit cimport audit
-from .base.containers cimport guarded, guarded_test, reset, vector
+from .base.containers cimport guarded, reset, sort
 from .base.geometry cimport Pose, Quaternion, Vec, minus, times
 from .base.material cimport material_of
-from .base.relief cimport QUANTA, Relief
-from .bodies.mesh cimport set_features, set_mesh
-from .data.body cimport Body, payload
-from .data.ground cimport ground_gain
-from .data.world cimport World
+from .base.relief cimport QUANTA, SKY, Relief
+from .copying cimport copy_world, restore_world
+from .data.body cimport Body
+from .data.ground cimport site_of, tiles_over
+from .data.world cimport World, append_body, quantum_volume
 from .forces.wrench cimport wrench_on
-from .readout cimport levels_in, load_surface, loose_in, windows_changed
-from .snapshot cimport capture_body, capture_site, check_owners, restore_body, restore_site
+from .prepared cimport PreparedMesh
+from .readout cimport array_of, levels_in, load_surface, loose_in, windows_changed
+from .snapshot cimport capture_body, capture_site, check_owners, load_body, load_site
 from .soil.relax cimport slopes_at
+from .stepping.active_set cimport release_active
+from .stepping.crews cimport Goals, drop_goals
 from .stepping.edits cimport add_body, pour, remove_body, teleport
-from .stepping.schedule cimport advance_poses
-from .stepping.step cimport begin_step, substep
+from .stepping.step cimport Journey, Reading, set_out, travel_a_while
+from .workspace cimport Workspace, borrow_workspace, return_workspace
 
 from collections.abc import Mapping
 from threading import RLock
@@ -27,16 +30,13 @@ from threading import RLock
 import numpy as np
 
 from .. import limits
-from .._support.memory import require_spare_memory
 from ..pose import Pose as PublicPose
-from .features import features_of
 
 cdef enum:
-    SUBSTEPS_BETWEEN_SIGNALS = 32
-    MOVES_PER_SUBSTEP = 256  # of about the same cost
     FIRST_PARCEL = 64 * QUANTA
 
 cdef double MAX_DEPTH = limits.MAX_DEPTH
+cdef type POSE_TYPE = PublicPose
 
 cdef str OUT_OF_MEMORY = (
     "this simulator ran out of memory in the middle of a change, and can no longer be used: "
@@ -44,123 +44,156 @@ cdef str OUT_OF_MEMORY = (
 )
 
 
-cdef struct Journey:
-    # The steps that one call still has to take.
-    const Pose* goals  # a pose for every body, step after step
-    Py_ssize_t steps
-
-
 cdef class Engine:
     cdef World world  # reached through `usable`
-    cdef vector[Pose] goals
-    cdef const int32_t[:, :] levels  # keeps `world.site.relief` alive
-    cdef double lowest_ground  # metres
     cdef tuple arguments
+    cdef object peaks  # keeps `world.ground.peaks` alive, as `arguments` does the relief
+    cdef double lowest_ground  # metres
     cdef dict indices
-    cdef list meshes
+    cdef list meshes  # keep the bodies' shapes alive
     cdef readonly dict labels  # the caller's object for each body, which a pickle takes with the state
     cdef readonly object lock
-    cdef bint is_moving, is_abandoned
-    cdef double pour_remainder  # the part of a quantum that rounding has held back, so that tiny pours add up
+    cdef object acquire, release  # the lock's methods, which take longer to look up than to call
+    cdef Workspace workspace  # during a change
+    cdef bint is_abandoned
+
+    def __cinit__(self):
+        self.lock = RLock()
+        self.acquire, self.release = self.lock.acquire, self.lock.release
 
     def __init__(self, relief, corner, double cell_size, soil, double gravity, uint64_t seed):
-        self.levels = relief.levels
-        self.world.site.relief = Relief(
-            self.levels.shape[0], self.levels.shape[1], &self.levels[0, 0],
-            self.levels.strides[0] // 4, self.levels.strides[1] // 4,
+        cdef const int32_t[:, :] levels = relief.levels
+        cdef World* world = &self.world
+        world.origin, world.cell_size = vec_of((*corner, relief.datum)), cell_size
+        world.slopes, world.material = slopes_at(soil.repose_angle), material_of(soil, gravity, cell_size)
+        world.random_state = seed
+
+        world.ground.relief = Relief(
+            levels.shape[0], levels.shape[1], &levels[0, 0], levels.strides[0] // 4, levels.strides[1] // 4
         )
-        self.world.origin = vec_of((*corner, relief.datum))
-        self.world.cell_size = cell_size
-        self.world.summit = relief.highest
-        self.world.slopes = slopes_at(soil.repose_angle)
-        self.world.material = material_of(soil, gravity, cell_size)
-        self.world.site.is_all_bank = soil.swell > 0 or soil.cohesion > 0
-        self.world.site.gentle = self.world.slopes.gentle
-        self.world.random_state = seed
+        world.ground.summit, world.ground.gentle = relief.highest, world.slopes.gentle
+        world.ground.is_all_bank = soil.swell > 0 or soil.cohesion > 0
+        tiles = tiles_over(site_of(&world.ground))
+        self.peaks = np.full(1 if relief.is_flat else tiles.end_i * tiles.end_j, SKY, np.int32)
+        cdef int32_t[::1] peaks = self.peaks
+        world.ground.peaks = &peaks[0]
+
         self.lowest_ground = relief.datum + relief.lowest * cell_size / QUANTA
         self.arguments = relief, corner, cell_size, soil, gravity, seed
         self.indices, self.meshes, self.labels = {}, [], {}
-        self.lock = RLock()
 
-    def add_body(self, name, label, vertices, faces, pose):
+    # ---- Changes ----
+
+    def add_body(self, name, label, PreparedMesh mesh, pose):
         cdef Pose start = self.pose_of(name, pose)
-        cdef Body* body
         with self.lock:
-            self.require_rest()
             self.require_vacancy(name)
-            features = features_of(vertices, faces)
+            self.begin_change()
             try:
-                body = self.new_body(name, vertices, faces, features)
-                self.labels[name] = label
+                self.enrol(name, label, mesh)
                 with nogil:
-                    guarded(add_body, &self.world, body, &start)
+                    guarded(add_body, &self.world, &mesh.shape, &start)
             except MemoryError:
                 self.abandon()
+            self.end_change(False)
 
     def remove_body(self, name):
         cdef size_t index
         with self.lock:
-            self.require_rest()
             index = self.index_of(name)
+            self.begin_change()
             try:
-                del self.indices[name], self.meshes[index], self.labels[name]
-                self.indices = {other: number for number, other in enumerate(self.indices)}
                 with nogil:
                     guarded(remove_body, &self.world, index)
+                del self.indices[name], self.meshes[index], self.labels[name]
+                self.indices = {other: number for number, other in enumerate(self.indices)}
             except MemoryError:
                 self.abandon()
+            self.end_change(False)
 
     def step(self, poses):
-        with self.lock:
-            self.set_goals(poses)
-            self.travel(Journey(self.goals.data(), 1))
+        self.acquire()
+        try:
+            self.begin_change()
+            try:
+                self.travel(Journey(self.goals_of(poses), 1, NULL, False))
+            finally:
+                self.end_change(True)
+        finally:
+            self.release()
 
     def teleport(self, poses):
+        cdef Goals goals
         with self.lock:
-            self.set_goals(poses)
+            self.begin_change()
             try:
-                with nogil:
-                    guarded(teleport, &self.world, self.goals.data())
+                goals = self.goals_of(poses)
+                if goals.count:
+                    with nogil:
+                        guarded(teleport, &self.world, &goals)
             except MemoryError:
                 self.abandon()
+            finally:
+                self.end_change(False)
 
-    def follow(self, dict paths, Py_ssize_t steps):
-        cdef double[:, :, ::1] goals
+    def follow(self, dict paths, bint is_recorded):
+        """Return each body's rows of force, torque, payload volume and work, if they are recorded."""
+        cdef const int[::1] indices
+        cdef const double[:, :, ::1] poses
+        cdef double[:, :, ::1] readings
+        cdef Journey journey
         with self.lock:
             self.require_rest()
-            table = np.empty((steps, len(self.indices), 7))
-            for name, index in self.indices.items():
-                table[:, index] = self.pose(name)
-                self.world.bodies[index].is_named = name in paths
+            bodies = sorted([(self.index_of(name), name) for name in paths])
             for name, rows in paths.items():
-                table[:, self.index_of(name)] = rows
                 self.check_depth(name, rows[:, 2].min(initial=INFINITY))
-            if table.size:
-                goals = table
-                self.travel(Journey(<const Pose*>&goals[0, 0, 0], steps))
+            if not paths:
+                return {}
+            indices = np.array([index for index, _ in bodies], np.intc)
+            poses = np.ascontiguousarray(np.stack([paths[name] for _, name in bodies], axis=1))
+            readings = table = np.empty((len(poses) * is_recorded, len(paths), sizeof(Reading) // sizeof(double)))
+            if len(poses):
+                journey.goals = Goals(&indices[0], <const Pose*>&poses[0, 0, 0], len(indices), 0)
+                journey.steps, journey.needs_substep = len(poses), False
+                journey.readings = <Reading*>&readings[0, 0, 0] if is_recorded else NULL
+                self.begin_change()
+                try:
+                    self.travel(journey)
+                finally:
+                    self.end_change(True)
+        return {name: table[:, column] for column, (_, name) in enumerate(bodies)}
 
     def pour(self, double x, double y, double volume):
         cdef Vec point = times(minus(Vec(x, y, 0), self.world.origin), 1 / self.world.cell_size)
         cdef int64_t amount, poured = 0, parcel
-        point.x = min(max(point.x, 0), self.levels.shape[0] - 0.5)
-        point.y = min(max(point.y, 0), self.levels.shape[1] - 0.5)
+        point.x = min(max(point.x, 0), self.world.ground.relief.ni - 0.5)
+        point.y = min(max(point.y, 0), self.world.ground.relief.nj - 0.5)
         point.z = INFINITY
         with self.lock:
             self.require_rest()
-            self.pour_remainder += volume / self.quantum_volume()
-            amount = round(self.pour_remainder)
-            self.pour_remainder -= amount
+            self.world.books.pour_remainder += volume / quantum_volume(&self.world)
+            amount = round(self.world.books.pour_remainder)
+            self.world.books.pour_remainder -= amount
             # In parcels, so that Ctrl-C is heard and a growing pile meets the bodies that hover near it.
             while poured < amount:
                 parcel = min(amount - poured, max(FIRST_PARCEL, poured // 4 if self.indices else poured * 7))
-                self.usable()
+                self.begin_change()
                 try:
                     with nogil:
                         guarded(pour, &self.world, point, parcel)
                 except MemoryError:
                     self.abandon()
+                self.end_change(False)
                 poured += parcel
                 PyErr_CheckSignals()
+
+    def abandon(self):
+        """Raise MemoryError, now and in every later call. The world's memory is free for the caller."""
+        self.is_abandoned, self.workspace = True, None
+        reset(self.world)
+        raise MemoryError(OUT_OF_MEMORY) from None
+
+    # ---- Readings ----
 
     def levels_in(self, rows, columns):
         with self.lock:
@@ -176,12 +209,12 @@ cdef class Engine:
 
     def soil_points(self, name):
         with self.lock:
-            return load_surface(&self.world, &self.world.bodies[self.index_of(name)])
+            return load_surface(&self.world, self.body_named(name))
 
     def pose(self, name):
         cdef Pose pose
         with self.lock:
-            pose = self.world.bodies[self.index_of(name)].pose
+            pose = self.body_named(name).pose
         return (
             pose.position.x, pose.position.y, pose.position.z,
             pose.orientation.x, pose.orientation.y, pose.orientation.z, pose.orientation.w,
@@ -189,119 +222,171 @@ cdef class Engine:
 
     def payload_volume(self, name):
         with self.lock:
-            return payload(&self.world.bodies[self.index_of(name)]) * self.quantum_volume()
+            return self.body_named(name).weighed * quantum_volume(&self.world)
 
     def force(self, name):
         with self.lock:
-            return array_of(wrench_on(&self.world, &self.world.bodies[self.index_of(name)]).force)
+            return array_of(wrench_on(&self.world, self.body_named(name)).force)
 
     def torque(self, name):
         with self.lock:
-            return array_of(wrench_on(&self.world, &self.world.bodies[self.index_of(name)]).torque)
+            return array_of(wrench_on(&self.world, self.body_named(name)).torque)
 
     def work(self, name):
         with self.lock:
-            return self.world.bodies[self.index_of(name)].work
+            return self.body_named(name).work
 
     def ledger(self):
         cdef int64_t carried = 0
         cdef size_t index
         with self.lock:
-            for index in range(self.world.bodies.size()):
-                carried += payload(&self.world.bodies[index])
-            ground = ground_gain(self.usable()) - self.world.swollen
-            amounts = self.world.poured, ground, carried, self.world.left
-            return [amount * self.quantum_volume() / (1 + self.world.material.swell) for amount in amounts]
+            world = self.usable()
+            for index in range(world.bodies.size()):
+                carried += world.bodies[index].weighed
+            amounts = world.books.poured, world.ground.gain - world.books.swollen, carried, world.books.left
+            return [amount * quantum_volume(world) / (1 + world.material.swell) for amount in amounts]
 
     def poured(self):
         with self.lock:
-            return self.usable().poured * self.quantum_volume()
+            return self.usable().books.poured * quantum_volume(&self.world)
 
     def revision(self):
         with self.lock:
-            return 0 if self.usable().site.newest == NULL else self.world.site.newest.revision
+            return self.usable().ground.revision
 
     def check(self):
         with self.lock:
-            self.usable()
-            try:
-                audit(&self.world)
-            except MemoryError:  # which may leave a tile half made
-                self.abandon()
+            audit(self.usable())
 
-    def abandon(self):
-        """Raise MemoryError, now and in every later call. The world's memory is free for the caller."""
-        self.is_abandoned = True
-        reset(self.world)
-        raise MemoryError(OUT_OF_MEMORY) from None
+    # ---- Copies and saves ----
+
+    def copy(self):
+        cdef Engine twin = Engine.__new__(Engine)
+        with self.lock:
+            guarded(copy_world, &twin.world, self.usable())
+            twin.indices, twin.meshes, twin.labels = self.indices.copy(), self.meshes[:], self.labels.copy()
+        twin.arguments, twin.peaks, twin.lowest_ground = self.arguments, self.peaks, self.lowest_ground
+        return twin
+
+    def restore(self, Engine saved, dict labels):
+        """The caller holds both locks, and has seen that the survey, the soil and the gravity are the same."""
+        self.require_rest()
+        saved.usable()
+        indices, meshes = saved.indices.copy(), saved.meshes[:]
+        try:
+            guarded(restore_world, &self.world, &saved.world)
+        except MemoryError:
+            self.abandon()
+        self.indices, self.meshes, self.labels = indices, meshes, labels
 
     def __reduce__(self):
         with self.lock:
-            return Engine, self.arguments, (self.capture(), dict(self.labels))
+            return Engine, self.arguments, (self.capture(), dict(self.labels), list(self.meshes))
 
     def __setstate__(self, state):
-        self.restore(*state)
+        self.load(*state)
 
     def capture(self):
         with self.lock:
-            self.usable()
-            bodies = [
-                capture_body(&self.world.bodies[index]) | self.meshes[index] | {"name": name}
-                for name, index in self.indices.items()
-            ]
-            return {"site": capture_site(&self.world), "bodies": bodies, "unpoured": self.pour_remainder}
+            bodies = [capture_body(self.body_named(name)) | {"name": name} for name in self.indices]
+            return {"site": capture_site(self.usable()), "bodies": bodies}
 
-    def restore(self, state, dict labels):
-        self.usable()
-        self.pour_remainder, self.labels = state["unpoured"], labels
-        restore_site(&self.world, state["site"])
-        for body in state["bodies"]:
-            name, vertices, faces = body["name"], body["vertices"], body["faces"]
-            self.require_vacancy(name)
-            require_spare_memory()
-            features = features_of(vertices, faces)
-            restore_body(&self.world, self.new_body(name, vertices, faces, features), body)
+    def prepared_meshes(self):
+        return list(self.meshes)
+
+    def load(self, state, dict labels, list meshes):
+        """Into an engine that is new."""
+        cdef PreparedMesh mesh
+        load_site(self.usable(), state["site"])
+        for body, mesh in zip(state["bodies"], meshes, strict=True):
+            self.require_vacancy(body["name"])
+            self.enrol(body["name"], labels[body["name"]], mesh)
+            guarded(append_body, &self.world, &mesh.shape)
+            load_body(&self.world, &self.world.bodies.back(), body)
         check_owners(&self.world)
+
+    # ---- Checks and bookkeeping ----
 
     cdef inline World* usable(self) except NULL:
         if self.is_abandoned:
             raise MemoryError(OUT_OF_MEMORY)
         return &self.world
 
+    cdef inline int require_rest(self) except -1:
+        self.usable()
+        if self.workspace is not None:
+            raise RuntimeError("a signal handler may read the simulator during a step, but not change it")
+        return 0
+
+    cdef inline int begin_change(self) except -1:
+        self.require_rest()
+        self.workspace = borrow_workspace()
+        self.world.scratch = &self.workspace.scratch
+        return 0
+
+    cdef inline int end_change(self, bint is_repeated) except -1:
+        cdef Workspace workspace = self.workspace
+        if self.is_abandoned:
+            return 0
+        release_active(&self.world)
+        self.workspace = None
+        self.world.scratch = NULL
+        return return_workspace(workspace, is_repeated)
+
     cdef int require_vacancy(self, name) except -1:
+        self.usable()
         if name in self.indices:
             raise ValueError(f"there is already a body named {name!r}")
         if len(self.indices) == limits.MAX_BODIES:
             raise ValueError(f"a simulator takes at most {limits.MAX_BODIES} bodies")
         return 0
 
-    cdef Body* new_body(self, name, vertices, faces, features) except NULL:
-        cdef const double[:, ::1] points = vertices
-        cdef const int64_t[:, ::1] corners = faces
-        self.meshes.append({"vertices": vertices, "faces": faces})
-        guarded(append_body, &self.world, &self.goals)
-        cdef Body* body = &self.world.bodies.back()
-        body.index = self.indices[name] = len(self.indices)
-        set_mesh(body, points, corners, self.world.cell_size)
-        set_features(body, features, self.world.cell_size)
-        return body
-
-    cdef int set_goals(self, poses) except -1:
-        cdef size_t index
-        if not isinstance(poses, (dict, Mapping)):
-            raise TypeError(f"poses must be a mapping of names to poses, not {type(poses).__name__}")
-        self.require_rest()
-        for index in range(self.world.bodies.size()):
-            self.goals[index] = self.world.bodies[index].pose
-            self.world.bodies[index].is_named = not poses  # a step that names none is one for all
-        for name, pose in poses.items():
-            index = self.index_of(name)
-            self.goals[index], self.world.bodies[index].is_named = self.pose_of(name, pose), True
+    cdef int enrol(self, name, label, PreparedMesh mesh) except -1:
+        self.indices[name], self.labels[name] = len(self.indices), label
+        self.meshes.append(mesh)
         return 0
+
+    cdef Py_ssize_t index_of(self, name) except -1:
+        self.usable()
+        index = self.indices.get(name)
+        if index is None:
+            raise KeyError(f"there is no body named {name!r}; the bodies are {list(self.indices)}")
+        return index
+
+    cdef inline Body* body_named(self, name) except NULL:
+        return &self.world.bodies[self.index_of(name)]
+
+    cdef Goals goals_of(self, poses) except *:
+        """A call that names no body is one for all, in their present poses."""
+        cdef Workspace work = self.workspace
+        cdef size_t count = self.world.bodies.size(), index
+        if type(poses) is not dict:
+            if not isinstance(poses, Mapping):
+                raise TypeError(f"poses must be a mapping of names to poses, not {type(poses).__name__}")
+            poses = dict(poses)
+        work.named.clear()
+        work.named.reserve(count)
+        work.goals.reserve(count)
+        work.goals_by_body.reserve(count)
+        work.goals_by_body.resize(max(count, work.goals_by_body.size()))
+        for name, pose in (<dict>poses).items():
+            index = self.index_of(name)
+            work.goals_by_body[index] = self.pose_of(name, pose)
+            work.named.push_back(index)
+        for index in range(count if work.named.empty() else 0):
+            work.goals_by_body[index] = self.world.bodies[index].pose
+            work.named.push_back(index)
+
+        if work.named.size() > 1:
+            sort(work.named.data(), work.named.data() + work.named.size())
+        work.goals.clear()
+        for index in range(work.named.size()):
+            work.goals.push_back(work.goals_by_body[work.named[index]])
+        return Goals(work.named.data(), work.goals.data(), work.named.size(), 0)
 
     cdef Pose pose_of(self, name, pose) except *:
         cdef Pose result
-        if not isinstance(pose, PublicPose):
+        if not isinstance(pose, POSE_TYPE):
             raise TypeError(f"the pose of {name!r} must be a Pose, not {type(pose).__name__}")
         result.position = vec_of(pose.position)
         x, y, z, w = pose.orientation
@@ -317,69 +402,22 @@ cdef class Engine:
             )
         return 0
 
-    cdef double quantum_volume(self) noexcept:
-        return self.world.cell_size * self.world.cell_size * self.world.cell_size / QUANTA
-
-    cdef Py_ssize_t index_of(self, name) except -1:
-        self.usable()
-        index = self.indices.get(name)
-        if index is None:
-            raise KeyError(f"there is no body named {name!r}; the bodies are {list(self.indices)}")
-        return index
-
-    cdef int require_rest(self) except -1:
-        self.usable()
-        if self.is_moving:
-            raise RuntimeError("a signal handler may read the simulator during a step, but not change it")
-        return 0
-
     cdef int travel(self, Journey journey) except -1:
         """Most steps need no sub-step, and are over sooner than the GIL could be handed on."""
-        begin_step(&self.world, journey.goals)
-        cdef bint needed = advance_poses(&self.world), arrived = False  # neither allocates
-        if not needed and self.world.time == 1 and journey.steps == 1:
-            return 0
-        self.is_moving = True
         try:
-            while True:
+            guarded(set_out, &self.world, &journey)
+            while journey.steps:
                 with nogil:
-                    arrived = guarded_test(travel_a_while, &self.world, &journey, needed)
-                if arrived:
-                    return 0
-                needed = False
-                PyErr_CheckSignals()
-                self.usable()
+                    guarded(travel_a_while, &self.world, &journey)
+                if journey.steps:
+                    PyErr_CheckSignals()
+                    self.usable()
         except MemoryError:
             self.abandon()
         finally:
-            self.is_moving = False
-
-
-cdef void append_body(World* world, vector[Pose]* goals) noexcept nogil:
-    world.bodies.resize(world.bodies.size() + 1)
-    goals.resize(world.bodies.size())
-
-
-cdef bint travel_a_while(World* world, Journey* journey, bint needed) noexcept nogil:
-    """Return whether the journey is over. Either way, the world is in a valid state."""
-    cdef int effort = 0
-    while True:
-        if needed:
-            substep(world)
-        effort += MOVES_PER_SUBSTEP if needed else 1
-        if world.time == 1:
-            if journey.steps == 1:
-                return True
-            journey.steps -= 1
-            journey.goals += world.bodies.size()
-            begin_step(world, journey.goals)
-        if effort >= SUBSTEPS_BETWEEN_SIGNALS * MOVES_PER_SUBSTEP:
-            return False
-        needed = advance_poses(world)
-
-
-cdef inline object array_of(Vec a):
-    return np.array((a.x + 0.0, a.y + 0.0, a.z + 0.0))  # with no negative zero
+            if not self.is_abandoned:
+                drop_goals(&self.world, &journey.goals)
+        return 0
 
 
 cdef inline Vec vec_of(values) except *:

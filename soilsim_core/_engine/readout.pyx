@@ -2,10 +2,10 @@
 
 from libc.stdint cimport int32_t
 
-from .base.geometry cimport Frame, Vec, motion_between, plus, times, transform
-from .data.body cimport Footprint, load_of, point_in
-from .data.lattice cimport TILE, Pocket, Tile, depth, find_ground, ground_level
-from .soil.bank cimport bank_top
+from .base.geometry cimport Frame, motion_between, plus, times, transform
+from .data.body cimport load_of
+from .data.footprint cimport Footprint, Layer, point_in, soil_on
+from .data.ground cimport TILE, Column, Tile, bank_top, column_at, ground_level
 
 import numpy as np
 
@@ -18,49 +18,52 @@ cdef object levels_in(World* world, rows, columns):
     cdef Py_ssize_t row, column
     for row in range(levels.shape[0]):
         for column in range(levels.shape[1]):
-            levels[row, column] = ground_level(&world.site, first_i + row * step_i, first_j + column * step_j)
+            levels[row, column] = ground_level(&world.ground, first_i + row * step_i, first_j + column * step_j)
     return result
 
 
 cdef object loose_in(World* world, rows, columns):
     """The depth of loose soil in quanta, likewise."""
-    result = np.zeros((len(rows), len(columns)), np.int32)
+    result = np.empty((len(rows), len(columns)), np.int32)
     cdef int32_t[:, ::1] depths = result
     cdef Py_ssize_t first_i = rows.start, step_i = rows.step, first_j = columns.start, step_j = columns.step
     cdef Py_ssize_t row, column
-    cdef Pocket* ground
+    cdef Column ground
     for row in range(depths.shape[0]):
         for column in range(depths.shape[1]):
-            ground = find_ground(&world.site, first_i + row * step_i, first_j + column * step_j)
-            if ground != NULL:
-                depths[row, column] = ground.surface - bank_top(ground)
+            ground = column_at(&world.ground, first_i + row * step_i, first_j + column * step_j)
+            depths[row, column] = ground.surface - bank_top(ground)
     return result
 
 
 cdef list windows_changed(World* world, uint64_t since):
-    cdef Tile* tile = world.site.newest
-    cdef int i, j
+    cdef Tile* tile
+    cdef size_t index
     windows = []
-    while tile != NULL and tile.revision > since:
-        i, j = tile.ground[0].i, tile.ground[0].j
-        rows = slice(i, min(i + TILE, world.site.relief.ni))
-        windows.append((rows, slice(j, min(j + TILE, world.site.relief.nj))))
-        tile = tile.older
+    for index in range(world.ground.tiles.size() if since < world.ground.revision else 0):
+        tile = &world.ground.tiles[index]
+        if tile.revision > since:
+            rows = slice(tile.i, min(tile.i + TILE, world.ground.relief.ni))
+            windows.append((rows, slice(tile.j, min(tile.j + TILE, world.ground.relief.nj))))
     return windows
+
+
+cdef object array_of(Vec a):
+    return np.array((a.x + 0.0, a.y + 0.0, a.z + 0.0))  # with no negative zero
 
 
 cdef object load_surface(World* world, Body* body):
     cdef Footprint* load = load_of(body)
     cdef Frame to_site = motion_between(&load.frame, &body.frame)
-    cdef Pocket* pocket
+    cdef Layer* layer
     cdef Vec point
     cdef size_t index, count = 0
-    result = np.empty((load.pockets.size(), 3))
+    result = np.empty((load.layers.size(), 3))
     cdef double[:, ::1] points = result
-    for index in range(load.pockets.size()):
-        pocket = &load.pockets[index]
-        if depth(pocket) > 0:
-            point = transform(&to_site, point_in(pocket, pocket.surface))
+    for index in range(load.layers.size()):
+        layer = &load.layers[index]
+        if soil_on(layer) > 0:
+            point = transform(&to_site, point_in(layer, layer.surface))
             point = plus(times(point, world.cell_size), world.origin)
             points[count, 0], points[count, 1], points[count, 2] = point.x, point.y, point.z
             count += 1

@@ -1,128 +1,123 @@
-"""Capture and restore a world as plain values and arrays.
+"""Capture a world as plain values and arrays, for a file or a pickle, and load it from them.
 
-A snapshot holds all that decides how the world goes on. That includes which tiles are made, since a slide
-pauses at one that is not. Its keys are stored in users' files, so they stay when a field is renamed.
+A snapshot holds all that decides how the world goes on. Its keys, and the field names of its records, are
+stored in users' files: to change or add one needs a migration.
 """
 
+from libc.math cimport fabs
 from libc.stdint cimport int32_t, int64_t
 
 from .base.containers cimport guarded
-from .base.relief cimport ABYSS, HIGHEST_GROUND
+from .base.relief cimport ABYSS, HIGHEST_GROUND, SKY, is_on_site
+from .bodies.overhangs cimport mark_overhangs
 from .bodies.path cimport frame_of
-from .data.body cimport Footprint, link_all
 from .data.contacts cimport Contact, Contacts, Strip
-from .data.ground cimport mark_changed
-from .data.lattice cimport GROUND, TILE, TILE_AREA, TILE_BITS, History, Lattice, Pocket, Tile, tile_at
+from .data.footprint cimport Footprint, Layer, area_of
+from .data.ground cimport TILE, TILE_AREA, Cells, Tile, change_tile
+from .data.world cimport FOOTPRINT_SLACK, Extent, extent_of, note_extent
 from .forces.bearing cimport list_pressing
 from .forces.wrench cimport make_contacts, weigh_load
+from .workspace cimport Workspace
 
 import numpy as np
 
 from .. import limits
 from .._support.memory import require_spare_memory
 
-# In tiles. Bodies that touch each other are on the site's lattice even some way beyond it.
-FURTHEST_TILE = 2 * limits.MAX_CELLS_PER_SIDE // TILE
+PLANES = "surface", "floor", "most_bank", "rebound"
+LAYER_FIELDS = "i", "j", "face", "bottom", "top", "floor", "surface"
+FURTHEST_COLUMN = 2 * limits.MAX_CELLS_PER_SIDE  # bodies that touch are on the site's lattice even beyond it
 
 
 cdef dict capture_site(World* world):
-    ground = np.empty((world.site.tiles.size(), 4, TILE_AREA), np.int32)
-    cdef int32_t[:, :, ::1] levels = ground
-    cdef size_t tile
+    cdef const Cells* cells
+    cdef Tile* tile
+    cdef size_t number, count = 0
     cdef int index
-    for tile in range(world.site.tiles.size()):
+    places = np.empty((world.ground.tiles.size(), 2), np.int32)
+    planes = np.empty((len(PLANES), world.ground.tiles.size(), TILE_AREA), np.int32)
+    cdef int32_t[:, ::1] corners = places
+    cdef int32_t[:, :, ::1] levels = planes
+    for number in range(world.ground.tiles.size()):
+        tile = &world.ground.tiles[number]
+        cells = tile.cells.read()
+        if cells == NULL:
+            continue
+        corners[count, 0], corners[count, 1] = tile.i // TILE, tile.j // TILE
         for index in range(TILE_AREA):
-            levels[tile, 0, index] = world.site.tiles[tile].ground[index].floor
-            levels[tile, 1, index] = world.site.tiles[tile].ground[index].surface
-            levels[tile, 2, index] = world.site.tiles[tile].histories[index].most_bank
-            levels[tile, 3, index] = world.site.tiles[tile].histories[index].rebound
-    # The file format fixes the keys. Here and for a body, "chance" is a random state, "unswollen" the swell's
-    # remainder, and "stowed" a cached load.
+            levels[0, count, index], levels[1, count, index] = cells.surfaces[index], cells.floors[index]
+            levels[2, count, index] = cells.histories[index].most_bank
+            levels[3, count, index] = cells.histories[index].rebound
+        count += 1
     return {
-        "chance": world.random_state, "poured": world.poured, "left": world.left, "summit": world.summit,
-        "swollen": world.swollen, "unswollen": world.swell_remainder,
-        "tiles": list_tiles(&world.site), "air_tiles": list_tiles(&world.air), "ground": ground,
+        "tiles": places[:count], **dict(zip(PLANES, planes[:, :count])), "summit": world.ground.summit,
+        "poured": world.books.poured, "left": world.books.left, "swollen": world.books.swollen,
+        "swell_remainder": world.books.swell_remainder, "pour_remainder": world.books.pour_remainder,
+        "random_state": world.random_state,
     }
 
 
-cdef int restore_site(World* world, dict state) except -1:
-    cdef const int32_t[:, :, :] levels = state["ground"]
-    cdef Tile* tile
-    cdef Pocket* ground
-    cdef History* history
-    cdef Py_ssize_t number, index
-    world.random_state, world.summit = state["chance"], min(state["summit"], HIGHEST_GROUND)
-    world.poured, world.left = state["poured"], state["left"]
-    make_tiles(&world.site, state["tiles"])
-    make_tiles(&world.air, state["air_tiles"])
-    require(state["ground"].shape == (world.site.tiles.size(), 4, TILE_AREA), "ground")
-
-    world.site.revision += 1
-    world.contacts_revision = world.site.revision
-    for number in range(levels.shape[0]):
-        tile = &world.site.tiles[number]
+cdef int load_site(World* world, dict state) except -1:
+    cdef const int32_t[:, :] surfaces = state["surface"], floors = state["floor"]
+    cdef const int32_t[:, :] most_banks = state["most_bank"], rebounds = state["rebound"]
+    cdef Cells* cells
+    cdef int number, index, i, j
+    require({state[plane].shape for plane in PLANES} == {(len(state["tiles"]), TILE_AREA)}, "ground")
+    for number, (tile_i, tile_j) in enumerate(state["tiles"].tolist()):
+        i, j = tile_i * TILE, tile_j * TILE
+        require(is_on_site(&world.ground.relief, i, j), "tiles")
+        world.ground.revision = 1
+        guarded(change_tile, &world.ground, i, j)
+        cells = change_tile(&world.ground, i, j)  # which needs no memory, the second time
         for index in range(TILE_AREA):
-            ground, history = &tile.ground[index], &tile.histories[index]
-            world.loosened += ground.floor - <int64_t>levels[number, 0, index]
-            ground.floor, ground.surface = levels[number, 0, index], levels[number, 1, index]
-            history.most_bank = min(history.most_bank, levels[number, 2, index])
-            history.rebound = levels[number, 3, index]
-            if ground.owner == GROUND:
-                mark_changed(&world.site, tile)
-    world.swollen = int(world.loosened * world.material.swell)
+            require(ABYSS <= surfaces[number, index] <= HIGHEST_GROUND, "ground")
+            world.ground.gain += surfaces[number, index] - <int64_t>cells.surfaces[index]
+            world.books.loosened += cells.floors[index] - <int64_t>floors[number, index]
+            cells.surfaces[index], cells.floors[index] = surfaces[number, index], floors[number, index]
+            cells.histories[index].most_bank = min(cells.histories[index].most_bank, most_banks[number, index])
+            cells.histories[index].rebound = rebounds[number, index]
+
+    world.random_state, world.ground.summit = state["random_state"], min(state["summit"], HIGHEST_GROUND)
+    world.books.poured, world.books.left = state["poured"], state["left"]
+    world.books.swollen = int(world.books.loosened * world.material.swell)
     if state["swollen"] is not None:  # with its own rounding
-        world.swollen = state["swollen"]
-    world.swell_remainder = fraction(state["unswollen"])
-    return 0
-
-
-cdef object list_tiles(Lattice* lattice):
-    cdef size_t index
-    tiles = np.empty((lattice.tiles.size(), 2), np.int32)
-    for index in range(lattice.tiles.size()):
-        tiles[index] = lattice.tiles[index].ground[0].i, lattice.tiles[index].ground[0].j
-    return tiles >> TILE_BITS
-
-
-cdef int make_tiles(Lattice* lattice, tiles) except -1:
-    for i, j in tiles.tolist():
-        require(max(abs(i), abs(j)) <= FURTHEST_TILE, "tiles")
-        guarded(tile_at, lattice, <int>i * TILE, <int>j * TILE)
+        world.books.swollen = state["swollen"]
+    world.books.swell_remainder = fraction(state["swell_remainder"])
+    world.books.pour_remainder = state["pour_remainder"]
     return 0
 
 
 cdef dict capture_body(Body* body):
     return {
-        "pose": body.pose, "grounded": body.grounded, "leeway": body.free_travel,
+        "pose": body.pose, "grounded": body.grounded, "free_travel": body.free_travel,
         "is_striding": body.is_striding, "deepest": body.deepest,
-        "pact": body.sharing_id, "pact_frame": body.sharing_frame,
+        "sharing_id": body.sharing_id, "sharing_frame": body.sharing_frame,
         "footprint": capture_footprint(&body.footprint),
-        "stowed": capture_footprint(&body.cached_load) if body.is_load_cached else None,
-        "is_dormant": body.is_dormant, "overburden": body.overburden, "chance": body.random_state,
-        "unswollen": body.swell_remainder, "dormant_frame": body.dormant_frame,
-        "work": body.work, "touch": capture_contacts(&body.contacts),
+        "cached_load": capture_footprint(&body.cached_load) if body.is_load_cached else None,
+        "is_dormant": body.is_dormant, "dormant_frame": body.dormant_frame, "overburden": body.overburden,
+        "random_state": body.random_state, "swell_remainder": body.swell_remainder,
+        "work": body.work, "contacts": capture_contacts(&body.contacts),
     }
 
 
-cdef int restore_body(World* world, Body* body, dict state) except -1:
-    body.pose, body.grounded, body.free_travel = state["pose"], state["grounded"], state["leeway"]
+cdef int load_body(World* world, Body* body, dict state) except -1:
+    body.pose, body.grounded, body.free_travel = state["pose"], state["grounded"], state["free_travel"]
     body.is_striding, body.deepest = state["is_striding"], state["deepest"]
-    body.sharing_id, body.sharing_frame = state["pact"], state["pact_frame"]
+    body.sharing_id, body.sharing_frame = state["sharing_id"], state["sharing_frame"]
     body.frame = frame_of(world, &body.pose)
-    body.is_load_cached = state["stowed"] is not None
-    restore_footprint(body, &body.footprint, state["footprint"])
+    note_extent(world, body)
+    body.is_load_cached = state["cached_load"] is not None
+    load_footprint(body, &body.footprint, state["footprint"])
     if body.is_load_cached:
-        restore_footprint(body, &body.cached_load, state["stowed"])
-    if body.grounded:
-        guarded(link_all, &world.site, &body.footprint)
-    body.is_dormant, body.dormant_revision = state["is_dormant"], world.site.revision
-    body.dormant_frame = state["dormant_frame"]
-    require(not (body.is_dormant and body.grounded), "bodies")
-    body.overburden, body.work, body.random_state = state["overburden"], state["work"], state["chance"]
-    body.swell_remainder = fraction(state["unswollen"])
+        load_footprint(body, &body.cached_load, state["cached_load"])
+    body.is_dormant, body.dormant_frame = state["is_dormant"], state["dormant_frame"]
+    require(not (body.is_dormant if body.grounded else body.is_load_cached), "bodies")
+    require(not body.grounded or lies_near(world, body), "layers")
+    body.overburden, body.work, body.random_state = state["overburden"], state["work"], state["random_state"]
+    body.swell_remainder = fraction(state["swell_remainder"])
     weigh_load(world, body)
-    if state["touch"] is not None:
-        restore_contacts(body, state["touch"])
+    if state["contacts"] is not None:
+        load_contacts(body, state["contacts"])
     return 0
 
 
@@ -141,14 +136,23 @@ cdef dict records_of(Contacts* contacts):
     }
 
 
-cdef int restore_contacts(Body* body, dict state) except -1:
+cdef int load_contacts(Body* body, dict state) except -1:
     require(body.grounded, "contacts")
     body.contacts.heading = state["heading"]
     guarded(make_contacts, body)
     for name, records in records_of(&body.contacts).items():
-        require((state[name].shape, state[name].dtype) == (records.shape, records.dtype), "contacts")
-        records[:] = state[name]
+        require(state[name].shape == records.shape, "contacts")
+        copy_by_name(records, state[name])
     guarded(list_pressing, body)
+    return 0
+
+
+cdef int copy_by_name(records, stored) except -1:
+    """So that a struct's fields may change their order and their width."""
+    if records.dtype.names is None:
+        records[:] = stored
+    for name in records.dtype.names or ():
+        copy_by_name(records[name], stored[name])
     return 0
 
 
@@ -167,46 +171,58 @@ cdef int check_owners(World* world) except -1:
 
 
 cdef dict capture_footprint(Footprint* footprint):
-    pockets = np.empty((footprint.pockets.size(), 8), np.int32)
-    cdef int32_t[:, ::1] rows = pockets
+    layers = np.empty((footprint.layers.size(), len(LAYER_FIELDS)), np.int32)
+    cdef int32_t[:, ::1] rows = layers
     cdef int32_t* row
-    cdef Pocket* pocket
+    cdef Layer* layer
     cdef size_t index
-    for index in range(footprint.pockets.size()):
-        pocket, row = &footprint.pockets[index], &rows[index, 0]
-        row[0], row[1], row[2], row[3] = pocket.i, pocket.j, pocket.face, pocket.bottom
-        row[4], row[5], row[6], row[7] = pocket.top, pocket.floor, pocket.surface, pocket.ceiling
+    for index in range(footprint.layers.size()):
+        layer, row = &footprint.layers[index], &rows[index, 0]
+        row[0], row[1], row[2], row[3] = layer.i, layer.j, layer.face, layer.bottom
+        row[4], row[5], row[6] = layer.top, layer.floor, layer.surface
     rectangle = [footprint.i, footprint.j, footprint.ni, footprint.nj]
-    return {"frame": footprint.frame, "rectangle": rectangle, "pockets": pockets}
+    return {"frame": footprint.frame, "rectangle": rectangle, "layers": layers}
 
 
-cdef int restore_footprint(Body* body, Footprint* footprint, dict state) except -1:
-    cdef const int32_t[:, ::1] rows = state["pockets"]
-    cdef const int32_t* row
-    cdef Pocket* pocket
+cdef int load_footprint(Body* body, Footprint* footprint, dict state) except -1:
+    cdef const int32_t[:, :] rows = state["layers"]
+    cdef Layer* layer
     cdef Py_ssize_t index
     footprint.frame = state["frame"]
     footprint.i, footprint.j, footprint.ni, footprint.nj = i, j, ni, nj = state["rectangle"]
-    require(rows.shape[1] == 8 and max(abs(i), abs(j)) <= FURTHEST_TILE * TILE, "pockets")
-    require(max(ni, nj) <= 2 * limits.MAX_SHAPE_CELLS, "pockets")
+    require(rows.shape[1] == len(LAYER_FIELDS) and max(abs(i), abs(j)) <= FURTHEST_COLUMN, "layers")
+    require(max(ni, nj) <= 2 * limits.MAX_SHAPE_CELLS, "layers")
 
     require_spare_memory()
-    columns = np.ravel_multi_index((state["pockets"][:, :2] - (i, j)).T, (ni, nj))
-    require((np.diff(columns) >= 0).all(), "pockets")
+    columns = np.ravel_multi_index((state["layers"][:, :2] - (i, j)).T, (ni, nj))
+    require((np.diff(columns) >= 0).all(), "layers")
     cdef const Py_ssize_t[:] starts = np.searchsorted(columns, np.arange(ni * nj + 1))
     footprint.starts.reserve(starts.shape[0])
     for index in range(starts.shape[0]):
         footprint.starts.push_back(starts[index])
 
-    footprint.pockets.reserve(rows.shape[0])
-    footprint.pockets.resize(rows.shape[0])
+    footprint.layers.reserve(rows.shape[0])
+    footprint.layers.resize(rows.shape[0])
     for index in range(rows.shape[0]):
-        pocket, row = &footprint.pockets[index], &rows[index, 0]
-        pocket.i, pocket.j, pocket.face, pocket.bottom = row[0], row[1], row[2], row[3]
-        pocket.top, pocket.floor, pocket.surface, pocket.ceiling = row[4], row[5], row[6], row[7]
-        pocket.owner = body.index
-        require(<size_t>pocket.face < body.faces.size() and ABYSS < pocket.bottom <= pocket.top, "pockets")
+        layer = &footprint.layers[index]
+        layer.i, layer.j, layer.face, layer.bottom = rows[index, 0], rows[index, 1], rows[index, 2], rows[index, 3]
+        layer.top, layer.floor, layer.surface, layer.ceiling = rows[index, 4], rows[index, 5], rows[index, 6], SKY
+        require(<size_t>layer.face < body.shape.faces.size() and ABYSS < layer.bottom <= layer.top, "layers")
+        if index and (layer - 1).i == layer.i and (layer - 1).j == layer.j:
+            require((layer - 1).top < layer.bottom, "layers")
+            (layer - 1).ceiling = layer.bottom
+    cdef Workspace workspace = Workspace()
+    guarded(mark_overhangs, &workspace.scratch, footprint)
     return 0
+
+
+cdef bint lies_near(World* world, Body* body) noexcept:
+    """Is its footprint where a patch would look for it?"""
+    cdef Extent ours = world.extents[body.index], placed = extent_of(area_of(&body.footprint))
+    return (
+        fabs(placed.x - ours.x) + placed.half_x < ours.half_x + FOOTPRINT_SLACK
+        and fabs(placed.y - ours.y) + placed.half_y < ours.half_y + FOOTPRINT_SLACK
+    )
 
 
 cdef inline int require(bint condition, str part) except -1:

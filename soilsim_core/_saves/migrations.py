@@ -26,12 +26,32 @@ def _add_forces(state: Any) -> None:
         body.update(overburden=0, work=0.0, touch=None)
 
 
-def _add_state_per_body(state: Any) -> None:
-    """In format 2, no body lay dormant, and all shared one random state and one rounding of the swell."""
-    state["engine"]["site"].update(swollen=None, unswollen=0.0)  # the first follows from the loosened bank
-    for index, body in enumerate(state["engine"]["bodies"]):
-        body.update(is_dormant=False, dormant_frame=body["pact_frame"])  # any frame will do
-        body.update(unswollen=0.0, chance=state["engine"]["site"]["chance"] ^ index)
+def _name_fields(state: Any) -> None:
+    """Format 2 had other keys, and kept tiles beyond the site. No body lay dormant.
+
+    All bodies shared one random state, and one rounding of the swell.
+    """
+    engine, site = state["engine"], state["engine"]["site"]
+    is_on_site = ((site["tiles"] >= 0) & (site["tiles"] * _TILE < state["terrain"]["shape"])).all(axis=1)
+    planes = site.pop("ground")[is_on_site].swapaxes(0, 1)
+    site.update(zip(("floor", "surface", "most_bank", "rebound"), planes, strict=True))
+    site.update(tiles=site["tiles"][is_on_site], random_state=site.pop("chance"))
+    site.update(pour_remainder=engine.pop("unpoured"), swell_remainder=0.0)
+    site.update(swollen=None)  # it follows from the loosened bank
+    for index, body in enumerate(engine["bodies"]):
+        body.update({new: body.pop(old) for old, new in _BODY_KEYS.items()})
+        body.update(is_dormant=False, dormant_frame=body["sharing_frame"])  # any frame will do
+        body.update(swell_remainder=0.0, random_state=site["random_state"] ^ index)
+        for footprint in filter(None, (body["footprint"], body["cached_load"])):
+            footprint["layers"] = footprint.pop("pockets")[:, :-1]  # the last was the ceiling
 
 
-_MIGRATIONS = [_add_forces, _add_state_per_body]
+_TILE = 32
+_BODY_KEYS = {
+    "leeway": "free_travel",
+    "pact": "sharing_id",
+    "pact_frame": "sharing_frame",
+    "stowed": "cached_load",
+    "touch": "contacts",
+}
+_MIGRATIONS = [_add_forces, _name_fields]

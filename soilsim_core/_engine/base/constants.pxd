@@ -141,6 +141,8 @@ cdef enum:
     # Cells around a body in which clearance is measured. More means fewer tests, but more ground counts as
     # near.
     LOOK_AHEAD = 16
+    # Cells within which bodies take each other into account. Two may close it by LOOK_AHEAD each, unseen.
+    NEIGHBOURHOOD = 2 * LOOK_AHEAD
 
 
 # ---- Contacts ----

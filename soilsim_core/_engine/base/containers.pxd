@@ -20,17 +20,19 @@ cdef extern from "<vector>" namespace "std" nogil:
 
 cdef extern from * nogil:
     """
+    #include <atomic>
     #include <exception>
     #include <memory>
-    #include <vector>
 
-    template <class T> class stable_vector {
-        std::vector<std::unique_ptr<T>> items;
+    template <class T> class copy_on_write {
+        std::shared_ptr<T> value;
     public:
-        T& operator[](size_t index) { return *items[index]; }
-        T& back() { return *items.back(); }
-        size_t size() const { return items.size(); }
-        void emplace_back() { items.push_back(std::make_unique<T>()); }
+        const T* read() const { return value.get(); }
+        T* write() {
+            if (value.use_count() != 1) value = value ? std::make_shared<T>(*value) : std::make_shared<T>();
+            std::atomic_thread_fence(std::memory_order_acquire);  // another thread may just have let go of it
+            return value.get();
+        }
     };
 
     template <class T> void reset(T& value) { value = T(); }
@@ -41,22 +43,22 @@ cdef extern from * nogil:
         return stage(arguments...);
     }
     """
-    # Its items never move. Unlike a deque, it allocates nothing when it is made, where nothing could catch.
-    cdef cppclass stable_vector[T]:
-        T& operator[](size_t)
-        T& back()
-        size_t size()
-        void emplace_back()
+    ctypedef bint flag "bool"
+
+    # A value that its copies share until one of them writes to it. There is none until the first write.
+    cdef cppclass copy_on_write[T]:
+        const T* read()
+        T* write()
 
     void reset[T](T&)
 
     # Call a function with its arguments, and raise MemoryError if it runs out of memory.
     void guarded(...) except +
-    bint guarded_test "guarded"(...) except +
 
 cdef extern from "<algorithm>" namespace "std" nogil:
     void push_heap[Iterator, Order](Iterator, Iterator, Order)
     void pop_heap[Iterator, Order](Iterator, Iterator, Order)
+    void sort[Iterator](Iterator, Iterator)
 
 cdef extern from "<utility>" namespace "std" nogil:
     void swap[T](T&, T&)

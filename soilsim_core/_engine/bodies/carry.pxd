@@ -1,5 +1,6 @@
 from ..base.geometry cimport Frame
-from ..data.body cimport Body, Footprint
+from ..data.body cimport Body
+from ..data.footprint cimport Footprint
 from ..data.world cimport World
 
 

@@ -1,4 +1,4 @@
-"""Carry a load from the body's old pockets to its new ones.
+"""Carry a load from the body's old layers to its new ones.
 
 Each column of soil moves with the body, by its middle, and is shared among the four nearest columns.
 Those that are free of steel at its height meet at a corner less than a cell away, so they are on the
@@ -13,9 +13,8 @@ from ..base.constants cimport DUST, LEAST_SHARE, MOST_CLIMB, SEARCH_RADIUS
 from ..base.containers cimport swap
 from ..base.geometry cimport Vec, dot, minus, motion_between, plus, round_down, transform
 from ..base.relief cimport QUANTA
-from ..data.body cimport Stack, point_in, soil_in, stack_at
-from ..data.lattice cimport Pocket, depth
-from ..data.world cimport Parcel
+from ..data.footprint cimport Layer, Stack, point_in, soil_in, soil_on, stack_at
+from ..data.scratch cimport Parcel
 from .mesh_queries cimport is_above_floor, is_wall_between
 from .place cimport place
 
@@ -24,7 +23,7 @@ cdef enum:
 
 
 cdef void place_and_carry(World* world, Body* body, const Frame* frame) noexcept nogil:
-    """Give an unlinked body a new footprint at `frame`, and move its load there."""
+    """Give a body a new footprint at `frame`, and move its load there."""
     swap(body.footprint, world.scratch.footprint)
     place(world, body, frame)
     carry(world, body, &world.scratch.footprint)
@@ -33,13 +32,13 @@ cdef void place_and_carry(World* world, Body* body, const Frame* frame) noexcept
 cdef void carry(World* world, Body* body, Footprint* old) noexcept nogil:
     """Add the soil in `old` to the body's footprint. What misses it goes to `scratch.strays`."""
     cdef Frame motion = motion_between(&old.frame, &body.footprint.frame)
-    cdef Pocket* pocket
+    cdef Layer* layer
     cdef size_t index
     cdef int64_t expected = soil_in(old) + soil_carried(world, body)
-    for index in range(old.pockets.size()):
-        pocket = &old.pockets[index]
-        if depth(pocket) > 0:
-            land(world, body, transform(&motion, point_in(pocket, carry_height(pocket))), depth(pocket))
+    for index in range(old.layers.size()):
+        layer = &old.layers[index]
+        if soil_on(layer) > 0:
+            land(world, body, transform(&motion, point_in(layer, carry_height(layer))), soil_on(layer))
     ensure(soil_carried(world, body) == expected)  # no soil is lost or made
 
 
@@ -51,17 +50,17 @@ cdef inline int64_t soil_carried(World* world, Body* body) noexcept nogil:
     return total
 
 
-cdef inline int64_t carry_height(const Pocket* pocket) noexcept nogil:
+cdef inline int64_t carry_height(const Layer* layer) noexcept nogil:
     """The height by which soil is carried: its middle, but clear of the steel."""
-    cdef int64_t middle = max(pocket.floor + depth(pocket) // 2, pocket.top + QUANTA // 2)
-    return min(middle, max(pocket.ceiling - QUANTA // 2, pocket.top + (pocket.ceiling - pocket.top) // 2))
+    cdef int64_t middle = max(layer.floor + soil_on(layer) // 2, layer.top + QUANTA // 2)
+    return min(middle, max(layer.ceiling - QUANTA // 2, layer.top + (layer.ceiling - layer.top) // 2))
 
 
 cdef inline void land(World* world, Body* body, Vec point, int64_t amount) noexcept nogil:
     cdef int i = round_down(point.x - 0.5), j = round_down(point.y - 0.5), near, count = 0
     cdef double along_i = point.x - 0.5 - i, along_j = point.y - 0.5 - j
     cdef double share, total = 0, open_share = 0
-    cdef Pocket* targets[4]
+    cdef Layer* targets[4]
     cdef double shares[4]
     cdef Stack stack
     cdef Vec open_air = point
@@ -71,7 +70,7 @@ cdef inline void land(World* world, Body* body, Vec point, int64_t amount) noexc
         if share < LEAST_SHARE:
             continue
         stack = stack_at(&body.footprint, i + (near & 1), j + (near >> 1))
-        targets[count] = pocket_for(body, stack, point)
+        targets[count] = layer_for(body, stack, point)
         if targets[count] != NULL:
             shares[count] = share
             total += share
@@ -80,7 +79,7 @@ cdef inline void land(World* world, Body* body, Vec point, int64_t amount) noexc
             open_share, open_air = share, Vec(i + (near & 1) + 0.5, j + (near >> 1) + 0.5, point.z)
 
     if not count and not open_share:
-        targets[0] = nearest_pocket(body, point)
+        targets[0] = nearest_layer(body, point)
         count = targets[0] != NULL
         shares[0] = total = 1
     if count:
@@ -90,7 +89,7 @@ cdef inline void land(World* world, Body* body, Vec point, int64_t amount) noexc
 
 
 cdef inline void share_out(
-    Pocket** targets, const double* shares, int count, double per_share, int64_t amount
+    Layer** targets, const double* shares, int count, double per_share, int64_t amount
 ) noexcept nogil:
     cdef int64_t part
     cdef int index, largest = 0
@@ -103,47 +102,47 @@ cdef inline void share_out(
     targets[largest].surface += amount
 
 
-cdef inline Pocket* pocket_for(Body* body, Stack stack, Vec point) noexcept nogil:
-    """The pocket at the point's height, or a floor that slopes up from under it, or NULL."""
-    cdef Pocket* pocket = stack.first
+cdef inline Layer* layer_for(Body* body, Stack stack, Vec point) noexcept nogil:
+    """The layer at the point's height, or a floor that slopes up from under it, or NULL."""
+    cdef Layer* layer = stack.first
     cdef double height = point.z * QUANTA
-    if pocket == stack.end:
+    if layer == stack.end:
         return NULL
-    while pocket + 1 != stack.end and height >= (pocket + 1).bottom:
-        pocket += 1
-    if is_cramped(pocket):
+    while layer + 1 != stack.end and height >= (layer + 1).bottom:
+        layer += 1
+    if is_cramped(layer):
         return NULL
-    if height >= pocket.top:
-        return pocket
-    if pocket.floor < pocket.top < height + MOST_CLIMB and is_above_floor(body, pocket, point):
-        return pocket
+    if height >= layer.top:
+        return layer
+    if layer.floor < layer.top < height + MOST_CLIMB and is_above_floor(body, layer, point):
+        return layer
     return NULL
 
 
-cdef inline bint is_cramped(const Pocket* pocket) noexcept nogil:
+cdef inline bint is_cramped(const Layer* layer) noexcept nogil:
     """The tip of a corner may be shut in on all sides. Soil that overfilled it would come out on top."""
-    return pocket.ceiling - pocket.top < QUANTA
+    return layer.ceiling - layer.top < QUANTA
 
 
-cdef Pocket* nearest_pocket(Body* body, Vec point) noexcept nogil:
-    """For soil caught in a corner: the nearest pocket, by preference on its side of the walls."""
+cdef Layer* nearest_layer(Body* body, Vec point) noexcept nogil:
+    """For soil caught in a corner: the nearest layer, by preference on its side of the walls."""
     cdef int centre_i = round_down(point.x), centre_j = round_down(point.y), i, j
     cdef double height, distance, least = INFINITY
-    cdef Pocket* nearest = NULL
-    cdef Pocket* pocket
+    cdef Layer* nearest = NULL
+    cdef Layer* layer
     cdef Stack stack
     cdef Vec way
     for i in range(centre_i - SEARCH_RADIUS, centre_i + SEARCH_RADIUS + 1):
         for j in range(centre_j - SEARCH_RADIUS, centre_j + SEARCH_RADIUS + 1):
             stack = stack_at(&body.footprint, i, j)
-            pocket = stack.first
-            while pocket != stack.end:
-                height = min(max(point.z * QUANTA, pocket.top + 2), pocket.ceiling - 2)
-                way = minus(point_in(pocket, height), point)
-                distance = dot(way, way) + (LAST_RESORT // 2 if is_cramped(pocket) else 0)
+            layer = stack.first
+            while layer != stack.end:
+                height = min(max(point.z * QUANTA, layer.top + 2), layer.ceiling - 2)
+                way = minus(point_in(layer, height), point)
+                distance = dot(way, way) + (LAST_RESORT // 2 if is_cramped(layer) else 0)
                 if distance < least and is_wall_between(body, point, plus(point, way)):
                     distance += LAST_RESORT
                 if distance < least:
-                    nearest, least = pocket, distance
-                pocket += 1
+                    nearest, least = layer, distance
+                layer += 1
     return nearest

@@ -6,20 +6,22 @@ Taken in turn, or each rounded to the cells in its own way, they would open a se
 from ..base.assertions cimport ensure
 from ..base.constants cimport MOST_SLIP
 from ..base.geometry cimport Frame, Vec, length, level_length, minus, motion_between, transform
-from ..data.body cimport NONE, TURNED, are_near, group_of
+from ..data.body cimport NONE, TURNED, group_of
+from ..data.footprint cimport are_near
+from ..data.world cimport active_bodies
 from .path cimport frame_of
 from .snap cimport snap
 
 
 cdef Group form_group(World* world, Body* leader, vector[Body*]* members) noexcept nogil:
     """The leader and all that move with it, each with its `move` chosen. `members` holds the result."""
-    cdef size_t member = 0, index
+    cdef size_t member = 0
+    cdef Group near = active_bodies(world)
     cdef Body* other
     members.clear()
     enlist(members, leader)
     while member < members.size():
-        for index in range(world.bodies.size()):
-            other = &world.bodies[index]
+        for other in near.bodies[:near.count]:
             if other.grounded and other.move.change == NONE and go_together(world, members[0][member], other):
                 enlist(members, other)
                 other.is_striding = leader.is_striding
@@ -42,7 +44,7 @@ cdef inline void enlist(vector[Body*]* members, Body* body) noexcept nogil:
 cdef bint go_together(World* world, Body* body, Body* other) noexcept nogil:
     if not (other.path.travel and are_near(&body.footprint, &other.footprint)):
         return False
-    cdef Vec point = transform(&other.frame, other.box.centre)
+    cdef Vec point = transform(&other.frame, other.shape.box.centre)
     cdef Vec ours = travel_of(world, body, point), theirs = travel_of(world, other, point)
     return length(minus(ours, theirs)) <= MOST_SLIP * max(length(ours), length(theirs))
 

@@ -10,11 +10,14 @@ from libc.stdint cimport uint64_t
 
 from ..base.constants cimport MOST_PLAY
 from ..base.geometry cimport Frame, Vec, corner, length, minus, motion_between, round_down, transform
-from ..base.relief cimport QUANTA
-from ..data.body cimport TURNED, has_tilted, point_in, soil_in
-from ..data.lattice cimport Pocket, depth, gaps_meet, top_at, top_beside
+from ..base.relief cimport ABYSS, QUANTA
+from ..data.body cimport NONE, TURNED, has_tilted
+from ..data.directions cimport STEP_I, STEP_J
+from ..data.footprint cimport Layer, Stack, point_in, soil_in, soil_on
+from ..data.ground cimport ground_level
 from ..data.random cimport draw
-from ..data.world cimport is_moving
+from ..data.steel cimport ceiling_over, stack_on_site
+from ..data.world cimport active_bodies
 from .clearance cimport gap_to_others
 
 cdef enum:
@@ -46,29 +49,42 @@ cdef inline bint has_load_to_cache(Body* body) noexcept nogil:
 
 cdef int supports_of(World* world, Body* body) noexcept nogil:
     """What its load leans on, besides itself."""
-    cdef Pocket* pocket
+    cdef bint is_alone = active_bodies(world).count == 1
+    cdef Layer* layer
     cdef size_t index
     cdef int direction, supports = 0
-    for index in range(body.footprint.pockets.size()):
-        pocket = &body.footprint.pockets[index]
-        if depth(pocket) > 0:
+    for index in range(body.footprint.layers.size()):
+        layer = &body.footprint.layers[index]
+        if soil_on(layer) > 0 and (layer.is_at_edge or layer.is_overhung or not is_alone):
             for direction in range(8):
-                supports |= supports_in(world, pocket, top_beside(&world.site, pocket, direction))
+                supports |= supports_in(world, body, layer, layer.i + STEP_I[direction], layer.j + STEP_J[direction])
             if supports & ON_OTHERS:
                 break
     return supports
 
 
-cdef inline int supports_in(World* world, const Pocket* pocket, const Pocket* beside) noexcept nogil:
-    cdef int supports = 0
-    while beside != NULL:
-        if beside.owner != pocket.owner and beside.bottom < pocket.surface and (
-            beside.top > pocket.floor
-            or (gaps_meet(pocket, beside) and beside.surface + world.slopes.steepest[1] > pocket.floor)
-        ):
-            supports |= ON_GROUP if is_moving(world, beside) else ON_OTHERS
-        beside = beside.below
+cdef inline int supports_in(World* world, const Body* body, const Layer* load, int i, int j) noexcept nogil:
+    cdef Group near = active_bodies(world)
+    cdef Layer ground
+    cdef Body* other
+    cdef Stack stack
+    ground.surface, ground.bottom, ground.top, ground.i, ground.j = ground_level(&world.ground, i, j), ABYSS, ABYSS, i, j
+    cdef int supports = ON_OTHERS if leans_on(world, load, &ground) else 0
+    for other in near.bodies[:near.count]:
+        stack = stack_on_site(other, i, j)
+        while other != body and stack.first != stack.end:
+            if leans_on(world, load, stack.first):
+                supports |= ON_OTHERS if other.move.change == NONE else ON_GROUP
+            stack.first += 1
     return supports
+
+
+cdef inline bint leans_on(World* world, const Layer* load, const Layer* beside) noexcept nogil:
+    return beside.bottom < load.surface and (
+        beside.top > load.floor
+        or beside.surface + world.slopes.steepest[1] > load.floor
+        and ceiling_over(world, beside.i, beside.j, beside.top) > load.top
+    )
 
 
 cdef bint must_restore_load(World* world, Body* body) noexcept nogil:
@@ -83,12 +99,11 @@ cdef bint has_sharing_ended(World* world, Body* body) noexcept nogil:
     cdef Frame motion = motion_between(&body.sharing_frame, &body.frame)
     cdef Body* other
     cdef Vec point, kept
-    cdef size_t index
+    cdef Group near = active_bodies(world)
     cdef int number
-    for index in range(world.bodies.size()):
-        other = &world.bodies[index]
+    for other in near.bodies[:near.count]:
         for number in range(8 if other.sharing_id == body.sharing_id else 0):
-            point = corner(&other.box, number)
+            point = corner(&other.shape.box, number)
             kept = transform(&motion, transform(&other.sharing_frame, point))
             if length(minus(transform(&other.frame, point), kept)) > MOST_PLAY:
                 return True
@@ -98,20 +113,21 @@ cdef bint has_sharing_ended(World* world, Body* body) noexcept nogil:
 cdef bint is_cut_into(World* world, Body* body) noexcept nogil:
     """Is another body's steel in the cached load?"""
     cdef Frame to_site = motion_between(&body.cached_load.frame, &body.frame)
-    cdef Pocket* pocket
-    cdef Pocket* other
+    cdef Group near = active_bodies(world)
+    cdef Layer* load
+    cdef Body* other
+    cdef Stack steel
     cdef Vec point
     cdef size_t index
-    for index in range(body.cached_load.pockets.size()):
-        pocket = &body.cached_load.pockets[index]
-        point = transform(&to_site, point_in(pocket, pocket.surface))
-        other = top_at(&world.site, round_down(point.x), round_down(point.y))
-        while other.below != NULL and depth(pocket) > 0:
-            if other.bottom < point.z * QUANTA < other.top + depth(pocket) and is_outsider(
-                body, &world.bodies[other.owner]
-            ):
-                return True
-            other = other.below
+    for other in near.bodies[:near.count]:
+        for index in range(body.cached_load.layers.size() if is_outsider(body, other) else 0):
+            load = &body.cached_load.layers[index]
+            point = transform(&to_site, point_in(load, load.surface))
+            steel = stack_on_site(other, round_down(point.x), round_down(point.y))
+            while steel.first != steel.end and soil_on(load) > 0:
+                if steel.first.bottom < point.z * QUANTA < steel.first.top + soil_on(load):
+                    return True
+                steel.first += 1
     return False
 
 

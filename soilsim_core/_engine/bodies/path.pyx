@@ -1,6 +1,6 @@
 """Interpolate from one pose to the next, along a straight line and the shortest rotation."""
 
-from libc.math cimport asin, sin, sqrt
+from libc.math cimport asin, fabs, sin, sqrt
 
 from ..base.geometry cimport Quaternion, Vec, between, length, minus, times
 
@@ -23,13 +23,19 @@ cdef void set_path(const World* world, Body* body, const Pose* goal) noexcept no
     body.path.start, body.path.goal = Pose(body.pose.position, start), goal[0]
     body.path.angle = 4 * asin(sqrt(product(chord, chord)) / 2)
     body.path.travel = (
-        length(minus(goal.position, body.pose.position)) / world.cell_size + body.path.angle * body.reach
+        length(minus(goal.position, body.pose.position)) / world.cell_size + body.path.angle * body.shape.reach
     )
+
+
+cdef double most_travel(const World* world, const Body* body, const Pose* goal) noexcept nogil:
+    """No less than the travel of a path to the goal, and quicker to find."""
+    cdef double most_angle = 4 * sqrt(max(1 - fabs(product(body.pose.orientation, goal.orientation)), 0))
+    return length(minus(goal.position, body.pose.position)) / world.cell_size + most_angle * body.shape.reach
 
 
 cdef Pose pose_at(const Body* body, double time) noexcept nogil:
     cdef double half = body.path.angle / 2, before = 1 - time, after = time
-    if time >= 1:
+    if time >= 1 or not body.path.travel:
         return body.path.goal
     if half > 1e-6:
         before, after = sin(before * half) / sin(half), sin(after * half) / sin(half)

@@ -13,9 +13,9 @@ from ..base.geometry cimport (
     Vec, between, cross, length, minus, plus, round_down, round_nearest, round_up, transform,
 )
 from ..base.relief cimport ABYSS, QUANTA, SKY
-from ..data.body cimport Footprint
-from ..data.lattice cimport Pocket
-from ..data.world cimport Scratch, Span
+from ..data.footprint cimport Footprint, Layer
+from ..data.scratch cimport Scratch, Span
+from .overhangs cimport mark_overhangs
 from .voids cimport fill_voids
 
 
@@ -28,36 +28,38 @@ cdef struct Triangle:
 
 
 cdef void place(World* world, Body* body, const Frame* frame) noexcept nogil:
-    """Give the body a footprint of empty pockets at `frame`."""
-    cdef Scratch* scratch = &world.scratch
+    """Give the body a footprint of empty layers at `frame`."""
+    cdef Scratch* scratch = world.scratch
     cdef Footprint* footprint = &body.footprint
     cdef Triangle triangle
     cdef size_t face
 
     footprint.frame = frame[0]
     lay_out(scratch, body, frame, footprint)
-    for face in range(body.faces.size()):
+    for face in range(body.shape.faces.size()):
         triangle = triangle_of(scratch, body, face)
         add_triangle(scratch, footprint, &triangle)
-    make_pockets(scratch, footprint, body.index, world.slopes.settled[0] // 2)
+    make_layers(scratch, footprint, world.slopes.settled[0] // 2)
     fill_voids(scratch, footprint)
+    mark_overhangs(scratch, footprint)
 
 
 cdef void shift(Body* body, int di, int dj, int rise) noexcept nogil:
-    """Move an unlinked body's steel and load together, by whole cells and quanta."""
-    cdef Pocket* pocket
+    """Move a body's steel and load together, by whole cells and quanta."""
+    cdef Layer* layer
     cdef size_t index
     body.footprint.frame.origin = plus(body.footprint.frame.origin, Vec(di, dj, rise / <double>QUANTA))
     body.footprint.i += di
     body.footprint.j += dj
-    for index in range(body.footprint.pockets.size()):
-        pocket = &body.footprint.pockets[index]
-        pocket.i += di
-        pocket.j += dj
-        pocket.bottom += rise
-        pocket.top += rise
-        pocket.floor += rise
-        pocket.surface += rise
+    for index in range(body.footprint.layers.size()):
+        layer = &body.footprint.layers[index]
+        layer.i += di
+        layer.j += dj
+        layer.bottom += rise
+        layer.top += rise
+        layer.floor += rise
+        layer.surface += rise
+        layer.ceiling += rise if layer.ceiling != SKY else 0
 
 
 cdef void lay_out(Scratch* scratch, Body* body, const Frame* frame, Footprint* footprint) noexcept nogil:
@@ -65,9 +67,9 @@ cdef void lay_out(Scratch* scratch, Body* body, const Frame* frame, Footprint* f
     cdef Vec point, low = Vec(INFINITY, INFINITY, 0), high = Vec(-INFINITY, -INFINITY, 0)
     cdef size_t index
 
-    scratch.vertices.resize(body.vertices.size())
-    for index in range(body.vertices.size()):
-        point = transform(frame, body.vertices[index])
+    scratch.vertices.resize(body.shape.vertices.size())
+    for index in range(body.shape.vertices.size()):
+        point = transform(frame, body.shape.vertices[index])
         # Rounded, so that noise cannot tip a wall back and forth over a cell's border.
         point = Vec(
             round_nearest(point.x * QUANTA) / <double>QUANTA,
@@ -92,7 +94,7 @@ cdef Triangle triangle_of(Scratch* scratch, Body* body, int32_t face) noexcept n
     cdef Vec normal
     cdef int index
     for index in range(3):
-        triangle.corners[index] = scratch.vertices[body.faces[face].vertices[index]]
+        triangle.corners[index] = scratch.vertices[body.shape.faces[face].vertices[index]]
     triangle.face = face
     triangle.lowest = min(triangle.corners[0].z, triangle.corners[1].z, triangle.corners[2].z)
     triangle.highest = max(triangle.corners[0].z, triangle.corners[1].z, triangle.corners[2].z)
@@ -212,29 +214,28 @@ cdef inline Span* add_span(Scratch* scratch, int32_t* link, int32_t bottom, int3
     return span
 
 
-cdef void make_pockets(Scratch* scratch, Footprint* footprint, int owner, int32_t most_sag) noexcept nogil:
+cdef void make_layers(Scratch* scratch, Footprint* footprint, int32_t most_sag) noexcept nogil:
     """Past a sloping plate's lower edge, its floor may sag below the steel. A ledge would catch crumbs."""
-    cdef Pocket* pocket
+    cdef Layer* layer
     cdef Span* span
     cdef int32_t above, count = 0
     cdef int row, column
 
     footprint.starts.resize(footprint.ni * footprint.nj + 1)
-    footprint.pockets.resize(scratch.spans.size())
+    footprint.layers.resize(scratch.spans.size())
     for row in range(footprint.ni):
         for column in range(footprint.nj):
             footprint.starts[row * footprint.nj + column] = count
             above = scratch.lowest_spans[row * footprint.nj + column]
             while above >= 0:
-                span, pocket = &scratch.spans[above], &footprint.pockets[count]
+                span, layer = &scratch.spans[above], &footprint.layers[count]
                 above = span.above
-                pocket.i, pocket.j = footprint.i + row, footprint.j + column
-                pocket.bottom, pocket.top, pocket.face = span.bottom, span.top, span.face
-                pocket.surface = pocket.floor = max(span.floor, span.bottom - most_sag)
-                pocket.ceiling = SKY if above < 0 else scratch.spans[above].bottom
-                pocket.owner = owner
-                pocket.flags = pocket.marked = False
-                ensure(pocket.floor <= pocket.top < pocket.ceiling)
+                layer.i, layer.j = footprint.i + row, footprint.j + column
+                layer.bottom, layer.top, layer.face = span.bottom, span.top, span.face
+                layer.surface = layer.floor = max(span.floor, span.bottom - most_sag)
+                layer.ceiling = SKY if above < 0 else scratch.spans[above].bottom
+                layer.marked = False
+                ensure(layer.floor <= layer.top < layer.ceiling)
                 count += 1
     footprint.starts[footprint.ni * footprint.nj] = count
-    footprint.pockets.resize(count)
+    footprint.layers.resize(count)

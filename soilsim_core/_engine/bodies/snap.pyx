@@ -15,20 +15,20 @@ from ..data.body cimport SHIFTED, SKEWED, TURNED
 cdef void snap(Body* body) noexcept nogil:
     """Set the frame and the change of its move."""
     cdef Frame rows = transposed(&body.footprint.frame), true_rows = transposed(&body.frame)
-    cdef Vec centre = transform(&body.footprint.frame, body.box.centre)
-    cdef Vec move = minus(transform(&body.frame, body.box.centre), centre)
+    cdef Vec centre = transform(&body.footprint.frame, body.shape.box.centre)
+    cdef Vec move = minus(transform(&body.frame, body.shape.box.centre), centre)
     cdef bint keeps_x = follow(body, &rows.x, &move.x, true_rows.x, LEVEL_SLACK, 1)
     cdef bint keeps_y = follow(body, &rows.y, &move.y, true_rows.y, LEVEL_SLACK, 1)
     cdef bint keeps_z = follow(body, &rows.z, &move.z, true_rows.z, HEIGHT_SLACK, QUANTA)
     body.move.frame = transposed(&rows)
-    body.move.frame.origin = minus(plus(centre, move), rotate(&body.move.frame, body.box.centre))
+    body.move.frame.origin = minus(plus(centre, move), rotate(&body.move.frame, body.shape.box.centre))
     body.move.change = TURNED if not (keeps_x and keeps_y) else SHIFTED if keeps_z else SKEWED
 
 
 cdef bint follow(Body* body, Vec* row, double* move, Vec true_row, double slack, double steps) noexcept nogil:
     """Keep the row and round the move to `steps` in a cell, or else take the true row. Return which."""
     cdef Vec error = absolute(minus(true_row, row[0]))
-    if dot(error, body.box.half) > slack or length(error) > MOST_SKEW_ON_SITE:
+    if dot(error, body.shape.box.half) > slack or length(error) > MOST_SKEW_ON_SITE:
         row[0] = true_row
         return False
     move[0] = round_nearest(move[0] * steps) / steps

@@ -1,5 +1,5 @@
-from ..data.body cimport Footprint
-from ..data.world cimport Scratch
+from ..data.footprint cimport Footprint
+from ..data.scratch cimport Scratch
 
 
 cdef void fill_voids(Scratch* scratch, Footprint* footprint) noexcept nogil

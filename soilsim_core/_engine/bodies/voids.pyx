@@ -3,28 +3,28 @@
 from libc.stdint cimport int32_t
 
 from ..base.relief cimport SKY
-from ..data.body cimport Stack, stack_at
-from ..data.lattice cimport STEP_I, STEP_J, Pocket, gaps_meet
+from ..data.directions cimport STEP_I, STEP_J
+from ..data.footprint cimport Layer, Stack, layers_meet, stack_at
 
 
 cdef void fill_voids(Scratch* scratch, Footprint* footprint) noexcept nogil:
     """For a footprint that is new, and so empty."""
-    cdef Pocket* pocket
+    cdef Layer* layer
     cdef size_t index
     cdef bint has_voids = False
-    for index in range(footprint.pockets.size()):
-        pocket = &footprint.pockets[index]
-        if pocket.ceiling != SKY and not pocket.marked and opens_outside(footprint, pocket):
-            mark_all_from(scratch, footprint, pocket)
-    for index in range(footprint.pockets.size()):
-        pocket = &footprint.pockets[index]
-        pocket.marked = pocket.ceiling != SKY and not pocket.marked
-        has_voids |= pocket.marked
+    for index in range(footprint.layers.size()):
+        layer = &footprint.layers[index]
+        if layer.ceiling != SKY and not layer.marked and opens_outside(footprint, layer):
+            mark_all_from(scratch, footprint, layer)
+    for index in range(footprint.layers.size()):
+        layer = &footprint.layers[index]
+        layer.marked = layer.ceiling != SKY and not layer.marked
+        has_voids |= layer.marked
     if has_voids:
         merge_marked(footprint)
 
 
-cdef inline bint opens_outside(Footprint* footprint, const Pocket* gap) noexcept nogil:
+cdef inline bint opens_outside(Footprint* footprint, const Layer* gap) noexcept nogil:
     """To the space above or below a neighbouring column."""
     cdef Stack stack
     cdef int direction
@@ -35,7 +35,7 @@ cdef inline bint opens_outside(Footprint* footprint, const Pocket* gap) noexcept
     return False
 
 
-cdef void mark_all_from(Scratch* scratch, Footprint* footprint, Pocket* gap) noexcept nogil:
+cdef void mark_all_from(Scratch* scratch, Footprint* footprint, Layer* gap) noexcept nogil:
     cdef Stack stack
     cdef int direction
     gap.marked = True
@@ -46,24 +46,24 @@ cdef void mark_all_from(Scratch* scratch, Footprint* footprint, Pocket* gap) noe
         for direction in range(8):
             stack = stack_at(footprint, gap.i + STEP_I[direction], gap.j + STEP_J[direction])
             while stack.end - stack.first > 1:
-                if not stack.first.marked and gaps_meet(gap, stack.first):
+                if not stack.first.marked and layers_meet(gap, stack.first):
                     stack.first.marked = True
                     scratch.gaps.push_back(stack.first)
                 stack.first += 1
 
 
 cdef void merge_marked(Footprint* footprint) noexcept nogil:
-    """The steel under each marked pocket becomes part of the layer above."""
-    cdef Pocket* pockets = footprint.pockets.data()
+    """Each marked layer, and the void over it, becomes part of the layer above."""
+    cdef Layer* layers = footprint.layers.data()
     cdef int32_t kept = 0, index, first
     cdef size_t column
     for column in range(footprint.starts.size() - 1):
         first, footprint.starts[column] = footprint.starts[column], kept
         for index in range(first, footprint.starts[column + 1]):
-            if pockets[index].marked:
-                pockets[index + 1].bottom = pockets[index].bottom
+            if layers[index].marked:
+                layers[index + 1].bottom = layers[index].bottom
             else:
-                pockets[kept] = pockets[index]
+                layers[kept] = layers[index]
                 kept += 1
     footprint.starts[footprint.starts.size() - 1] = kept
-    footprint.pockets.resize(kept)
+    footprint.layers.resize(kept)

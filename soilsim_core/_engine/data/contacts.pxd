@@ -11,31 +11,6 @@ cdef enum:
     STRIPS = 32  # on four sides
 
 
-cdef struct Edge:
-    int32_t ends[2]  # vertices
-    Vec wings[2]  # of unit length and at right angles to it, into the faces that meet here
-
-
-cdef enum Exposure:
-    UNKNOWN
-    OUTER
-    INNER  # other steel is just in front of it
-
-
-cdef struct Pad:
-    # A small part of the body's surface.
-    Vec point, normal
-    double area
-    Exposure sides[2]  # along the normal and against it; worked out when first needed
-
-
-cdef struct Features:
-    # Fixed, in the body's frame.
-    vector[Edge] edges
-    vector[Pad] pads
-    Vec axes[2]
-
-
 cdef struct Contact:
     # A spring between steel and soil, which slips at its limit. See spring.pxd.
     Vec point  # in the body's frame; the other vectors are along the site's axes
@@ -61,8 +36,23 @@ cdef struct Strip:
     Contact cut
 
 
+cdef struct Soil:
+    # What a contact meets in one column. Heights are in quanta.
+    int i, j, owner
+    int32_t surface, bank, rebound  # a load has neither bank nor rebound
+    int32_t top  # of the steel under it
+
+
+cdef struct Footing:
+    # Soil close under a contact that may press it.
+    Contact* press
+    Soil soil
+    Vec normal  # of the steel
+    double area, height, gap
+
+
 cdef struct Contacts:
-    # Of a grounded body. A saved file holds `Strip` and `Contact` as they are here.
+    # Of a grounded body.
     Vec heading  # level, and the way that the first side faces; the others follow anticlockwise
     vector[Strip] strips
     vector[Contact] presses  # under each strip's edge, then at each pad

@@ -1,80 +1,165 @@
-"""Track which tiles of ground have changed, and find its volume, its highest point and a hole's edge."""
+"""Make tiles of ground as soil moves in them, and find its highest point, its changes and a hole's edge."""
 
+from ..base.area cimport around, contains, grown, hull, is_empty, overlap
 from ..base.assertions cimport ensure
 from ..base.constants cimport WIDEST_SEARCH
-from ..base.relief cimport ABYSS, SKY, Relief, is_on_site, surveyed_level
-from .lattice cimport TILE, TILE_AREA, TILE_BITS, find_tile, ground_at
+from ..base.relief cimport SKY, is_on_site
+from .directions cimport STEP_I, STEP_J
+
+cdef enum:
+    TABLE_MARGIN = 2  # spare tiles on each side, so that a growing table is seldom filled anew
 
 
-cdef void mark_changed(Lattice* lattice, Tile* tile) noexcept nogil:
-    tile.revision, tile.is_summed = lattice.revision, False
-    if tile == lattice.newest:
-        return
-    if tile.newer != NULL:
-        tile.newer.older = tile.older
-    if tile.older != NULL:
-        tile.older.newer = tile.newer
-    if lattice.newest != NULL:
-        lattice.newest.newer = tile
-    tile.newer = NULL
-    tile.older, lattice.newest = lattice.newest, tile
+cdef void lay_as_surveyed(const Ground* ground, Cells* cells, Area area) noexcept nogil:
+    """For an area within one tile."""
+    cdef Relief relief = ground.relief
+    cdef bint is_all_bank = ground.is_all_bank, is_flat = not (relief.stride_i or relief.stride_j)
+    cdef int32_t level
+    cdef int i, j, start
+    for i in range(area.i, area.end_i):
+        start = index_in_tile(i, area.j) - area.j
+        for j in range(area.j, area.end_j):
+            level = surveyed_level(&relief, i, j)
+            cells.surfaces[start + j], cells.histories[start + j] = level, History(level, ABYSS)
+            cells.floors[start + j] = level if is_all_bank or not (is_flat or is_gentle(ground, i, j)) else ABYSS
 
 
-cdef int64_t ground_gain(World* world) noexcept nogil:
-    """Since the start. Only the tiles that have changed since the last call are summed."""
-    cdef Tile* tile = world.site.newest
-    while tile != NULL and tile.revision > world.gain_revision:
-        sum_up(tile)
-        world.gain += tile.gain - tile.booked_gain
-        tile.booked_gain, tile = tile.gain, tile.older
-    world.gain_revision = 0 if world.site.newest == NULL else world.site.newest.revision
-    return world.gain
+cdef inline bint is_gentle(const Ground* ground, int i, int j) noexcept nogil:
+    cdef int64_t level = surveyed_level(&ground.relief, i, j), beside
+    cdef int direction
+    for direction in range(8):
+        beside = surveyed_level(&ground.relief, i + STEP_I[direction], j + STEP_J[direction])
+        if level - beside > ground.gentle[direction & 1] and beside != ABYSS:
+            return False
+    return True
 
 
-cdef void sum_up(Tile* tile) noexcept nogil:
-    cdef int64_t highest = ABYSS, volume = 0
-    cdef int index
-    if tile.is_summed:
-        return
-    for index in range(TILE_AREA):
-        highest = max(highest, tile.ground[index].surface)
-        volume += tile.ground[index].surface
-    tile.highest, tile.gain, tile.is_summed = highest, volume - tile.first_volume, True
+cdef Cells* change_tile(Ground* ground, int i, int j) noexcept nogil:
+    """The cells around a column, for the caller to change at the ground's present revision."""
+    cdef Tile* tile = tile_at(ground, i, j)
+    tile.revision, tile.highest = ground.revision, SKY
+    if tile.cells.read() == NULL:
+        lay_as_surveyed(ground, tile.cells.write(), columns_of(i >> TILE_BITS, j >> TILE_BITS))
+    return tile.cells.write()
 
 
-cdef int64_t highest_in_tile(World* world, int tile_i, int tile_j) noexcept nogil:
-    """For a tile that is at least in part on the site."""
-    cdef Relief* relief = &world.site.relief
-    cdef Tile* tile = find_tile(&world.site, tile_i, tile_j)
-    cdef int row = (relief.nj + TILE - 1) >> TILE_BITS, entry = tile_i * row + tile_j, i, j
-    ensure(is_on_site(relief, tile_i * TILE, tile_j * TILE))
+cdef Tile* tile_at(Ground* ground, int i, int j) noexcept nogil:
+    cdef Tile* tile = find_tile(ground, i, j)
+    cdef Area place = around(i >> TILE_BITS, j >> TILE_BITS, 0)
+    ensure(is_on_site(&ground.relief, i, j))
     if tile != NULL:
-        sum_up(tile)
-        return tile.highest
-    if world.peaks.empty():
-        world.peaks.assign(((relief.ni + TILE - 1) >> TILE_BITS) * row, SKY)
-    if world.peaks[entry] == SKY:
-        world.peaks[entry] = ABYSS
-        for i in range(tile_i * TILE, (tile_i + 1) * TILE):
-            for j in range(tile_j * TILE, (tile_j + 1) * TILE):
-                world.peaks[entry] = max(world.peaks[entry], surveyed_level(relief, i, j))
-    return world.peaks[entry]
+        return tile
+    if not contains(ground.tabled, place):
+        make_table(ground, hull(ground.tabled, grown(place, TABLE_MARGIN)))
+    ground.tiles.resize(ground.tiles.size() + 1)
+    tile = &ground.tiles.back()
+    tile.i, tile.j = place.i * TILE, place.j * TILE
+    enter_in_table(ground, ground.tiles.size() - 1)
+    return tile
 
 
-cdef Pocket* ground_near(Lattice* lattice, int i, int j) noexcept nogil:
-    """The ground nearest to a column, or else its own. NULL beyond the site, and far inside a hole."""
+cdef void make_table(Ground* ground, Area tabled) noexcept nogil:
+    cdef size_t index
+    ground.tabled = tabled
+    ground.table.assign((tabled.end_i - tabled.i) * (tabled.end_j - tabled.j), -1)
+    for index in range(ground.tiles.size()):
+        enter_in_table(ground, index)
+
+
+cdef void enter_in_table(Ground* ground, size_t index) noexcept nogil:
+    cdef int row = (ground.tiles[index].i >> TILE_BITS) - ground.tabled.i
+    cdef int column = (ground.tiles[index].j >> TILE_BITS) - ground.tabled.j
+    ground.table[row * (ground.tabled.end_j - ground.tabled.j) + column] = index
+
+
+cdef void restore_ground(Ground* ground, Ground* saved) noexcept nogil:
+    """Take on the saved tiles as one more change, so that revisions go on counting up."""
+    cdef uint64_t revision = ground.revision + 1
+    cdef Tile* tile
+    cdef Tile* wanted
+    cdef Tile surveyed
+    cdef size_t index
+    surveyed.highest = SKY
+    for index in range(saved.tiles.size()):
+        tile_at(ground, saved.tiles[index].i, saved.tiles[index].j)
+    for index in range(ground.tiles.size()):
+        tile = &ground.tiles[index]
+        wanted = find_tile(saved, tile.i, tile.j)
+        wanted = &surveyed if wanted == NULL else wanted
+        if tile.cells.read() != wanted.cells.read():
+            tile.cells, tile.highest = wanted.cells, wanted.highest
+            tile.revision = ground.revision = revision
+    ground.gain, ground.summit = saved.gain, saved.summit
+
+
+cdef int64_t highest_in(Ground* ground, Area area) noexcept nogil:
+    """In all the tiles that an area touches."""
+    cdef Area tiles = overlap(tiles_over(area), tiles_over(site_of(ground)))
+    cdef int32_t highest = ABYSS
+    cdef int tile_i, tile_j
+    for tile_i in range(tiles.i, tiles.end_i):
+        for tile_j in range(tiles.j, tiles.end_j):
+            highest = max(highest, highest_in_tile(ground, tile_i, tile_j))
+    return highest
+
+
+cdef inline int32_t highest_in_tile(Ground* ground, int tile_i, int tile_j) noexcept nogil:
+    cdef Tile* tile = find_tile(ground, tile_i * TILE, tile_j * TILE)
+    cdef int32_t highest = ABYSS
+    cdef int index
+    if tile == NULL or tile.cells.read() == NULL:
+        return surveyed_peak(ground, tile_i, tile_j)
+    if tile.highest == SKY:
+        for index in range(TILE_AREA):
+            highest = max(highest, tile.cells.read().surfaces[index])
+        tile.highest = highest
+    return tile.highest
+
+
+cdef int32_t surveyed_peak(const Ground* ground, int tile_i, int tile_j) noexcept nogil:
+    """Copies on other threads may work it out at the same time. They store the same value."""
+    cdef Area area = overlap(columns_of(tile_i, tile_j), site_of(ground))
+    cdef int32_t highest = ABYSS
+    cdef int i, j
+    if not (ground.relief.stride_i or ground.relief.stride_j):
+        return ground.relief.levels[0]
+    cdef int32_t* peak = &ground.peaks[tile_i * tiles_over(site_of(ground)).end_j + tile_j]
+    if peak[0] == SKY:
+        for i in range(area.i, area.end_i):
+            for j in range(area.j, area.end_j):
+                highest = max(highest, surveyed_level(&ground.relief, i, j))
+        peak[0] = highest
+    return peak[0]
+
+
+cdef bint has_changed_in(Ground* ground, Area area, uint64_t since) noexcept nogil:
+    """In any tile that an area touches, after the revision was `since`."""
+    cdef Area tiles = overlap(tiles_over(area), ground.tabled)
+    cdef Tile* tile
+    cdef int tile_i, tile_j
+    if ground.revision == since or is_empty(area):
+        return False
+    for tile_i in range(tiles.i, tiles.end_i):
+        for tile_j in range(tiles.j, tiles.end_j):
+            tile = find_tile(ground, tile_i * TILE, tile_j * TILE)
+            if tile != NULL and tile.revision > since:
+                return True
+    return False
+
+
+cdef bint find_ground_near(const Ground* ground, int* i, int* j) noexcept nogil:
+    """Go to the nearest other ground, or else stay. There is none beyond the site, or far inside a hole."""
     cdef int least = WIDEST_SEARCH * WIDEST_SEARCH + 1, ring = 1, best_i = 0, best_j = 0, di, dj
-    if not is_on_site(&lattice.relief, i, j):
-        return NULL
+    if not is_on_site(&ground.relief, i[0], j[0]):
+        return False
     while ring * ring < least:
         for di in range(-ring, ring + 1):
             dj = -ring
             while dj <= ring:
-                if di * di + dj * dj < least and surveyed_level(&lattice.relief, i + di, j + dj) != ABYSS:
+                if di * di + dj * dj < least and surveyed_level(&ground.relief, i[0] + di, j[0] + dj) != ABYSS:
                     least, best_i, best_j = di * di + dj * dj, di, dj
                 dj += 1 if di * di == ring * ring else 2 * ring
         ring += 1
-    i, j = i + best_i, j + best_j
-    if surveyed_level(&lattice.relief, i, j) == ABYSS:
-        return NULL
-    return ground_at(lattice, i, j)
+    i[0] += best_i
+    j[0] += best_j
+    return surveyed_level(&ground.relief, i[0], j[0]) != ABYSS

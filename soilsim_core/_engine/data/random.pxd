@@ -4,7 +4,7 @@ from libc.stdint cimport uint64_t
 
 from ..base.assertions cimport ensure
 from ..base.containers cimport swap
-from .lattice cimport Pocket
+from .patch cimport Pocket
 
 ctypedef Pocket* PocketLink
 

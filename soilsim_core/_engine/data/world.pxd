@@ -1,47 +1,23 @@
 # Everything that a simulator holds, and the one way in which a stage hands soil to a pocket.
 
-from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.math cimport fabs
+from libc.stdint cimport int64_t, uint64_t
 
+from ..base.area cimport Area
 from ..base.assertions cimport ensure
 from ..base.containers cimport vector
-from ..base.geometry cimport Vec
+from ..base.geometry cimport Box, Vec, box_around
 from ..base.material cimport Material
-from .body cimport NONE, Body, Footprint
-from .contacts cimport Contact
-from .lattice cimport LOWERED, RAISED, VOID, Lattice, Pocket, is_overfull
+from ..base.relief cimport QUANTA
+from .body cimport NONE, Body, Group, group_of
+from .ground cimport Ground
+from .patch cimport LOWERED, RAISED, VOID, WOKEN, Pocket, i_of, is_overfull, j_of
+from .scratch cimport Parcel, Scratch, WorkList
+from .shape cimport Shape
 
 
-cdef struct Parcel:
-    # Soil that is between pockets.
-    Vec point
-    int64_t amount
-
-
-cdef struct Span:
-    # Steel in one column, while a body is being placed.
-    int32_t bottom, top, floor, face
-    int32_t above  # the next span up, or -1
-
-
-cdef struct Visit:
-    # A pocket that an avalanche or a growing pile reaches.
-    Pocket* pocket
-    int64_t run  # the height that a slope loses on the way here
-    int64_t level  # its surface plus `run`: on an even slope, every level is the same
-
-
-cdef struct Pressed:
-    # A pocket that has WAS_UNDER_STEEL set.
-    Pocket* pocket
-    bint was_full
-
-
-cdef struct Footing:
-    # Soil close under a contact that may press it. In cells.
-    Contact* press
-    Pocket* soil
-    Vec normal  # of the steel
-    double area, height, gap
+cdef enum:
+    FOOTPRINT_SLACK = 8  # cells by which a grounded body's footprint may lie outside its extent
 
 
 cdef struct Slopes:
@@ -53,49 +29,76 @@ cdef struct Slopes:
     int64_t gentle[2]  # no slide cuts into ground that is this steep or less
 
 
-cdef struct Scratch:
-    # Kept only to save allocations: nothing here outlives a sub-step.
-    vector[Vec] vertices
-    vector[Span] spans
-    vector[int32_t] lowest_spans
-    vector[double] row_bottoms, row_tops
-    vector[Pocket*] gaps
-    vector[Body*] members  # storage for a `Group`
-    Footprint footprint
-    vector[Parcel] strays  # carried past the body's edge
-    vector[Parcel] spills  # dropped where there is no ground, or swollen where there is no room
-    vector[Pressed] pressed
-    vector[Pocket*] overfull
-    vector[Pocket*] towers  # seen above HIGHEST_GROUND
-    vector[Pocket*] raised, lowered, batch, failing
-    vector[Visit] visits, frontier
-    vector[Footing] footings
+cdef struct Extent:
+    # A rectangle in plan, in cells.
+    double x, y, half_x, half_y
+
+
+cdef struct Books:
+    # In cell areas times quanta.
+    int64_t poured, left
+    int64_t loosened, swollen  # the bank that has come loose, and the room that this has added
+    # The parts of a quantum that rounding has held back, so that tiny amounts add up.
+    double swell_remainder, pour_remainder
 
 
 cdef struct World:
+    # Constant.
     Vec origin  # metres; the low corner of the site's first cell, at level 0
     double cell_size  # metres
     Slopes slopes
     Material material
 
-    Lattice site
-    Lattice air
+    # The state. No part of it points to another, so assigning it makes a copy.
+    Ground ground
     vector[Body] bodies
+    vector[Extent] extents  # around each body, or more; packed, so that a search for neighbours is quick
+    Books books
     uint64_t random_state
+
+    # For the call in hand.
     double time  # from 0 to 1 along the bodies' paths
+    Scratch* scratch
 
-    # In cell areas times quanta.
-    int64_t poured, left
-    int64_t loosened, swollen  # the bank that has come loose, and the room that this has added
-    double swell_remainder  # the part of a quantum that rounding has held back from `swollen`
-    int64_t summit  # the ground has never been higher
 
-    # Caches.
-    int64_t gain  # of the ground, up to `gain_revision`
-    uint64_t gain_revision
-    uint64_t contacts_revision  # of the site, when the bodies' contacts were found
-    vector[int32_t] peaks  # each tile's highest surveyed level, or SKY until it is asked for
-    Scratch scratch
+cdef inline double quantum_volume(const World* world) noexcept nogil:
+    """In m³."""
+    return world.cell_size * world.cell_size * world.cell_size / QUANTA
+
+
+cdef inline Group active_bodies(World* world) noexcept nogil:
+    """Valid until another is activated."""
+    return group_of(&world.scratch.active)
+
+
+cdef inline Body* append_body(World* world, Shape* shape) noexcept nogil:
+    world.bodies.resize(world.bodies.size() + 1)
+    world.extents.resize(world.bodies.size())
+    cdef Body* body = &world.bodies.back()
+    body.index, body.shape = world.bodies.size() - 1, shape
+    return body
+
+
+cdef inline void note_extent(World* world, const Body* body) noexcept nogil:
+    """After its frame has changed."""
+    cdef Box box = box_around(&body.frame, &body.shape.box)
+    world.extents[body.index] = Extent(box.centre.x, box.centre.y, box.half.x, box.half.y)
+
+
+cdef inline Extent extent_of(Area area) noexcept nogil:
+    cdef double half_x = (area.end_i - area.i) / 2.0, half_y = (area.end_j - area.j) / 2.0
+    return Extent(area.i + half_x, area.j + half_y, half_x, half_y)
+
+
+cdef inline size_t next_within(World* world, Extent extent, double gap, size_t start) noexcept nogil:
+    """The first body from `start` on whose extent is nearer than `gap` to this one, or else their number."""
+    cdef const Extent* extents = world.extents.data()
+    cdef size_t index, count = world.extents.size()
+    for index in range(start, count):
+        if fabs(extents[index].x - extent.x) - extents[index].half_x < extent.half_x + gap:
+            if fabs(extents[index].y - extent.y) - extents[index].half_y < extent.half_y + gap:
+                return index
+    return count
 
 
 cdef inline bint is_moving(World* world, const Pocket* pocket) noexcept nogil:
@@ -103,26 +106,20 @@ cdef inline bint is_moving(World* world, const Pocket* pocket) noexcept nogil:
     return pocket.owner >= 0 and world.bodies[pocket.owner].move.change != NONE
 
 
-cdef inline bint is_work_done(Scratch* scratch) noexcept nogil:
-    """Is no soil between pockets, and no pocket waiting for a stage?"""
-    return (
-        scratch.strays.empty() and scratch.spills.empty() and scratch.pressed.empty()
-        and scratch.overfull.empty() and scratch.raised.empty() and scratch.lowered.empty()
-    )
+cdef inline void enter(WorkList* work, Pocket* pocket, int flag) noexcept nogil:
+    work.items[work.count] = pocket
+    work.count += not pocket.flags & flag
+    pocket.flags |= flag | WOKEN
 
 
 cdef inline void wake_raised(World* world, Pocket* pocket) noexcept nogil:
     """Have `relax` see whether soil slides out of a pocket."""
-    if not pocket.flags & RAISED:
-        pocket.flags |= RAISED
-        world.scratch.raised.push_back(pocket)
+    enter(&world.scratch.raised, pocket, RAISED)
 
 
 cdef inline void wake_lowered(World* world, Pocket* pocket) noexcept nogil:
     """Have `relax` see whether soil slides into a pocket."""
-    if not pocket.flags & LOWERED:
-        pocket.flags |= LOWERED
-        world.scratch.lowered.push_back(pocket)
+    enter(&world.scratch.lowered, pocket, LOWERED)
 
 
 cdef inline void wake(World* world, Pocket* pocket) noexcept nogil:
@@ -130,10 +127,16 @@ cdef inline void wake(World* world, Pocket* pocket) noexcept nogil:
     wake_lowered(world, pocket)
 
 
+cdef inline void spill(World* world, const Pocket* pocket, int64_t amount) noexcept nogil:
+    """Set soil aside over a pocket's column, to land when all else is at rest."""
+    cdef Vec point = Vec(i_of(&world.scratch.patch, pocket) + 0.5, j_of(&world.scratch.patch, pocket) + 0.5, 0)
+    world.scratch.spills.push_back(Parcel(point, amount))
+
+
 cdef inline void give(World* world, Pocket* pocket, int64_t amount) noexcept nogil:
     ensure(amount >= 0)
     if pocket.owner <= VOID:
-        world.scratch.spills.push_back(Parcel(Vec(pocket.i + 0.5, pocket.j + 0.5, 0), amount))
+        spill(world, pocket, amount)
         return
     pocket.surface += amount
     wake_raised(world, pocket)

@@ -16,13 +16,12 @@ from ..base.geometry cimport (
     Vec, dot, length, level_length, plus, rotate, round_nearest, times, transform, upward,
 )
 from ..base.material cimport Strength
-from ..base.relief cimport QUANTA
+from ..base.relief cimport ABYSS, QUANTA
 from ..bodies.mesh_queries cimport crosses_steel
-from ..data.contacts cimport INNER, OUTER, STRIPS, UNKNOWN, Contact, Pad, Strip
-from ..data.lattice cimport GROUND, Pocket, history_of
-from ..data.world cimport Footing
-from ..soil.bank cimport bank_top
-from .probe cimport Probe, as_placed, probe_soil, soil_at
+from ..data.contacts cimport STRIPS, Contact, Footing, Soil, Strip
+from ..data.patch cimport GROUND
+from ..data.shape cimport INNER, OUTER, UNKNOWN, Pad
+from .probe cimport Probe, as_placed, ceiling_of, probe_soil, soil_at
 from .spring cimport release, set_limits
 
 
@@ -35,7 +34,7 @@ cdef void find_presses(World* world, Body* body) noexcept nogil:
     cdef Strip* strip
     cdef size_t index, edges
 
-    ensure(body.contacts.presses.size() == STRIPS + body.features.pads.size())
+    ensure(body.contacts.presses.size() == STRIPS + body.shape.pads.size())
     footings.clear()
     for index in range(body.contacts.strips.size()):
         strip = &body.contacts.strips[index]
@@ -43,11 +42,11 @@ cdef void find_presses(World* world, Body* body) noexcept nogil:
         # Opposite sides find the same edge.
         find_footing(world, body, &presses[index], Vec(0, 0, -1), strip.width * world.material.thinnest / 2)
     edges = footings.size()
-    for index in range(body.features.pads.size()):
-        find_pad_footing(world, body, &body.features.pads[index], &presses[STRIPS + index])
+    for index in range(body.shape.pads.size()):
+        find_pad_footing(world, body, &body.shape.pads[index], &presses[STRIPS + index])
 
     for index in range(edges, footings.size()):
-        breadth += footings[0][index].area / body.length
+        breadth += footings[0][index].area / body.shape.length
     for index in range(footings.size()):
         footing = &footings[0][index]
         own_breadth = max(0 if index < edges else breadth, world.material.thinnest)
@@ -83,13 +82,16 @@ cdef inline void find_pad_footing(World* world, Body* body, Pad* pad, Contact* p
         return
     cdef Vec normal = times(pad.normal, -1 if side else 1), outside
     press.point = pad.point
-    if find_footing(world, body, press, rotate(&body.frame, normal), area) and pad.sides[side] == UNKNOWN:
-        pad.sides[side] = OUTER
+    if not find_footing(world, body, press, rotate(&body.frame, normal), area):
+        return
+    if pad.sides[side] == UNKNOWN:
         outside = plus(pad.point, times(normal, 1e-3))
-        if crosses_steel(body, outside, plus(pad.point, times(normal, PLATE_THICKNESS))):
-            pad.sides[side] = INNER
-            world.scratch.footings.pop_back()
-            release(press)
+        pad.sides[side] = (
+            INNER if crosses_steel(body, outside, plus(pad.point, times(normal, PLATE_THICKNESS))) else OUTER
+        )
+    if pad.sides[side] == INNER:
+        world.scratch.footings.pop_back()
+        release(press)
 
 
 cdef inline bint find_footing(
@@ -97,12 +99,12 @@ cdef inline bint find_footing(
 ) noexcept nogil:
     """The gap is that of the whole column, since the soil has made way for the lowest steel in it."""
     cdef Vec placed = transform(&body.footprint.frame, press.point)
-    cdef Pocket* soil = soil_at(world, body, placed)
+    cdef Soil soil = soil_at(world, body, placed)
     cdef double height, hang, gap
-    if area and soil != NULL and soil.owner >= GROUND:
+    if area and soil.surface != ABYSS:
         height = as_placed(body, press.point).z
-        hang = max(placed.z - soil.ceiling / <double>QUANTA, 0)
-        gap = height - hang - rebound_level(world, soil)
+        hang = max(placed.z - ceiling_of(world, &soil) / <double>QUANTA, 0)
+        gap = height - hang - rebound_level(world, &soil)
         if gap < NEAR_PAD and is_within_slope(normal, hang - 1):
             world.scratch.footings.push_back(Footing(press, soil, normal, area, height, gap))
             return True
@@ -114,7 +116,7 @@ cdef inline void set_bearing(
     World* world, Body* body, const Footing* footing, double level, double breadth
 ) noexcept nogil:
     cdef Contact* press = footing.press
-    cdef double depth = max(level - footing.height, 0), in_bank = bank_share(world, footing.soil, breadth)
+    cdef double depth = max(level - footing.height, 0), in_bank = bank_share(world, &footing.soil, breadth)
     cdef double bank = in_bank * terzaghi(&world.material.bank, depth, breadth)
     cdef double loose = (1 - in_bank) * terzaghi(&world.material.loose, depth, breadth)
     cdef Vec steel = footing.normal, soil = steel
@@ -136,7 +138,7 @@ cdef inline Probe probe_ahead(
     World* world, Body* body, const Footing* footing, Vec way
 ) noexcept nogil:
     """From the middle of its column, at the lowest steel there."""
-    cdef const Pocket* soil = footing.soil
+    cdef const Soil* soil = &footing.soil
     cdef double underside = soil.surface / <double>QUANTA + max(footing.gap, 0)
     return probe_soil(world, body, plus(Vec(soil.i + 0.5, soil.j + 0.5, underside), way))
 
@@ -170,20 +172,18 @@ cdef inline bint is_within_slope(Vec normal, double height) noexcept nogil:
     return height * -normal.z <= fabs(normal.x) + fabs(normal.y)
 
 
-cdef inline double rebound_level(World* world, Pocket* soil) noexcept nogil:
+cdef inline double rebound_level(World* world, const Soil* soil) noexcept nogil:
     """Ground that has been pressed is felt from where it would spring back to, so tapping costs in full."""
     cdef double surface = soil.surface / <double>QUANTA
-    if soil.owner != GROUND:
-        return surface
-    return min(max(history_of(soil).rebound / <double>QUANTA, surface), surface + world.material.give)
+    return min(max(soil.rebound / <double>QUANTA, surface), surface + world.material.give)
 
 
-cdef inline double bank_share(World* world, Pocket* soil, double breadth) noexcept nogil:
+cdef inline double bank_share(World* world, const Soil* soil, double breadth) noexcept nogil:
     """The bank counts for less under a deep cover of loose soil."""
     if soil.owner != GROUND:
         return 0
     cdef double hiding_depth = QUANTA * max(breadth, LEAST_COVER * world.material.give)
-    return max(1 - (soil.surface - bank_top(soil)) / hiding_depth, 0)
+    return max(1 - (soil.surface - soil.bank) / hiding_depth, 0)
 
 
 cdef inline double terzaghi(const Strength* soil, double depth, double breadth) noexcept nogil:

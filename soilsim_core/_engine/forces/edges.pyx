@@ -12,8 +12,10 @@ from ..base.constants cimport (
 )
 from ..base.geometry cimport Frame, Vec, between, dot, length, minus, plus, rotate, times, transposed
 from ..base.relief cimport QUANTA
-from ..data.contacts cimport STRIPS_A_SIDE, Contact, Edge, Strip
-from .probe cimport Probe, as_placed, probe_soil
+from ..data.contacts cimport STRIPS_A_SIDE, Contact, Strip
+from ..data.shape cimport Edge
+from ..data.world cimport active_bodies
+from .probe cimport Probe, as_placed, is_capped, probe_soil
 from .spring cimport aim, release, set_limits
 
 cdef enum:
@@ -39,7 +41,8 @@ cdef void find_edges(World* world, Body* body) noexcept nogil:
     cdef Side sides[4]
     cdef Frame view = square_view(body)
     cdef Vec* corners = lay_out_sides(world, body, &view, sides)
-    cdef double highest = world.summit / <double>QUANTA + NEAR_EDGE - body.frame.origin.z
+    cdef double highest = world.ground.summit / <double>QUANTA + NEAR_EDGE - body.frame.origin.z
+    cdef bint is_alone = active_bodies(world).count == 1
     cdef Side* side
     cdef Candidate* lanes
     cdef Edge* edge
@@ -48,9 +51,9 @@ cdef void find_edges(World* world, Body* body) noexcept nogil:
     cdef size_t index
     cdef int turn
 
-    for index in range(body.features.edges.size()):
-        edge = &body.features.edges[index]
-        if min(corners[edge.ends[0]].z, corners[edge.ends[1]].z) > highest and world.bodies.size() == 1:
+    for index in range(body.shape.edges.size()):
+        edge = &body.shape.edges[index]
+        if min(corners[edge.ends[0]].z, corners[edge.ends[1]].z) > highest and is_alone:
             continue
         wings[0], wings[1] = rotate(&view, edge.wings[0]), rotate(&view, edge.wings[1])
         for turn in range(4):
@@ -65,11 +68,11 @@ cdef void find_edges(World* world, Body* body) noexcept nogil:
 
 cdef Frame square_view(Body* body) noexcept nogil:
     """Turn the heading to the nearest that is square to the body. Return the rotation into its axes."""
-    cdef Vec axis = rotate(&body.frame, body.features.axes[0])
+    cdef Vec axis = rotate(&body.frame, body.shape.axes[0])
     cdef Vec before = body.contacts.heading, heading
     cdef Frame rows = transposed(&body.frame), view = rows
     if fabs(axis.z) > UPRIGHT:
-        axis = rotate(&body.frame, body.features.axes[1])
+        axis = rotate(&body.frame, body.shape.axes[1])
     heading = times(Vec(axis.x, axis.y, 0), 1 / length(Vec(axis.x, axis.y, 0)))
     for _ in range(3):
         if dot(heading, before) >= 0.7 * length(before):
@@ -90,9 +93,9 @@ cdef Vec* lay_out_sides(World* world, Body* body, const Frame* view, Side* sides
     cdef Side* side
     cdef int turn, lane
 
-    world.scratch.vertices.resize(body.vertices.size())
-    for index in range(body.vertices.size()):
-        point = world.scratch.vertices[index] = rotate(view, body.vertices[index])
+    world.scratch.vertices.resize(body.shape.vertices.size())
+    for index in range(body.shape.vertices.size()):
+        point = world.scratch.vertices[index] = rotate(view, body.shape.vertices[index])
         low.x, high.x = min(low.x, point.x), max(high.x, point.x)
         low.y, high.y = min(low.y, point.y), max(high.y, point.y)
     for turn in range(4):
@@ -132,7 +135,7 @@ cdef inline void offer_edge(
     World* world, Body* body, Side* side, const Edge* edge, double sharpness, const Vec* corners, int turn
 ) noexcept nogil:
     """To each lane that the edge crosses. One that is seen end on is as wide as the thinnest steel."""
-    cdef Vec start = body.vertices[edge.ends[0]], end = body.vertices[edge.ends[1]], point, placed
+    cdef Vec start = body.shape.vertices[edge.ends[0]], end = body.shape.vertices[edge.ends[1]], point, placed, probed
     cdef Vec a = turned(corners[edge.ends[0]], turn), b = turned(corners[edge.ends[1]], turn)
     cdef double low, high, score, thinnest = world.material.thinnest
     cdef Candidate* best
@@ -149,9 +152,10 @@ cdef inline void offer_edge(
         high = min(b.y, side.low + (lane + 1) * side.spacing)
         point = between(start, end, ((low + high) / 2 - a.y) / (b.y - a.y))
         placed = as_placed(body, point)
-        ahead = probe_soil(world, body, plus(placed, times(side.outwards, PROBE_REACH)))
+        probed = plus(placed, times(side.outwards, PROBE_REACH))
+        ahead = probe_soil(world, body, probed)
         # Soil may be low only because steel caps it, as a tooth does ahead of a lip.
-        if high - low < 1e-6 or (ahead.surface < -NEAR_EDGE and not ahead.is_capped):
+        if high - low < 1e-6 or (ahead.surface < -NEAR_EDGE and not is_capped(world, body, probed)):
             continue
         best = &side.candidates[lane]
         best.low, best.high = min(best.low, low), max(best.high, high)

@@ -1,17 +1,21 @@
-# Read the height of the soil near a grounded body: the ground, or another's load. This makes no tile.
+# Read the height of the soil near a grounded body: the ground, or another's load.
+
+from libc.stdint cimport int64_t
 
 from ..base.geometry cimport Vec, dot, round_down, transform, upward
-from ..base.relief cimport QUANTA, surveyed_level
-from ..data.body cimport Body
-from ..data.lattice cimport GROUND, Pocket, depth, find_ground, room
-from ..data.world cimport World
-from ..soil.bank cimport bank_top
+from ..base.relief cimport ABYSS, QUANTA
+from ..data.body cimport Body, Group
+from ..data.contacts cimport Soil
+from ..data.footprint cimport Stack, soil_on
+from ..data.ground cimport Column, bank_top, column_at
+from ..data.patch cimport GROUND
+from ..data.steel cimport ceiling_over, stack_on_site
+from ..data.world cimport World, active_bodies
 
 
 cdef struct Probe:
     double surface, bank  # heights above the point, in cells
     int owner
-    bint is_capped  # steel leaves it no room to rise
 
 
 cdef inline Vec as_placed(Body* body, Vec point) noexcept nogil:
@@ -20,26 +24,36 @@ cdef inline Vec as_placed(Body* body, Vec point) noexcept nogil:
     return Vec(placed.x, placed.y, dot(upward(&body.frame), point) + body.frame.origin.z)
 
 
-cdef inline Pocket* soil_at(World* world, Body* body, Vec point) noexcept nogil:
-    """The highest soil, other than the body's own, that starts below a point. NULL where no tile is made."""
-    cdef Pocket* pocket = find_ground(&world.site, round_down(point.x), round_down(point.y))
-    if pocket == NULL:
-        return NULL
-    pocket = pocket.column[0]
-    while pocket.below != NULL and (
-        pocket.owner == body.index or not depth(pocket) or pocket.floor > (point.z + 1) * QUANTA
-    ):
-        pocket = pocket.below
-    return pocket
+cdef inline Soil soil_at(World* world, Body* body, Vec point) noexcept nogil:
+    """The highest soil, other than the body's own, that starts below a point."""
+    cdef int i = round_down(point.x), j = round_down(point.y)
+    cdef Column ground = column_at(&world.ground, i, j)
+    cdef Soil soil = Soil(i, j, GROUND, ground.surface, bank_top(ground), ground.history.rebound, ABYSS)
+    cdef Group near = active_bodies(world)
+    cdef Body* other
+    cdef Stack stack
+    for other in near.bodies[:near.count if near.count > 1 else 0]:
+        stack = stack_on_site(other, i, j)
+        while other != body and stack.first != stack.end and stack.first.floor <= (point.z + 1) * QUANTA:
+            if soil_on(stack.first) and stack.first.top > soil.top:
+                soil = Soil(i, j, other.index, stack.first.surface, ABYSS, ABYSS, stack.first.top)
+            stack.first += 1
+    return soil
+
+
+cdef inline int64_t ceiling_of(World* world, const Soil* soil) noexcept nogil:
+    return ceiling_over(world, soil.i, soil.j, soil.top)
 
 
 cdef inline Probe probe_soil(World* world, Body* body, Vec point) noexcept nogil:
-    cdef Pocket* soil = soil_at(world, body, point)
-    cdef double height
-    if soil == NULL:
-        height = surveyed_level(&world.site.relief, round_down(point.x), round_down(point.y))
-        return Probe(height / QUANTA - point.z, height / QUANTA - point.z, GROUND, False)
-    height = soil.surface / <double>QUANTA - point.z
+    cdef Soil soil = soil_at(world, body, point)
+    cdef double height = soil.surface / <double>QUANTA - point.z
     if soil.owner >= 0:
-        return Probe(height, min(height, 0), soil.owner, room(soil) <= 0)
-    return Probe(height, bank_top(soil) / <double>QUANTA - point.z, GROUND, room(soil) <= 0)
+        return Probe(height, min(height, 0), soil.owner)
+    return Probe(height, soil.bank / <double>QUANTA - point.z, GROUND)
+
+
+cdef inline bint is_capped(World* world, Body* body, Vec point) noexcept nogil:
+    """Does steel leave the soil there no room to rise?"""
+    cdef Soil soil = soil_at(world, body, point)
+    return soil.surface >= ceiling_of(world, &soil)

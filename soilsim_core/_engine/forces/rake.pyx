@@ -5,16 +5,16 @@ from libc.math cimport copysign, fabs
 from ..base.constants cimport FLARE, SIDE_PLATE
 from ..base.geometry cimport absolute, dot, minus, plus, rotate, round_down, times, transform, unturn
 from ..base.relief cimport QUANTA
-from ..data.body cimport Face, Stack, stack_at
-from ..data.lattice cimport Pocket
+from ..data.footprint cimport Layer, Stack, stack_at
+from ..data.shape cimport Face
 
 
 cdef Vec face_chord(Body* body, Vec edge, Vec outwards, double depth) noexcept nogil:
     """From the edge back to where the steel comes out of the soil, or ends. x is ahead, and z up."""
     cdef Vec chord = follow_face(body, edge, outwards, depth), inner
     cdef Vec across = unturn(&body.frame, Vec(-outwards.y, outwards.x, 0))
-    cdef double offset = dot(minus(edge, body.box.centre), across)
-    cdef double half = dot(absolute(across), body.box.half)
+    cdef double offset = dot(minus(edge, body.shape.box.centre), across)
+    cdef double half = dot(absolute(across), body.shape.box.half)
     cdef double overlap = fabs(offset) + max(SIDE_PLATE, FLARE * 2 * half) - half
     if overlap <= 0:
         return chord
@@ -25,7 +25,7 @@ cdef Vec face_chord(Body* body, Vec edge, Vec outwards, double depth) noexcept n
 
 cdef inline Vec follow_face(Body* body, Vec edge, Vec outwards, double depth) noexcept nogil:
     cdef Vec start = transform(&body.footprint.frame, edge), point
-    cdef Pocket* steel = NULL
+    cdef Layer* steel = NULL
     cdef Stack stack
     cdef int back = -1, columns = 0
     while steel == NULL or steel.top < (start.z + depth) * QUANTA:
@@ -41,7 +41,7 @@ cdef inline Vec follow_face(Body* body, Vec edge, Vec outwards, double depth) no
     if steel == NULL:
         return Vec(0, 0, depth)
     depth = min(max(steel.top / <double>QUANTA - start.z, 0), depth)
-    return Vec(-exact_run(body, &body.faces[steel.face], edge, outwards, depth, columns), 0, depth)
+    return Vec(-exact_run(body, &body.shape.faces[steel.face], edge, outwards, depth, columns), 0, depth)
 
 
 cdef inline double exact_run(
@@ -50,7 +50,7 @@ cdef inline double exact_run(
     """Where the triangle's plane is at that rise, if that is about where the columns say."""
     cdef Vec normal = rotate(&body.frame, face.normal)
     cdef double slant = dot(normal, outwards)
-    cdef double offset = dot(minus(edge, body.vertices[face.vertices[0]]), face.normal) + rise * normal.z
+    cdef double offset = dot(minus(edge, body.shape.vertices[face.vertices[0]]), face.normal) + rise * normal.z
     if fabs(offset - columns * slant) < 2 * fabs(slant):
         return max(offset / slant, 0)
     return columns

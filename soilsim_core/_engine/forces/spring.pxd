@@ -10,7 +10,7 @@ from ..base.constants cimport LEAST_SHEDDING
 from ..base.geometry cimport Vec, dot, length, minus, plus, times
 from ..base.material cimport Material
 from ..data.contacts cimport Contact, Strip
-from ..data.lattice cimport GROUND
+from ..data.patch cimport GROUND
 
 
 cdef inline void release(Contact* contact) noexcept nogil:

@@ -13,7 +13,7 @@ from ..base.constants cimport (
 )
 from ..base.geometry cimport Vec, centred_in_cell, length, plus, times, unturn
 from ..base.material cimport Angle, Material, sum_of
-from .probe cimport Probe, as_placed, probe_soil
+from .probe cimport Probe, as_placed, is_capped, probe_soil
 from .rake cimport face_chord
 from .spring cimport aim, set_limits
 
@@ -30,15 +30,15 @@ cdef struct Wedge:
 cdef void measure_wedge(World* world, Body* body, Strip* strip) noexcept nogil:
     cdef Vec edge = as_placed(body, strip.edge), outwards = strip.cut.wall, chord
     cdef Vec start = plus(centred_in_cell(edge), times(outwards, SET_BACK))
-    cdef Probe first = probe_soil(world, body, start)
+    cdef Probe first
     cdef double level, lift, limit
     cdef Wedge wedge
     ensure(strip.depth > 0)
-    for _ in range(<int>body.length):
-        if not first.is_capped:  # soil cannot rise through an overhang
+    for _ in range(<int>body.shape.length):
+        if not is_capped(world, body, start):  # soil cannot rise through an overhang
             break
         start = plus(start, outwards)
-        first = probe_soil(world, body, start)
+    first = probe_soil(world, body, start)
     strip.is_measured = True
     if first.surface <= 0:
         set_limits(&world.material, &strip.cut, 0, strip.cut.at_rest)

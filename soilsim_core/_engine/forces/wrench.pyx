@@ -7,14 +7,15 @@ motion strains them. So the force follows the pose smoothly, though the soil mov
 from libc.stdint cimport int64_t
 
 from ..base.assertions cimport ensure
-from ..base.constants cimport WIDEST_GAP
+from ..base.constants cimport LOOK_AHEAD, WIDEST_GAP
 from ..base.geometry cimport (
     Frame, cross, dot, length, minus, motion_between, plus, rotate, times, transform, unrotate, upward,
 )
 from ..base.relief cimport QUANTA
-from ..data.body cimport Footprint, load_of
+from ..data.body cimport Group, load_of
 from ..data.contacts cimport STRIPS, Contact, Strip
-from ..data.lattice cimport Pocket, depth
+from ..data.footprint cimport Footprint, Layer, soil_on
+from ..data.world cimport Extent, active_bodies, next_within
 from .bearing cimport find_presses
 from .edges cimport find_edges
 from .spring cimport aim, along_wall, force_from, lesser_advance, release, strain
@@ -22,14 +23,13 @@ from .wedge cimport measure_wedge
 
 
 cdef void update_contacts(World* world) noexcept nogil:
-    cdef size_t index
-    if world.contacts_revision == world.site.revision:
-        return
-    world.contacts_revision = world.site.revision
-    for index in range(world.bodies.size()):
-        if world.bodies[index].grounded and world.bodies[index].is_active:
-            weigh_load(world, &world.bodies[index])
-            find_contacts(world, &world.bodies[index])
+    cdef Group active = active_bodies(world)
+    cdef Body* body
+    for body in active.bodies[:active.count if world.scratch.are_contacts_stale else 0]:
+        if body.grounded:
+            weigh_load(world, body)
+            find_contacts(world, body)
+    world.scratch.are_contacts_stale = False
 
 
 cdef void find_contacts(World* world, Body* body) noexcept nogil:
@@ -47,7 +47,7 @@ cdef void find_contacts(World* world, Body* body) noexcept nogil:
 
 cdef void make_contacts(Body* body) noexcept nogil:
     body.contacts.strips.resize(STRIPS)
-    body.contacts.presses.resize(STRIPS + body.features.pads.size())
+    body.contacts.presses.resize(STRIPS + body.shape.pads.size())
 
 
 cdef void clear_contacts(Body* body) noexcept nogil:
@@ -61,14 +61,15 @@ cdef void weigh_load(World* world, Body* body) noexcept nogil:
     cdef Footprint* load = load_of(body)
     cdef int64_t total = 0
     cdef Vec moment = Vec(0, 0, 0), centre
-    cdef Pocket* pocket
+    cdef Layer* layer
     cdef size_t index
-    for index in range(load.pockets.size()):
-        pocket = &load.pockets[index]
-        if depth(pocket):
-            total += depth(pocket)
-            centre = Vec(pocket.i, pocket.j, pocket.floor + pocket.surface)
-            moment = plus(moment, times(centre, depth(pocket)))
+    for index in range(load.layers.size()):
+        layer = &load.layers[index]
+        if soil_on(layer):
+            total += soil_on(layer)
+            centre = Vec(layer.i, layer.j, layer.floor + layer.surface)
+            moment = plus(moment, times(centre, soil_on(layer)))
+    body.weighed = total
     body.weight, body.centre_of_load = total * world.material.loose.weight / QUANTA, Vec(0, 0, 0)
     if total:
         centre = Vec(moment.x / total + 0.5, moment.y / total + 0.5, moment.z / total / (2 * QUANTA))
@@ -142,9 +143,10 @@ cdef Wrench wrench_on(World* world, Body* body) noexcept nogil:
     cdef Vec weight = Vec(0, 0, -body.weight)
     cdef Wrench wrench = Wrench(weight, cross(rotate(&body.frame, body.centre_of_load), weight))
     cdef Body* other
-    cdef size_t number, index
-    for number in range(world.bodies.size()):
-        other = &world.bodies[number]
+    cdef Extent extent = world.extents[body.index]
+    cdef size_t number = next_within(world, extent, LOOK_AHEAD, 0), index
+    while number < world.bodies.size():
+        other, number = &world.bodies[number], next_within(world, extent, LOOK_AHEAD, number + 1)
         for index in range(other.contacts.strips.size()):
             add_contact(world, &wrench, body, other, &other.contacts.strips[index].cut)
         for index in range(other.contacts.pressing.size()):

@@ -8,9 +8,11 @@ from libc.stdint cimport int64_t
 
 from ..base.assertions cimport ensure
 from ..base.constants cimport MOST_RISE
-from ..data.lattice cimport VOID, depth, gaps_meet, room
-from ..data.world cimport Slopes, Visit, give, wake, wake_lowered, wake_raised
-from .flow cimport DOWN, UP, facing, is_roofed, steepest_way, would_slide
+from ..data.patch cimport MARKED, ON_RIM, VOID, Patch, Pocket, depth, gaps_meet, is_roofed, room
+from ..data.patch_layout cimport grow_around
+from ..data.scratch cimport Slide
+from ..data.world cimport Slopes, give, wake, wake_lowered, wake_raised
+from .flow cimport DOWN, UP, facing, steepest_way, would_slide
 
 cdef enum:
     LONGEST_TRACK = 512
@@ -28,27 +30,48 @@ cdef struct Track:
     int64_t least, most  # the mean may neither sink into a floor nor rise into a ceiling
 
 
-cdef void avalanche(World* world, Pocket* source, Pocket* target, int direction, int salt) noexcept nogil:
+cdef struct Visit:
+    Pocket* pocket
+    int64_t run
+
+
+cdef void avalanche(World* world, int salt) noexcept nogil:
+    """From `scratch.slide`."""
+    cdef Pocket* rim = try_avalanche(world, world.scratch.slide, salt)
+    while rim != NULL:
+        grow_around(world, rim)
+        rim = try_avalanche(world, world.scratch.slide, salt)
+
+
+cdef inline Pocket* try_avalanche(World* world, Slide start, int salt) noexcept nogil:
+    """If the track comes to a pocket on the patch's rim, return that, with nothing changed."""
     cdef Visit visits[LONGEST_TRACK]
     cdef Slopes slopes = world.slopes
-    cdef End head = End(source, direction ^ 4, 0)
-    cdef End foot = End(target, direction, slopes.settled[direction & 1])
+    cdef const Patch* patch = &world.scratch.patch
+    cdef Pocket* source = start.source
+    cdef Pocket* target = start.target
+    cdef End head = End(source, start.direction ^ 4, 0)
+    cdef End foot = End(target, start.direction, slopes.settled[start.direction & 1])
     cdef Track track = Track(0, 0, source.floor, target.surface + foot.run + MOST_RISE * slopes.steepest[0])
     cdef int64_t halfway = (source.surface + target.surface + foot.run) >> 1, count = 0, spare
 
-    ensure(would_slide(&slopes, source, target, direction))
-    ensure(not (source.marked or target.marked))
+    ensure(would_slide(&slopes, source, target, start.direction))
+    ensure(not (source.flags | target.flags) & MARKED)
     if min(halfway, track.most, target.ceiling + foot.run) <= source.floor:
         drop_all(world, source, target)
-        return
+        return NULL
     add(&track, visits, &head)
     add(&track, visits, &foot)
     while count < track.count:
-        while not is_bare(&track) and lower_foot(&slopes, &track, &foot, salt):
+        while not foot.pocket.flags & ON_RIM and not is_bare(&track) and lower_foot(patch, &slopes, &track, &foot, salt):
             add(&track, visits, &foot)
         count = track.count
-        while not is_bare(&track) and raise_head(&slopes, &track, &head, salt):
+        while not head.pocket.flags & ON_RIM and not is_bare(&track) and raise_head(patch, &slopes, &track, &head, salt):
             add(&track, visits, &head)
+    if (head.pocket.flags | foot.pocket.flags) & ON_RIM:
+        for spare in range(track.count):
+            visits[spare].pocket.flags &= ~MARKED
+        return head.pocket if head.pocket.flags & ON_RIM else foot.pocket
 
     wake_raised(world, source)
     if is_bare(&track):
@@ -62,6 +85,7 @@ cdef void avalanche(World* world, Pocket* source, Pocket* target, int direction,
         spare = track.total - track.least * track.count
         lay(world, &track, visits, track.least + spare // track.count, spare % track.count)
     ensure(sum_of_levels(visits, track.count) == track.total)  # no soil is lost or made
+    return NULL
 
 
 cdef inline int64_t sum_of_levels(const Visit* visits, int64_t count) noexcept nogil:
@@ -73,7 +97,7 @@ cdef inline int64_t sum_of_levels(const Visit* visits, int64_t count) noexcept n
 
 cdef inline void add(Track* track, Visit* visits, const End* end) noexcept nogil:
     ensure(track.count < LONGEST_TRACK)
-    end.pocket.marked = True
+    end.pocket.flags |= MARKED
     visits[track.count].pocket, visits[track.count].run = end.pocket, end.run
     track.count += 1
     track.total += end.pocket.surface + end.run
@@ -86,9 +110,9 @@ cdef inline bint is_bare(const Track* track) noexcept nogil:
     return track.total <= track.least * track.count
 
 
-cdef inline bint lower_foot(const Slopes* slopes, const Track* track, End* foot, int salt) noexcept nogil:
+cdef inline bint lower_foot(const Patch* patch, const Slopes* slopes, const Track* track, End* foot, int salt) noexcept nogil:
     """Move on, the steepest way, to a pocket that is too far below and has room."""
-    cdef End ahead = step_from(slopes, foot, steepest_way(slopes, foot.pocket, DOWN, salt), DOWN)
+    cdef End ahead = step_from(patch, slopes, foot, steepest_way(patch, slopes, foot.pocket, DOWN, salt), DOWN)
     cdef int64_t limit = ahead.pocket.surface + foot.run + slopes.steepest[ahead.direction & 1]
     cdef int64_t ceiling = ahead.pocket.ceiling + ahead.run
     if limit * track.count >= track.total or limit >= track.most:
@@ -98,12 +122,12 @@ cdef inline bint lower_foot(const Slopes* slopes, const Track* track, End* foot,
     return move_to(track, foot, &ahead)
 
 
-cdef inline bint raise_head(const Slopes* slopes, const Track* track, End* head, int salt) noexcept nogil:
+cdef inline bint raise_head(const Patch* patch, const Slopes* slopes, const Track* track, End* head, int salt) noexcept nogil:
     """Move on to a pocket that is too far above and has soil to give. Straight ahead is quickest to try."""
-    cdef End ahead = step_from(slopes, head, head.direction, UP)
+    cdef End ahead = step_from(patch, slopes, head, head.direction, UP)
     cdef int64_t total, count = track.count + 1
     if not is_too_high(slopes, track, head, &ahead):
-        ahead = step_from(slopes, head, steepest_way(slopes, head.pocket, UP, salt), UP)
+        ahead = step_from(patch, slopes, head, steepest_way(patch, slopes, head.pocket, UP, salt), UP)
         if not is_too_high(slopes, track, head, &ahead):
             return False
     total = track.total + ahead.pocket.surface + ahead.run
@@ -112,8 +136,8 @@ cdef inline bint raise_head(const Slopes* slopes, const Track* track, End* head,
     return move_to(track, head, &ahead)
 
 
-cdef inline End step_from(const Slopes* slopes, const End* end, int direction, int way) noexcept nogil:
-    cdef Pocket* pocket = facing(end.pocket, direction, is_roofed(end.pocket))
+cdef inline End step_from(const Patch* patch, const Slopes* slopes, const End* end, int direction, int way) noexcept nogil:
+    cdef Pocket* pocket = facing(patch, end.pocket, direction, is_roofed(end.pocket))
     cdef int64_t drop = slopes.settled[direction & 1] - ((direction ^ end.direction) & 1) * slopes.shortcut
     return End(pocket, direction, end.run + way * drop)
 
@@ -126,7 +150,7 @@ cdef inline bint is_too_high(
 
 
 cdef inline bint move_to(const Track* track, End* end, const End* ahead) noexcept nogil:
-    if ahead.pocket.marked or not gaps_meet(end.pocket, ahead.pocket) or track.count == LONGEST_TRACK:
+    if ahead.pocket.flags & MARKED or not gaps_meet(end.pocket, ahead.pocket) or track.count == LONGEST_TRACK:
         return False
     end[0] = ahead[0]
     return True
@@ -153,4 +177,5 @@ cdef inline void lay(
             wake_raised(world, pocket)
         else:
             wake_lowered(world, pocket)
-        pocket.surface, pocket.marked = surface, False
+        pocket.surface = surface
+        pocket.flags &= ~MARKED

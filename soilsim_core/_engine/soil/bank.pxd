@@ -2,7 +2,8 @@ from libc.stdint cimport int64_t
 
 from ..base.assertions cimport ensure
 from ..base.relief cimport ABYSS, SKY
-from ..data.lattice cimport GROUND, History, Pocket, history_of, was_under_steel
+from ..data.ground cimport History
+from ..data.patch cimport GROUND, Pocket, history_of, was_under_steel
 from ..data.world cimport World, wake_lowered
 
 
@@ -10,14 +11,12 @@ cdef void undermine(World* world, Pocket* target) noexcept nogil
 cdef bint is_undermining(World* world, Pocket* target, Pocket* bank, int direction) noexcept nogil
 
 
-cdef inline int64_t bank_top(Pocket* ground) noexcept nogil:
-    return history_of(ground).most_bank if ground.floor == ABYSS else ground.floor
-
-
-cdef inline void note_lowered(Pocket* pocket) noexcept nogil:
+cdef inline void note_lowered(World* world, Pocket* pocket) noexcept nogil:
     """Where the ground has no floor, the bank is whatever has never been moved."""
-    if pocket.floor == ABYSS and pocket.owner == GROUND:
-        history_of(pocket).most_bank = min(history_of(pocket).most_bank, pocket.surface)
+    cdef History* history
+    if pocket.floor == ABYSS:
+        history = history_of(&world.scratch.patch, pocket)
+        history.most_bank = min(history.most_bank, pocket.surface)
 
 
 cdef inline int64_t loosen(World* world, Pocket* pocket, int64_t level) noexcept nogil:
@@ -25,10 +24,11 @@ cdef inline int64_t loosen(World* world, Pocket* pocket, int64_t level) noexcept
     if pocket.floor <= level:
         return 0
     ensure(pocket.owner == GROUND)
-    cdef double room = world.swell_remainder + (pocket.floor - level) * world.material.swell
+    cdef double room = world.books.swell_remainder + (pocket.floor - level) * world.material.swell
     cdef int64_t added = <int64_t>room
-    world.loosened += pocket.floor - level
-    world.swollen, world.swell_remainder = world.swollen + added, room - added
+    world.books.loosened += pocket.floor - level
+    world.books.swollen += added
+    world.books.swell_remainder = room - added
     pocket.floor = level
     return added
 
@@ -43,9 +43,9 @@ cdef inline int64_t cut_down(World* world, Pocket* pocket, int64_t level) noexce
     ensure(amount >= 0)
     if pocket.owner == GROUND:
         amount += loosen(world, pocket, level)
-        history = history_of(pocket)
+        history = history_of(&world.scratch.patch, pocket)
         history.rebound = max(history.rebound, min(pocket.surface, SKY)) if was_under_steel(pocket) else ABYSS
     pocket.surface, pocket.floor = level, min(pocket.floor, level)
-    note_lowered(pocket)
+    note_lowered(world, pocket)
     wake_lowered(world, pocket)
     return amount

@@ -5,19 +5,22 @@ critical height, and slope on from there. Either may be a little steeper than it
 stays as it is, and a cut at its foot brings down a piece in proportion to the cut.
 """
 
+from libc.stdint cimport int32_t
+
 from ..base.containers cimport vector
-from ..base.geometry cimport Vec
 from ..base.relief cimport surveyed_level
-from ..data.lattice cimport ground_beside, room
-from ..data.world cimport Parcel, wake_raised
+from ..data.directions cimport STEP_I, STEP_J
+from ..data.patch cimport ON_RIM, WOKEN, Patch, ground_beside, i_of, j_of, room
+from ..data.patch_layout cimport grow_around
+from ..data.world cimport spill, wake_raised
 from .flow cimport can_pass
 
 
 cdef void undermine(World* world, Pocket* target) noexcept nogil:
-    """Loosen the bank that stands too high over a pocket."""
+    """Loosen the bank that stands too high over a pocket. The patch may grow."""
     if world.material.critical_height:
         fail_around(world, target)
-    elif target.surface < surveyed_level(&world.site.relief, target.i, target.j):
+    else:
         crumble_beside(world, target)
 
 
@@ -26,8 +29,8 @@ cdef bint is_undermining(World* world, Pocket* target, Pocket* bank, int directi
         return is_crumbling(world, target, bank, direction)
     if target.owner != GROUND or bank.owner != GROUND:
         return False
-    return bank.floor > most_beside(world, target, bank, direction) or (
-        room(target) > 0 and target.surface + world.material.critical_height < history_of(target).most_bank
+    return bank.floor > most_beside(world, target, direction) or (
+        room(target) > 0 and target.surface + world.material.critical_height < most_bank(world, target)[0]
     )
 
 
@@ -37,9 +40,9 @@ cdef inline void crumble_beside(World* world, Pocket* target) noexcept nogil:
     cdef int64_t drop
     cdef int direction
     for direction in range(8):
-        bank = ground_beside(&world.site, target, direction)
+        bank = ground_beside(&world.scratch.patch, target, direction)
         if is_crumbling(world, target, bank, direction):
-            drop = world.slopes.settled[direction & 1] + extra_drop(world, target, bank, direction)
+            drop = world.slopes.settled[direction & 1] + extra_drop(world, target, direction)
             loosen_in_place(world, bank, target.surface + drop)
 
 
@@ -51,7 +54,7 @@ cdef inline bint is_crumbling(
         excess > 0
         and bank.owner == GROUND
         and can_pass(bank, target)
-        and excess > extra_drop(world, target, bank, direction)
+        and excess > extra_drop(world, target, direction)
     )
 
 
@@ -62,41 +65,49 @@ cdef inline void fail_around(World* world, Pocket* target) noexcept nogil:
     cdef Pocket* bank
     cdef size_t index = 0
     cdef int direction
-    if target.owner != GROUND or level >= history_of(target).most_bank:
+    if target.owner != GROUND or level >= most_bank(world, target)[0]:
         return
-    history_of(target).most_bank = level
-    failing.assign(1, target)
+    most_bank(world, target)[0] = level
+    failing.push_back(target)
     while index < failing.size():
         target, index = failing[0][index], index + 1
+        if target.flags & ON_RIM:
+            target = grow_around(world, target)
         for direction in range(8):
-            bank = ground_beside(&world.site, target, direction)
-            level = most_beside(world, target, bank, direction)
-            if bank.owner == GROUND and level < history_of(bank).most_bank:
-                history_of(bank).most_bank = level
+            bank = ground_beside(&world.scratch.patch, target, direction)
+            level = most_beside(world, target, direction)
+            if bank.owner == GROUND and level < most_bank(world, bank)[0]:
+                most_bank(world, bank)[0] = level
+                bank.flags |= WOKEN
                 loosen_in_place(world, bank, level)
                 failing.push_back(bank)
+    failing.clear()
 
 
-cdef inline int64_t most_beside(World* world, Pocket* target, Pocket* bank, int direction) noexcept nogil:
-    cdef int64_t drop = world.material.standing[direction & 1] + extra_drop(world, target, bank, direction)
-    return history_of(target).most_bank + drop
+cdef inline int32_t* most_bank(World* world, const Pocket* ground) noexcept nogil:
+    return &history_of(&world.scratch.patch, ground).most_bank
 
 
-cdef inline int64_t extra_drop(
-    World* world, const Pocket* target, const Pocket* bank, int direction
-) noexcept nogil:
-    """How much more of a drop than loose soil the bank has shown that it holds."""
-    cdef int64_t drop = surveyed_level(&world.site.relief, bank.i, bank.j)
-    drop -= surveyed_level(&world.site.relief, target.i, target.j)
+cdef inline int64_t most_beside(World* world, const Pocket* target, int direction) noexcept nogil:
+    cdef int64_t drop = world.material.standing[direction & 1] + extra_drop(world, target, direction)
+    return most_bank(world, target)[0] + drop
+
+
+cdef inline int64_t extra_drop(World* world, const Pocket* target, int direction) noexcept nogil:
+    """How much more of a drop than loose soil the bank beside a pocket has shown that it holds."""
+    cdef const Patch* patch = &world.scratch.patch
+    cdef int i = i_of(patch, target), j = j_of(patch, target)
+    cdef int64_t drop = surveyed_level(&world.ground.relief, i + STEP_I[direction], j + STEP_J[direction])
+    drop -= surveyed_level(&world.ground.relief, i, j)
     return max(0, drop - world.slopes.gentle[direction & 1])
 
 
 cdef inline void loosen_in_place(World* world, Pocket* bank, int64_t level) noexcept nogil:
-    """What swells past the steel above waits in `scratch.spills`, until the soil is at rest."""
+    """What swells past the steel above is spilled."""
     if bank.floor <= level:
         return
     cdef int64_t swelling = loosen(world, bank, level), fitting = min(swelling, room(bank))
     bank.surface += fitting
     wake_raised(world, bank)
     if swelling > fitting:
-        world.scratch.spills.push_back(Parcel(Vec(bank.i + 0.5, bank.j + 0.5, 0), swelling - fitting))
+        spill(world, bank, swelling - fitting)

@@ -6,21 +6,24 @@ Both passes work through `scratch.overfull`. Soil on bodies goes first, since it
 from libc.math cimport fabs
 from libc.stdint cimport int64_t
 
+from ..base.area cimport grown
 from ..base.assertions cimport ensure
 from ..base.constants cimport LEAST_ADVANCE
 from ..base.geometry cimport Vec, level_length, minus, round_down, times, transform
 from ..base.relief cimport QUANTA, SKY
-from ..data.body cimport point_in
-from ..data.lattice cimport (
-    GROUND, HOLE, STEP_I, STEP_J, VOID, Pocket, gaps_meet, ground_at, ground_beside, is_overfull, room,
-    top_beside, was_under_steel,
+from ..data.directions cimport STEP_I, STEP_J
+from ..data.footprint cimport area_of
+from ..data.patch cimport (
+    GROUND, HOLE, ON_RIM, VOID, Patch, Pocket, gaps_meet, ground_beside, ground_under, i_of, is_overfull, j_of,
+    room, top_beside, top_of, was_under_steel,
 )
+from ..data.patch_layout cimport cover, grow_around
 from ..data.random cimport draw_fraction, shuffle
 from ..data.world cimport give, is_moving
 from .bank cimport cut_down
 
 
-cdef void displace_body_soil(World* world, Lattice* lattice) noexcept nogil:
+cdef void displace_body_soil(World* world) noexcept nogil:
     cdef int[8] directions = [0, 1, 2, 3, 4, 5, 6, 7]
     cdef Pocket* source
     cdef int64_t excess
@@ -35,12 +38,13 @@ cdef void displace_body_soil(World* world, Lattice* lattice) noexcept nogil:
         shuffle(&world.random_state, &directions[0], 8)
         for turn in range(8):
             if excess:
-                excess = walk_gaps(world, lattice, source, directions[turn], excess)
+                excess = walk_gaps(world, world.scratch.overfull[index], directions[turn], excess)
         if excess:
-            give(world, source.column[0], excess)
+            give(world, top_of(&world.scratch.patch, world.scratch.overfull[index]), excess)
 
 
-cdef void displace_terrain(World* world, Lattice* lattice) noexcept nogil:
+cdef void displace_terrain(World* world) noexcept nogil:
+    cdef const Patch* patch = &world.scratch.patch
     cdef int directions[8]
     cdef Pocket* source
     cdef int64_t excess
@@ -52,14 +56,17 @@ cdef void displace_terrain(World* world, Lattice* lattice) noexcept nogil:
         if not is_overfull(source):
             continue
         ensure(source.owner == GROUND)  # soil on bodies has gone first
+        if not is_moving(world, steel_over(patch, source)):  # moving steel is all in the patch already
+            cover(world, grown(area_of(&world.bodies[steel_over(patch, source).owner].footprint), 1))
+            source = world.scratch.overfull[index]
         excess = cut_down(world, source, source.ceiling)
-        ahead = order_directions(world, lattice, source, excess, directions)
-        excess = spread_rays(world, lattice, source, directions, ahead, excess)
+        ahead = order_directions(world, source, excess, directions)
+        excess = spread_rays(world, source, directions, ahead, excess)
         if excess:
             shuffle(&world.random_state, directions + ahead, 8 - ahead)
-            excess = spread_rays(world, lattice, source, directions + ahead, 8 - ahead, excess)
+            excess = spread_rays(world, source, directions + ahead, 8 - ahead, excess)
         if excess:
-            give(world, source.column[0], excess)
+            give(world, top_of(patch, source), excess)
     world.scratch.overfull.clear()
 
 
@@ -73,18 +80,21 @@ cdef inline int64_t fill(World* world, Pocket* pocket, int64_t amount) noexcept 
 
 
 cdef int64_t walk_gaps(
-    World* world, Lattice* lattice, Pocket* source, int direction, int64_t excess
+    World* world, Pocket* source, int direction, int64_t excess
 ) noexcept nogil:
     """Follow one ray from gap to gap, and return the soil that found no place."""
-    cdef bint over_ground = ground_at(lattice, source.i, source.j).owner == GROUND
+    cdef const Patch* patch = &world.scratch.patch
+    cdef bint over_ground = ground_under(source).owner == GROUND
     cdef Pocket* current = source
     cdef Pocket* top
     cdef Pocket* gap
     cdef Pocket* ground
 
     while excess:
-        top = top_beside(lattice, current, direction)
-        ground = ground_beside(lattice, current, direction)
+        if current.flags & ON_RIM:
+            current = grow_around(world, current)
+        top = top_beside(patch, current, direction)
+        ground = ground_under(top)
         if ground.owner == HOLE or (ground.owner == VOID and over_ground):
             break
         gap = lowest_gap(top, current)
@@ -112,11 +122,12 @@ cdef inline Pocket* lowest_gap(Pocket* above, const Pocket* neighbour) noexcept 
 
 
 cdef int64_t spread_rays(
-    World* world, Lattice* lattice, Pocket* source, const int* directions, int count, int64_t excess
+    World* world, Pocket* source, const int* directions, int count, int64_t excess
 ) noexcept nogil:
     """Try the directions at distance 1, then 2, and so on, and return the soil that found no place."""
+    cdef const Patch* patch = &world.scratch.patch
     cdef Pocket* ends[8]
-    cdef const Pocket* steel = steel_over(source)
+    cdef const Pocket* steel = steel_over(patch, source)
     cdef int turn, running = count
     for turn in range(count):
         ends[turn] = source
@@ -124,7 +135,7 @@ cdef int64_t spread_rays(
         for turn in range(count):
             if ends[turn] == NULL:
                 continue
-            ends[turn] = ground_beside(lattice, ends[turn], directions[turn])
+            ends[turn] = ground_beside(patch, ends[turn], directions[turn])
             if ends[turn].owner != GROUND:
                 ends[turn] = NULL
                 running -= 1
@@ -135,7 +146,7 @@ cdef int64_t spread_rays(
                 excess = fill(world, ends[turn], excess)
                 if not excess:
                     return 0
-                if not move_as_one(world, steel, steel_over(ends[turn])):  # another body is a wall
+                if not move_as_one(world, steel, steel_over(patch, ends[turn])):  # another body is a wall
                     ends[turn] = NULL
                     running -= 1
     return excess
@@ -146,7 +157,7 @@ cdef inline bint move_as_one(World* world, const Pocket* a, const Pocket* b) noe
 
 
 cdef int order_directions(
-    World* world, Lattice* lattice, const Pocket* source, int64_t excess, int* directions
+    World* world, const Pocket* source, int64_t excess, int* directions
 ) noexcept nogil:
     """Put first, shuffled, the directions that the steel pushes towards, and return how many they are."""
     cdef Vec motion = push_on(world, source)
@@ -156,7 +167,7 @@ cdef int order_directions(
     for direction in range(8):
         forwards |= (motion.x * STEP_I[direction] + motion.y * STEP_J[direction] > 1e-6) << direction
         # Where the steel stood a sub-step ago is the far side of it, whichever way it seems to move.
-        clear |= (not was_under_steel(ground_beside(lattice, source, direction))) << direction
+        clear |= (not was_under_steel(ground_beside(&world.scratch.patch, source, direction))) << direction
     is_shaving = was_under_steel(source) and excess <= QUANTA
     chosen = (forwards & clear) or (forwards if is_shaving else 0) or clear or forwards
     for direction in range(8):
@@ -172,9 +183,9 @@ cdef int order_directions(
     return ahead
 
 
-cdef inline const Pocket* steel_over(const Pocket* ground) noexcept nogil:
+cdef inline const Pocket* steel_over(const Patch* patch, const Pocket* ground) noexcept nogil:
     """The layer that makes the ground's ceiling."""
-    cdef const Pocket* steel = ground.column[0]
+    cdef const Pocket* steel = top_of(patch, ground)
     while steel.bottom != ground.ceiling:
         ensure(steel.below != NULL)
         steel = steel.below
@@ -183,8 +194,9 @@ cdef inline const Pocket* steel_over(const Pocket* ground) noexcept nogil:
 
 cdef Vec push_on(World* world, const Pocket* source) noexcept nogil:
     """The horizontal motion of the steel over `source`, a cell long, or none."""
-    cdef const Pocket* steel = steel_over(source)
-    cdef Vec point = point_in(steel, steel.bottom), moved
+    cdef const Patch* patch = &world.scratch.patch
+    cdef const Pocket* steel = steel_over(patch, source)
+    cdef Vec point = Vec(i_of(patch, steel) + 0.5, j_of(patch, steel) + 0.5, steel.bottom / <double>QUANTA), moved
     if not is_moving(world, steel):
         return Vec(0, 0, 0)
     moved = minus(point, transform(&world.bodies[steel.owner].move.undo, point))

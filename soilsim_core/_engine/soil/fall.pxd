@@ -1,7 +1,7 @@
 from libc.stdint cimport int64_t
 
 from ..base.geometry cimport Vec
-from ..data.lattice cimport Pocket
+from ..data.patch cimport Pocket
 from ..data.world cimport World
 
 

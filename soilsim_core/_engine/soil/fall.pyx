@@ -2,15 +2,20 @@
 
 from libc.math cimport INFINITY, fabs
 
+from ..base.area cimport around
 from ..base.assertions cimport ensure
 from ..base.geometry cimport (
     Box, Frame, box_around, length, minus, motion_between, plus, round_down, transform,
 )
 from ..base.relief cimport QUANTA, SKY
-from ..data.body cimport Body, Stack, point_in, stack_at
-from ..data.ground cimport ground_near
-from ..data.lattice cimport STEP_I, STEP_J, top_at
-from ..data.world cimport Parcel, give
+from ..data.body cimport Body, Group
+from ..data.directions cimport STEP_I, STEP_J
+from ..data.footprint cimport Layer, Stack, point_in, stack_at
+from ..data.ground cimport find_ground_near
+from ..data.patch cimport ground_under, top_at
+from ..data.patch_layout cimport cover
+from ..data.scratch cimport Parcel
+from ..data.world cimport active_bodies, give
 
 
 cdef void fall(World* world, Vec point, Vec source, int64_t amount) noexcept nogil:
@@ -18,47 +23,49 @@ cdef void fall(World* world, Vec point, Vec source, int64_t amount) noexcept nog
     cdef Pocket* landing = pocket_on_site(world, point, source)
     cdef double highest = -INFINITY if landing == NULL else landing.floor / <double>QUANTA, height
     cdef Body* catcher = NULL
+    cdef Layer* catching = NULL
+    cdef Group near = active_bodies(world)
     cdef Body* body
-    cdef Pocket* pocket
-    cdef size_t index
+    cdef Layer* layer
 
     ensure(amount >= 0)
-    for index in range(world.bodies.size()):
-        body = &world.bodies[index]
-        pocket = pocket_in_air(body, point, &height)
-        if pocket != NULL and height > highest:
-            catcher, landing, highest = body, pocket, height
+    for body in near.bodies[:near.count]:
+        layer = layer_in_air(body, point, &height)
+        if layer != NULL and height > highest:
+            catcher, catching, highest = body, layer, height
 
     if catcher != NULL:
-        landing.surface += amount
+        catching.surface += amount
         catcher.unsettled = True
     elif landing != NULL:
         give(world, landing, amount)
     else:
-        world.left += amount
+        world.books.left += amount
 
 
 cdef void land_spills(World* world) noexcept nogil:
     """Each comes down on the nearest other ground, such as a hole's edge. Beyond the site, it has left."""
-    cdef Pocket* ground
     cdef Parcel spill
     cdef size_t index
+    cdef int i, j
     for index in range(world.scratch.spills.size()):
         spill = world.scratch.spills[index]
-        ground = ground_near(&world.site, round_down(spill.point.x), round_down(spill.point.y))
-        if ground == NULL:
-            world.left += spill.amount
+        i, j = round_down(spill.point.x), round_down(spill.point.y)
+        if find_ground_near(&world.ground, &i, &j):
+            cover(world, around(i, j, 0))
+            give(world, ground_under(top_at(&world.scratch.patch, i, j)), spill.amount)
         else:
-            give(world, ground, spill.amount)
+            world.books.left += spill.amount
     world.scratch.spills.clear()
 
 
 cdef Pocket* pocket_on_site(World* world, Vec point, Vec source) noexcept nogil:
     """NULL beyond the site and beyond the grounded bodies that hang over its edge."""
-    cdef bint reached = 0 <= point.x < world.site.relief.ni and 0 <= point.y < world.site.relief.nj
-    cdef size_t index
-    for index in range(world.bodies.size()):
-        reached = reached or (world.bodies[index].grounded and is_over(&world.bodies[index], point))
+    cdef bint reached = 0 <= point.x < world.ground.relief.ni and 0 <= point.y < world.ground.relief.nj
+    cdef Group near = active_bodies(world)
+    cdef Body* body
+    for body in near.bodies[:near.count]:
+        reached = reached or (body.grounded and is_over(body, point))
     if not reached:
         return NULL
     return landing_on_site(world, point, source)
@@ -66,6 +73,7 @@ cdef Pocket* pocket_on_site(World* world, Vec point, Vec source) noexcept nogil:
 
 cdef Pocket* landing_on_site(World* world, Vec point, Vec source) noexcept nogil:
     """The pocket under a point. Soil that has come from `source` into a wall stays on the near side."""
+    cover(world, around(round_down(point.x), round_down(point.y), 1))
     cdef Pocket* landing = pocket_under(world, point)
     cdef Pocket* pocket
     cdef Vec beside
@@ -82,7 +90,7 @@ cdef Pocket* landing_on_site(World* world, Vec point, Vec source) noexcept nogil
 
 
 cdef inline Pocket* pocket_under(World* world, Vec point) noexcept nogil:
-    cdef Pocket* pocket = top_at(&world.site, round_down(point.x), round_down(point.y))
+    cdef Pocket* pocket = top_at(&world.scratch.patch, round_down(point.x), round_down(point.y))
     while pocket.below != NULL and pocket.top > point.z * QUANTA:
         pocket = pocket.below
     return pocket
@@ -92,15 +100,15 @@ cdef inline bint is_open_at(const Pocket* pocket, Vec point) noexcept nogil:
     return pocket.ceiling == SKY or pocket.ceiling > point.z * QUANTA
 
 
-cdef Pocket* pocket_in_air(Body* body, Vec point, double* height) noexcept nogil:
-    """The body's top pocket under a point, if any, and the height of its floor over the site."""
+cdef Layer* layer_in_air(Body* body, Vec point, double* height) noexcept nogil:
+    """The body's top layer under a point, if any, and the height of its floor over the site."""
     cdef Frame to_body, to_site
     cdef Vec near
     cdef Stack stack
     if body.grounded or not is_over(body, point):
         return NULL
     to_body = motion_between(&body.frame, &body.footprint.frame)
-    near = transform(&to_body, Vec(point.x, point.y, transform(&body.frame, body.box.centre).z))
+    near = transform(&to_body, Vec(point.x, point.y, transform(&body.frame, body.shape.box.centre).z))
     stack = stack_at(&body.footprint, round_down(near.x), round_down(near.y))
     if stack.first == stack.end:
         return NULL
@@ -111,7 +119,7 @@ cdef Pocket* pocket_in_air(Body* body, Vec point, double* height) noexcept nogil
 
 cdef bint is_over(Body* body, Vec point) noexcept nogil:
     """Soil spills from the bottom of a body's box, so it can only pass to ever lower bodies."""
-    cdef Box box = box_around(&body.frame, &body.box)
+    cdef Box box = box_around(&body.frame, &body.shape.box)
     return (
         point.z > box.centre.z - box.half.z
         and fabs(point.x - box.centre.x) <= box.half.x + 1

@@ -3,8 +3,8 @@
 
 from libc.stdint cimport int64_t
 
-from ..base.relief cimport SKY
-from ..data.lattice cimport GROUND, VOID, Pocket, depth, gaps_meet, peek_beside, room
+from ..data.directions cimport STEP_I, STEP_J
+from ..data.patch cimport GROUND, VOID, Patch, Pocket, depth, gaps_meet, is_roofed, room, top_beside
 from ..data.world cimport Slopes
 
 
@@ -36,35 +36,35 @@ cdef inline Pocket* next_below(const Pocket* pocket, const Pocket* neighbour) no
     return pocket.below if pocket.bottom > neighbour.top else NULL
 
 
-cdef inline bint is_roofed(const Pocket* pocket) noexcept nogil:
-    return pocket.ceiling != SKY
-
-
-cdef inline Pocket* facing(const Pocket* pocket, int direction, bint roofed) noexcept nogil:
+cdef inline Pocket* facing(const Patch* patch, Pocket* pocket, int direction, bint roofed) noexcept nogil:
     """The neighbouring column's highest pocket under this one's ceiling: mostly the only one in reach.
 
     Passing `roofed` as a constant lets the compiler drop the search under an open sky.
     """
-    cdef Pocket* beside = peek_beside(pocket, direction)
-    while roofed and beside.top >= pocket.ceiling and beside.below != NULL:
+    if not roofed:
+        return pocket + (STEP_I[direction] * <Py_ssize_t>patch.stride + STEP_J[direction])
+    cdef Pocket* beside = top_beside(patch, pocket, direction)
+    while beside.top >= pocket.ceiling and beside.below != NULL:
         beside = beside.below
     return beside
 
 
-cdef inline int steepest_way(const Slopes* slopes, const Pocket* pocket, int way, int salt) noexcept nogil:
+cdef inline int steepest_way(
+    const Patch* patch, const Slopes* slopes, Pocket* pocket, int way, int salt
+) noexcept nogil:
     """The direction in which the facing pocket is furthest DOWN or UP."""
     if is_roofed(pocket):
-        return best_direction(slopes, pocket, way, salt, True)
-    return best_direction(slopes, pocket, way, salt, False)
+        return best_direction(patch, slopes, pocket, way, salt, True)
+    return best_direction(patch, slopes, pocket, way, salt, False)
 
 
 cdef inline int best_direction(
-    const Slopes* slopes, const Pocket* pocket, int way, int salt, bint roofed
+    const Patch* patch, const Slopes* slopes, Pocket* pocket, int way, int salt, bint roofed
 ) noexcept nogil:
     """The direction rides in the low bits, mixed with `salt` to settle ties, so nothing branches."""
     cdef int64_t level, best = 0x7FFFFFFFFFFFFFFF
     cdef int direction
     for direction in range(8):
-        level = way * facing(pocket, direction, roofed).surface + slopes.steepest[direction & 1]
+        level = way * facing(patch, pocket, direction, roofed).surface + slopes.steepest[direction & 1]
         best = min(best, level * 8 + (direction ^ salt))
     return (best & 7) ^ salt

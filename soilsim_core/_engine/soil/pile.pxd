@@ -1,7 +1,4 @@
-from ..data.lattice cimport Lattice, Pocket
 from ..data.world cimport World
 
 
-cdef bint pile_up(
-    World* world, Lattice* lattice, Pocket* source, Pocket* lowest, int direction, size_t most_pockets
-) noexcept nogil
+cdef bint pile_up(World* world, size_t most_pockets) noexcept nogil

@@ -10,27 +10,28 @@ from ..base.assertions cimport ensure
 from ..base.constants cimport LEAST_GAIN
 from ..base.containers cimport pop_heap, push_heap, vector
 from ..base.geometry cimport Vec, length, plus
-from ..data.lattice cimport STEP_I, STEP_J, top_beside
-from ..data.world cimport Visit, give, wake
-from .flow cimport can_pass, is_roofed, next_below
+from ..data.directions cimport STEP_I, STEP_J
+from ..data.patch cimport MARKED, ON_RIM, Pocket, is_roofed, top_beside
+from ..data.patch_layout cimport grow_around
+from ..data.scratch cimport Slide, Visit
+from ..data.world cimport give, wake
+from .flow cimport can_pass, next_below
 
 cdef int64_t ENDLESS = <int64_t>1 << 60  # above any tower, as SKY is not
 
 
-cdef bint pile_up(
-    World* world, Lattice* lattice, Pocket* source, Pocket* lowest, int direction, size_t most_pockets
-) noexcept nogil:
-    """Return False, with nothing changed, if the pile would cover more than `most_pockets`."""
+cdef bint pile_up(World* world, size_t most_pockets) noexcept nogil:
+    """From `scratch.slide`. Return False, with nothing changed, if it would cover more than `most_pockets`."""
     cdef vector[Visit]* pile = &world.scratch.visits
     cdef vector[Visit]* frontier = &world.scratch.frontier
-    cdef int64_t level = max(source.floor, lowest.surface + world.slopes.steepest[direction & 1])
-    cdef int64_t amount = source.surface - level, most = brim(source), rise, odd
+    cdef const Slide* tower = &world.scratch.slide
+    cdef int64_t level = tower.target.surface + world.slopes.steepest[tower.direction & 1]
+    level = max(level, tower.source.floor)
+    cdef int64_t amount = tower.source.surface - level, most = brim(tower.source), rise, odd
     cdef Visit visit
 
     ensure(amount > 0)
-    pile.clear()
-    frontier.clear()
-    cover(world, lattice, Visit(source, 0, level))
+    take_in(world, Visit(tower.source, 0, level, 0, 0))
     while True:
         visit = next_to_cover(frontier)
         rise = max(0, min(visit.level, most) - level)
@@ -42,23 +43,23 @@ cdef bint pile_up(
         if amount < level - visit.level or brim(visit.pocket) + visit.run < level:
             break
         if pile.size() == most_pockets:
-            unmark(pile)
+            forget_pile(world)
             return False
         amount -= level - visit.level
         most = min(most, brim(visit.pocket) + visit.run)
-        cover(world, lattice, visit)
+        take_in(world, visit)
 
     # What is too little to raise the whole pile would stand as a tower again, for ever.
     odd = amount if visit.level > level and level < most else 0
-    unmark(pile)
     lay_pile(world, level, odd)
+    forget_pile(world)
     amount -= odd
     if visit.level <= level:
         rise = min(amount, brim(visit.pocket) - visit.pocket.surface)
         give(world, visit.pocket, rise)
         amount -= rise
     ensure(amount >= 0)
-    source.surface += amount
+    tower.source.surface += amount
     return True
 
 
@@ -67,10 +68,9 @@ cdef inline int64_t brim(const Pocket* pocket) noexcept nogil:
     return pocket.ceiling if is_roofed(pocket) else ENDLESS
 
 
-cdef inline int64_t drop_towards(World* world, const Pocket* pocket, int direction) noexcept nogil:
+cdef inline int64_t drop_towards(World* world, const Visit* visit, int direction) noexcept nogil:
     """By the distance gained from the tower, so that the pile is round. A detour counts in full."""
-    cdef Pocket* tower = world.scratch.visits[0].pocket
-    cdef Vec here = Vec(pocket.i - tower.i, pocket.j - tower.j, 0)
+    cdef Vec here = Vec(visit.i, visit.j, 0)
     cdef Vec step = Vec(STEP_I[direction], STEP_J[direction], 0)
     cdef double gain = length(plus(here, step)) - length(here)
     if gain < LEAST_GAIN * length(step):
@@ -82,9 +82,9 @@ cdef bint is_higher(const Visit a, const Visit b) noexcept nogil:
     if a.level != b.level:
         return a.level > b.level
     # A full order, so that every C++ library gives the same pile.
-    if a.pocket.i != b.pocket.i:
-        return a.pocket.i > b.pocket.i
-    return a.pocket.j > b.pocket.j if a.pocket.j != b.pocket.j else a.pocket.top > b.pocket.top
+    if a.pocket.cell != b.pocket.cell:
+        return a.pocket.cell > b.pocket.cell
+    return a.pocket.top > b.pocket.top if a.pocket.top != b.pocket.top else a.run > b.run
 
 
 cdef Visit next_to_cover(vector[Visit]* frontier) noexcept nogil:
@@ -94,34 +94,39 @@ cdef Visit next_to_cover(vector[Visit]* frontier) noexcept nogil:
         pop_heap(frontier.data(), frontier.data() + frontier.size(), &is_higher)
         visit = frontier.back()
         frontier.pop_back()
-        if not visit.pocket.marked:
+        if not visit.pocket.flags & MARKED:
             return visit
-    return Visit(NULL, 0, ENDLESS)
+    return Visit(NULL, 0, ENDLESS, 0, 0)
 
 
-cdef void cover(World* world, Lattice* lattice, Visit visit) noexcept nogil:
+cdef void take_in(World* world, Visit visit) noexcept nogil:
     cdef vector[Visit]* frontier = &world.scratch.frontier
     cdef Pocket* target
     cdef int64_t run
-    cdef int direction
+    cdef int direction, i, j
 
-    ensure(not visit.pocket.marked)
-    visit.pocket.marked = True
+    ensure(not visit.pocket.flags & MARKED)
+    if visit.pocket.flags & ON_RIM:
+        visit.pocket = grow_around(world, visit.pocket)
+    visit.pocket.flags |= MARKED
     world.scratch.visits.push_back(visit)
     for direction in range(8):
-        run = visit.run + drop_towards(world, visit.pocket, direction)
-        target = top_beside(lattice, visit.pocket, direction)
+        target = top_beside(&world.scratch.patch, visit.pocket, direction)
         while target != NULL:
-            if not target.marked and can_pass(visit.pocket, target):
-                frontier.push_back(Visit(target, run, target.surface + run))
+            if not target.flags & MARKED and can_pass(visit.pocket, target):
+                run = visit.run + drop_towards(world, &visit, direction)
+                i, j = visit.i + STEP_I[direction], visit.j + STEP_J[direction]
+                frontier.push_back(Visit(target, run, target.surface + run, i, j))
                 push_heap(frontier.data(), frontier.data() + frontier.size(), &is_higher)
             target = next_below(target, visit.pocket)
 
 
-cdef void unmark(vector[Visit]* pile) noexcept nogil:
+cdef void forget_pile(World* world) noexcept nogil:
     cdef size_t index
-    for index in range(pile.size()):
-        pile[0][index].pocket.marked = False
+    for index in range(world.scratch.visits.size()):
+        world.scratch.visits[index].pocket.flags &= ~MARKED
+    world.scratch.visits.clear()
+    world.scratch.frontier.clear()
 
 
 cdef void lay_pile(World* world, int64_t level, size_t odd) noexcept nogil:

@@ -1,6 +1,5 @@
-from ..data.lattice cimport Lattice
 from ..data.world cimport Slopes, World
 
 
 cdef Slopes slopes_at(double repose_angle) noexcept nogil
-cdef void relax(World* world, Lattice* lattice) noexcept nogil
+cdef void relax(World* world) noexcept nogil

@@ -1,62 +1,79 @@
-"""Find the bodies that are active in a call: those that it names, and those near anything that it changes.
+"""Find the bodies that are active: those that move, and those near anything that changes.
 
-The others are left exactly as they are. So bodies that are far apart give the same result in whichever order
-they are stepped, and the node need not make them wait for each other.
+No stage looks at the others, which are left exactly as they are. So a body costs about the same among many
+as alone, and bodies that are far apart give the same result in whichever order they are stepped.
 """
 
+from ..base.area cimport area_under, grown, overlap
+from ..base.constants cimport LOOK_AHEAD, NEIGHBOURHOOD
 from ..base.containers cimport swap
-from ..bodies.clearance cimport are_neighbours, has_ground_changed_near
-from ..data.body cimport Body
+from ..base.geometry cimport box_around, level_gap
+from ..bodies.path cimport hold_pose
+from ..data.ground cimport TILE, has_changed_in
+from ..data.scratch cimport Scratch
+from ..data.world cimport Extent, extent_of, next_within
 
 
-cdef void activate_all(World* world) noexcept nogil:
-    cdef size_t index
-    for index in range(world.bodies.size()):
-        world.bodies[index].is_active = True
+cdef void activate(World* world, Body* body) noexcept nogil:
+    """It holds its pose, unless the caller then gives it a path."""
+    if not body.is_active:
+        world.scratch.active.push_back(body)
+        body.is_active = True
+        hold_pose(body)
 
 
-cdef void activate_named(World* world) noexcept nogil:
-    cdef size_t index
-    for index in range(world.bodies.size()):
-        world.bodies[index].is_active = world.bodies[index].is_named
-    activate_neighbours(world)
+cdef void activate_near(World* world, const Box* box) noexcept nogil:
+    cdef Extent extent = Extent(box.centre.x, box.centre.y, box.half.x, box.half.y)
+    cdef size_t index = next_within(world, extent, NEIGHBOURHOOD, 0)
+    cdef Body* body
+    cdef Box theirs
+    while index < world.bodies.size():
+        body, index = &world.bodies[index], next_within(world, extent, NEIGHBOURHOOD, index + 1)
+        if not body.is_active:
+            theirs = box_around(&body.frame, &body.shape.box)
+            if level_gap(box, &theirs) < NEIGHBOURHOOD:
+                activate(world, body)
 
 
 cdef void activate_neighbours(World* world) noexcept nogil:
-    """Of the bodies that are active, and of the soil that has moved since all was last at rest."""
-    cdef bint again = False
+    """Of the active bodies, and theirs in turn."""
+    cdef Scratch* scratch = world.scratch
     cdef Body* body
-    cdef size_t index
-    for index in range(world.bodies.size()):
-        body = &world.bodies[index]
-        if not body.is_active:
-            body.is_active = body.unsettled or has_ground_changed_near(world, body, world.contacts_revision)
-        again |= not body.is_active
-    while again:
-        again = False
-        for index in range(world.bodies.size()):
-            if world.bodies[index].is_active:
-                again |= activate_those_near(world, &world.bodies[index])
+    cdef Box box
+    while scratch.searched < scratch.active.size() < world.bodies.size():
+        body = scratch.active[scratch.searched]
+        scratch.searched += 1
+        box = box_around(&body.frame, &body.shape.box)
+        activate_near(world, &box)
 
 
-cdef bint activate_those_near(World* world, const Body* body) noexcept nogil:
-    """Return whether there were any more."""
-    cdef bint found = False
-    cdef size_t index
-    for index in range(world.bodies.size()):
-        if not world.bodies[index].is_active and are_neighbours(body, &world.bodies[index]):
-            world.bodies[index].is_active = found = True
-    return found
+cdef void activate_stirred(World* world, Area changed, uint64_t since) noexcept nogil:
+    """The bodies near the tiles that have changed in an area, after the ground's revision was `since`."""
+    cdef size_t index = next_within(world, extent_of(changed), LOOK_AHEAD + TILE, 0)
+    cdef Body* body
+    cdef Box box
+    while index < world.bodies.size():
+        body, index = &world.bodies[index], next_within(world, extent_of(changed), LOOK_AHEAD + TILE, index + 1)
+        if body.is_dormant or not body.is_active:
+            box = box_around(&body.frame, &body.shape.box)
+            if has_changed_in(&world.ground, overlap(grown(area_under(&box), LOOK_AHEAD), grown(changed, TILE)), since):
+                activate(world, body)
+                body.is_stirred = body.is_dormant
+
+
+cdef void release_active(World* world) noexcept nogil:
+    cdef Body* body
+    for body in world.scratch.active.data()[:world.scratch.active.size()]:
+        body.is_active = False
+    world.scratch.active.clear()
+    world.scratch.searched = 0
 
 
 cdef void swap_random_state(World* world) noexcept nogil:
-    """Give the world the first named body's generator and remainder, so that no other body's work shows.
+    """Give the world the first active body's generator and remainder, so that no other body's work shows.
 
     A second call swaps them back.
     """
-    cdef size_t index
-    for index in range(world.bodies.size()):
-        if world.bodies[index].is_named:
-            swap(world.random_state, world.bodies[index].random_state)
-            swap(world.swell_remainder, world.bodies[index].swell_remainder)
-            return
+    cdef Body* leader = world.scratch.active[0]
+    swap(world.random_state, leader.random_state)
+    swap(world.books.swell_remainder, leader.swell_remainder)

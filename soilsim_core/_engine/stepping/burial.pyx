@@ -5,24 +5,26 @@ trace. It wakes when it moves, or when soil or another body comes near. The soil
 where it is. Terrain has no overhangs, so that counts as load, and is left behind if the body jumps out.
 """
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t
 
 from ..base.assertions cimport ensure
 from ..base.constants cimport STILL, STILL_IF_COVERED, WAKING_GAP
 from ..base.geometry cimport Box, Frame, Vec, box_around, corner, length, minus, transform
 from ..base.relief cimport ABYSS, QUANTA, SKY
-from ..bodies.clearance cimport are_within, has_ground_changed_near, is_covered, is_in_ground
+from ..bodies.clearance cimport are_within, is_covered, is_in_ground
 from ..bodies.path cimport frame_of
-from ..data.body cimport Footprint, payload
-from ..data.lattice cimport GROUND, Pocket, depth, ground_at, ground_level
-from ..data.world cimport give
+from ..data.body cimport Group, payload
+from ..data.footprint cimport Footprint, Layer, soil_on
+from ..data.ground cimport ground_level
+from ..data.patch cimport GROUND, Patch, Pocket, ground_under, pocket_on, top_at
+from ..data.world cimport active_bodies, give
 from ..forces.wrench cimport weigh_load
 from ..soil.bank cimport cut_down
 
 
 cdef void make_dormant(World* world, Body* body) noexcept nogil:
     ensure(not body.grounded)
-    body.is_dormant, body.unsettled, body.dormant_revision = True, False, world.site.revision
+    body.is_dormant, body.unsettled, body.is_stirred = True, False, False
     body.dormant_frame = body.frame
     weigh_load(world, body)
 
@@ -30,9 +32,8 @@ cdef void make_dormant(World* world, Body* body) noexcept nogil:
 cdef bint is_beside_dormant(World* world, Body* body) noexcept nogil:
     """Does it touch a dormant body that is jumping with it?"""
     cdef Body* other
-    cdef size_t index
-    for index in range(world.bodies.size()):
-        other = &world.bodies[index]
+    cdef Group near = active_bodies(world)
+    for other in near.bodies[:near.count]:
         if other.is_dormant and other.is_jumping and are_within(body, other, WAKING_GAP):
             return True
     return False
@@ -45,7 +46,7 @@ cdef bint moves_enough_to_wake(World* world, Body* body) noexcept nogil:
     cdef Vec point, move
     cdef int index
     for index in range(8):
-        point = corner(&body.box, index)
+        point = corner(&body.shape.box, index)
         move = minus(transform(&goal, point), transform(&body.dormant_frame, point))
         distance = max(distance, length(move))
     return distance > STILL_IF_COVERED or (distance > STILL and not is_covered(world, body))
@@ -53,17 +54,14 @@ cdef bint moves_enough_to_wake(World* world, Body* body) noexcept nogil:
 
 cdef bint must_wake(World* world, Body* body) noexcept nogil:
     """For a dormant body: has soil reached it, or is a body that touches it moving or holding soil?"""
-    cdef uint64_t since = body.dormant_revision
+    cdef bint is_stirred = body.is_stirred
+    cdef Group near = active_bodies(world)
     cdef Body* other
-    cdef size_t index
     ensure(body.is_dormant)
-    body.dormant_revision = world.site.revision
-    if body.unsettled:
+    body.is_stirred = False
+    if body.unsettled or (is_stirred and not body.is_jumping and not is_covered(world, body)):
         return True
-    if not body.is_jumping and has_ground_changed_near(world, body, since) and not is_covered(world, body):
-        return True
-    for index in range(world.bodies.size()):
-        other = &world.bodies[index]
+    for other in near.bodies[:near.count]:
         if (other.needs_substep or not other.is_dormant) and are_within(body, other, WAKING_GAP):
             if other.needs_substep or payload(other):
                 return True
@@ -71,14 +69,15 @@ cdef bint must_wake(World* world, Body* body) noexcept nogil:
 
 
 cdef void embed(World* world, Body* body) noexcept nogil:
-    """For a waking body that has just been linked. What its steel takes up is left to be displaced."""
+    """For a waking body that is in the patch. What its steel takes up is left to be displaced."""
+    cdef const Patch* patch = &world.scratch.patch
     cdef Pocket* pocket
     cdef Pocket* ground
     cdef int64_t level = ABYSS, part
     cdef size_t index
-    for index in range(body.footprint.pockets.size()):
-        pocket = &body.footprint.pockets[index]
-        ground = ground_at(&world.site, pocket.i, pocket.j)
+    for index in range(body.footprint.layers.size()):
+        pocket = pocket_on(patch, body, &body.footprint.layers[index])
+        ground = ground_under(pocket)
         if pocket.below.owner != pocket.owner:
             level = ground.surface
             if level > ground.ceiling:
@@ -91,10 +90,10 @@ cdef void embed(World* world, Body* body) noexcept nogil:
 
 
 cdef void leave_overburden(World* world, Body* body) noexcept nogil:
-    """For a body that has just been unlinked. The top of its load drops straight down."""
+    """For a body that has just left the site. The top of its load drops straight down."""
     cdef Footprint* load = &body.footprint
     cdef int64_t low = ABYSS, high = SKY, middle, part
-    cdef Pocket* pocket
+    cdef Layer* layer
     cdef size_t index
     while low < high:
         middle = (low + high) >> 1
@@ -102,25 +101,25 @@ cdef void leave_overburden(World* world, Body* body) noexcept nogil:
             low = middle + 1
         else:
             high = middle
-    for index in range(load.pockets.size()):
-        pocket = &load.pockets[index]
-        part = min(pocket.surface - high, depth(pocket))
+    for index in range(load.layers.size()):
+        layer = &load.layers[index]
+        part = min(layer.surface - high, soil_on(layer))
         if part > 0:
-            pocket.surface -= part
-            give(world, ground_at(&world.site, pocket.i, pocket.j), part)
+            layer.surface -= part
+            give(world, ground_under(top_at(&world.scratch.patch, layer.i, layer.j)), part)
 
 
 cdef inline int64_t soil_above(Footprint* load, int64_t level) noexcept nogil:
     cdef int64_t total = 0
     cdef size_t index
-    for index in range(load.pockets.size()):
-        total += min(max(load.pockets[index].surface - level, 0), depth(&load.pockets[index]))
+    for index in range(load.layers.size()):
+        total += min(max(load.layers[index].surface - level, 0), soil_on(&load.layers[index]))
     return total
 
 
 cdef bint is_buried(World* world, Body* body) noexcept nogil:
-    cdef Box box = box_around(&body.frame, &body.box)
-    cdef int64_t beside = ground_level(&world.site, body.footprint.i - 1, body.footprint.j - 1)
+    cdef Box box = box_around(&body.frame, &body.shape.box)
+    cdef int64_t beside = ground_level(&world.ground, body.footprint.i - 1, body.footprint.j - 1)
     return (box.centre.z + box.half.z) * QUANTA < beside
 
 
@@ -128,16 +127,14 @@ cdef void bury_jumpers(World* world) noexcept nogil:
     """Make dormant those that have landed in the ground, and with them those that their loads may lean on."""
     cdef bint again = False
     cdef Body* body
-    cdef size_t index
-    for index in range(world.bodies.size()):
-        body = &world.bodies[index]
+    cdef Group active = active_bodies(world)
+    for body in active.bodies[:active.count]:
         if body.is_jumping and is_in_ground(world, body):
             make_dormant(world, body)
             again = True
     while again:
         again = False
-        for index in range(world.bodies.size()):
-            body = &world.bodies[index]
+        for body in active.bodies[:active.count]:
             if body.is_jumping and not body.is_dormant and is_beside_dormant(world, body):
                 make_dormant(world, body)
                 again = True

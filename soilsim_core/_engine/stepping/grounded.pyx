@@ -2,58 +2,57 @@
 
 from libc.stdint cimport uint64_t
 
+from ..base.area cimport Area, grown, hull
 from ..base.assertions cimport ensure
-from ..base.constants cimport ZIGZAG
-from ..base.containers cimport swap
+from ..base.constants cimport LOOK_AHEAD, ZIGZAG
+from ..base.containers cimport swap, vector
 from ..base.geometry cimport (
     Frame, Vec, level_length, minus, motion_between, round_nearest, times, transform, translation,
 )
 from ..base.relief cimport QUANTA
 from ..bodies.carry cimport carry, place_and_carry
-from ..bodies.disturb cimport disturb, forget_pressed, unlink_moving
+from ..bodies.clearance cimport are_within
+from ..bodies.disturb cimport disturb, mark_pressed, note_undersides
 from ..bodies.load_cache cimport must_restore_load
 from ..bodies.place cimport place, shift
-from ..bodies.scoop cimport scoop
-from ..data.body cimport NONE, SHIFTED, TURNED, link_all, payload
-from ..data.world cimport Parcel, give, is_work_done
-from ..soil.displace cimport displace_body_soil, displace_terrain
-from ..soil.fall cimport land_spills, landing_on_site
-from ..soil.relax cimport relax
+from ..data.body cimport NONE, SHIFTED, TURNED, group_of, payload
+from ..data.footprint cimport area_of
+from ..data.scratch cimport Parcel
+from ..data.world cimport active_bodies, give
+from ..soil.fall cimport landing_on_site
 from .burial cimport embed, is_buried, leave_overburden
 from .schedule cimport note_placed
-
-
-cdef void unlink_group(World* world, Group group) noexcept nogil:
-    """Unlink the bodies from their old columns, and note which way each is going."""
-    cdef Body* body
-    for body in group.bodies[:group.count]:
-        body.move.undo = reverse_motion(world, body)
-        unlink_moving(world, body)
+from .settle cimport open_site, settle_site
 
 
 cdef void place_group(World* world, Group group) noexcept nogil:
-    """Link the bodies into their new columns, and carry their loads there."""
+    """Put the bodies in their new columns, carry their loads there, and open the patch around them."""
+    cdef Area before = area_around(group)
     cdef Body* body
     for body in group.bodies[:group.count]:
+        body.move.undo = reverse_motion(world, body)
+        note_undersides(world, body)
         if body.move.change == SHIFTED:
             shift_to(body, &body.move.frame)
         else:
             place_anew(world, body, &body.move.frame, body.move.caches_load)
         note_placed(body)
-        link_all(&world.site, &body.footprint)
+    open_site(world, hull(before, area_around(group)), group.bodies[0])
 
 
-cdef void scoop_group(World* world, Group group) noexcept nogil:
-    """Take in the soil that their edges have undercut, and drop what was carried past them."""
+cdef Area area_around(Group group) noexcept nogil:
+    """All that `disturb` looks at."""
+    cdef Area area = Area(0, 0, 0, 0)
     cdef Body* body
     for body in group.bodies[:group.count]:
-        scoop(world, body, &body.move.undo)
-    drop_strays(world, group.bodies[0])
+        area = hull(area, area_of(&body.footprint))
+    return grown(area, 3)
 
 
 cdef bint disturb_group(World* world, Group group) noexcept nogil:
     """List the soil that must now move. Return whether any of it is pushed, besides the leader's own load."""
     cdef Body* body
+    mark_pressed(world)
     for body in group.bodies[:group.count]:
         disturb(world, body, body.move.change != SHIFTED)
     return is_in_other_soil(world, group.bodies[0])
@@ -68,74 +67,99 @@ cdef void end_moves(World* world, Group group) noexcept nogil:
 
 
 cdef void join_site(World* world, Group group, bint caching) noexcept nogil:
-    """Put all the bodies on the site's lattice at once."""
+    """Put the bodies on the site's lattice: all at once, those that are near each other."""
+    while group.count:
+        join_together(world, take_cluster(&group), caching)
+
+
+cdef void join_together(World* world, Group group, bint caching) noexcept nogil:
     cdef Body* body
     for body in group.bodies[:group.count]:
         ensure(not body.grounded)
         body.grounded, body.is_striding, body.unsettled = True, True, False
         place_anew(world, body, &body.frame, caching and payload(body) > 0)
         note_placed(body)
-        link_all(&world.site, &body.footprint)
+    open_site(world, area_around(group), group.bodies[0])
     for body in group.bodies[:group.count]:
         if body.is_dormant:
             embed(world, body)
+    settle_loads(world, group)
+
+
+cdef void settle_loads(World* world, Group group) noexcept nogil:
+    """After they have been carried to new layers, in the patch."""
+    cdef Body* body
+    drop_strays(world, group.bodies[0])
     for body in group.bodies[:group.count]:
-        drop_strays(world, body)
         disturb(world, body, True)
     settle_site(world)
 
 
 cdef void leave_site(World* world, Group group) noexcept nogil:
-    """Take all the bodies off the site's lattice at once."""
+    """Take the bodies off the site's lattice: all at once, those that are near each other."""
+    while group.count:
+        leave_together(world, take_cluster(&group))
+
+
+cdef void leave_together(World* world, Group group) noexcept nogil:
     cdef Body* body
     for body in group.bodies[:group.count]:
         if body.sharing_id or must_restore_load(world, body):
             restore_load(world, body)
     for body in group.bodies[:group.count]:
         ensure(body.grounded)
-        body.grounded, body.move.change = False, SHIFTED
-    for body in group.bodies[:group.count]:
-        unlink_moving(world, body)
+        body.grounded = False
+        note_undersides(world, body)
+    open_site(world, area_around(group), group.bodies[0])
+    mark_pressed(world)
     for body in group.bodies[:group.count]:
         if body.is_jumping and body.overburden:
             leave_overburden(world, body)
         disturb(world, body, True)
-        body.move.change, body.overburden = NONE, 0
+        body.overburden = 0
     settle_site(world)
     for body in group.bodies[:group.count]:
         if body.is_load_cached:
             swap(body.footprint, body.cached_load)
-            body.is_load_cached = False
+            forget_cached_load(body)
+
+
+cdef Group take_cluster(Group* rest) noexcept nogil:
+    """Take off the first body, and all that are near it or near those. One patch need not span the others."""
+    cdef Group cluster = Group(rest.bodies, 1)
+    cdef size_t member = 0, index
+    while member < cluster.count:
+        for index in range(cluster.count, rest.count):
+            if are_within(rest.bodies[member], rest.bodies[index], LOOK_AHEAD):
+                swap(rest.bodies[cluster.count], rest.bodies[index])
+                cluster.count += 1
+        member += 1
+    rest[0] = Group(rest.bodies + cluster.count, rest.count - cluster.count)
+    return cluster
 
 
 cdef void restore_load(World* world, Body* body) noexcept nogil:
     """Put a cached load back on the site's lattice, with those of the bodies that share it."""
     cdef uint64_t sharing_id = body.sharing_id
+    cdef Group near = active_bodies(world)
+    cdef vector[Body*] restored
     cdef Body* member
-    cdef size_t index
-    for index in range(world.bodies.size()):
-        member = &world.bodies[index]
+    for member in near.bodies[:near.count]:
         if member == body or (sharing_id and member.sharing_id == sharing_id):
+            member.sharing_id = 0
             if member.is_load_cached:
                 carry(world, member, &member.cached_load)
-                drop_strays(world, member)
-                disturb(world, member, True)
-            member.is_load_cached = member.sharing_id = 0
-    settle_site(world)
+                forget_cached_load(member)
+                restored.push_back(member)
+    if not restored.empty():
+        open_site(world, area_around(group_of(&restored)), body)
+        settle_loads(world, group_of(&restored))
 
 
-cdef void settle_site(World* world) noexcept nogil:
-    """Displace the soil that is inside steel, and relax it until all is at rest."""
-    land_spills(world)
-    while True:
-        displace_body_soil(world, &world.site)
-        displace_terrain(world, &world.site)
-        forget_pressed(world)
-        relax(world, &world.site)
-        land_spills(world)
-        if world.scratch.raised.empty():
-            ensure(is_work_done(&world.scratch))
-            return
+cdef inline void forget_cached_load(Body* body) noexcept nogil:
+    body.is_load_cached = False
+    body.cached_load.layers.clear()  # or copies would take it along
+    body.cached_load.starts.clear()
 
 
 cdef bint is_in_other_soil(World* world, Body* body) noexcept nogil:
@@ -173,7 +197,7 @@ cdef Frame reverse_motion(World* world, Body* body) noexcept nogil:
 
 cdef Vec straightened(Body* body, Vec back) noexcept nogil:
     """Whole cells zigzag about the true heading, and soil that was pushed along them would leave sideways."""
-    cdef Vec centre = body.box.centre
+    cdef Vec centre = body.shape.box.centre
     cdef Vec way = minus(transform(&body.last_frame, centre), transform(&body.frame, centre))
     cdef double size = level_length(back), true_size = level_length(way)
     if back.x * way.x + back.y * way.y <= ZIGZAG * size * true_size:
@@ -182,7 +206,7 @@ cdef Vec straightened(Body* body, Vec back) noexcept nogil:
 
 
 cdef void drop_strays(World* world, Body* body) noexcept nogil:
-    cdef Vec centre = transform(&body.frame, body.box.centre)
+    cdef Vec centre = transform(&body.frame, body.shape.box.centre)
     cdef Parcel stray
     cdef size_t index
     for index in range(world.scratch.strays.size()):

@@ -6,7 +6,8 @@ from ..base.containers cimport vector
 from ..bodies.clearance cimport clearance
 from ..bodies.load_cache cimport must_restore_load
 from ..data.body cimport Body, Group, group_of, payload
-from ..data.world cimport is_work_done
+from ..data.scratch cimport is_work_done
+from ..data.world cimport active_bodies
 from ..forces.wrench cimport update_contacts
 from .active_set cimport activate_neighbours
 from .airborne cimport settle_in_air
@@ -18,17 +19,18 @@ cdef void come_to_rest(World* world) noexcept nogil:
     cdef bint again = True
     cdef size_t index
     while again:
+        activate_neighbours(world)
         again = wake_bodies(world)
         activate_neighbours(world)
-        for index in range(world.bodies.size()):
-            again |= settle_body(world, &world.bodies[index])
-    ensure(is_work_done(&world.scratch))
+        for index in range(world.scratch.active.size()):
+            again |= settle_body(world, world.scratch.active[index])
+    ensure(is_work_done(world.scratch))
     update_contacts(world)
 
 
 cdef inline bint settle_body(World* world, Body* body) noexcept nogil:
     """Settle a load that is off the site's lattice, or move it there. Return whether anything changed."""
-    if body.is_dormant or not body.is_active:
+    if body.is_dormant:
         return False
     if body.unsettled:
         settle_in_air(world, body)
@@ -50,15 +52,13 @@ cdef bint wake_bodies(World* world) noexcept nogil:
     cdef vector[Body*] woken
     cdef bint again = True
     cdef Body* body
-    cdef size_t index
+    cdef Group active = active_bodies(world)
     while again:
         again = False
-        for index in range(world.bodies.size()):
-            body = &world.bodies[index]
+        for body in active.bodies[:active.count]:
             if body.is_dormant and not body.needs_substep and must_wake(world, body):
                 body.needs_substep = again = True
-    for index in range(world.bodies.size()):
-        body = &world.bodies[index]
+    for body in active.bodies[:active.count]:
         if body.is_dormant and body.needs_substep:
             body.overburden = -payload(body)
             woken.push_back(body)

@@ -10,23 +10,21 @@ from ..base.assertions cimport ensure
 from ..base.constants cimport DIP, PLUNGE, STRAIGHT_TRAVEL, STRIDE, TILT_LIMIT
 from ..base.geometry cimport Frame, Pose, Vec, corner, minus, transform
 from ..bodies.path cimport frame_of, pose_at
-from ..data.body cimport tilt_since
+from ..data.body cimport Group, tilt_since
+from ..data.world cimport active_bodies, note_extent
 from ..forces.wrench cimport work_against_soil
 from .burial cimport moves_enough_to_wake
 
 
 cdef bint advance_poses(World* world) noexcept nogil:
-    """Move the bodies on, leaving the soil alone, and return whether one then needs a sub-step."""
+    """Move the active bodies on, leaving the soil alone, and return whether one then needs a sub-step."""
     cdef double until = 1
     cdef bint needed = False, has_moved = False
+    cdef Group active = active_bodies(world)
     cdef Body* body
-    cdef size_t index
 
-    for index in range(world.bodies.size()):
-        body = &world.bodies[index]
-        if not body.is_active:
-            body.due = INFINITY
-        elif body.grounded:
+    for body in active.bodies[:active.count]:
+        if body.grounded:
             schedule_on_site(world, body)
         elif body.is_dormant:
             body.needs_substep = body.path.travel and moves_enough_to_wake(world, body)
@@ -35,17 +33,16 @@ cdef bint advance_poses(World* world) noexcept nogil:
             schedule_in_air(world, body)
         until = min(until, body.due)
 
-    for index in range(world.bodies.size()):
-        body = &world.bodies[index]
+    for body in active.bodies[:active.count]:
         body.pose = pose_at(body, until)
         body.last_frame, body.frame = body.frame, frame_of(world, &body.pose)
+        note_extent(world, body)
         has_moved = has_moved or (body.path.travel and until > world.time)
         body.free_travel -= body.path.travel * (until - world.time)
         body.needs_substep = body.needs_substep and body.due <= until
         needed = needed or body.needs_substep
-    for index in range(world.bodies.size() if has_moved else 0):
-        if world.bodies[index].is_active:
-            work_against_soil(world, &world.bodies[index])
+    for body in active.bodies[:active.count if has_moved else 0]:
+        work_against_soil(world, body)
     ensure(world.time <= until <= 1)
     world.time = until
     return needed
@@ -70,7 +67,7 @@ cdef void schedule_on_site(World* world, Body* body) noexcept nogil:
     cdef int index
 
     for index in range(8):
-        point = corner(&body.box, index)
+        point = corner(&body.shape.box, index)
         placed = transform(&body.footprint.frame, point)
         now, then = minus(transform(&body.frame, point), placed), minus(transform(&later, point), placed)
         stride = min(stride, crossing(now.x, then.x, STRIDE), crossing(now.y, then.y, STRIDE))
@@ -95,7 +92,7 @@ cdef void note_placed(Body* body) noexcept nogil:
     cdef double height
     cdef int index
     for index in range(8):
-        height = transform(&body.footprint.frame, corner(&body.box, index)).z
+        height = transform(&body.footprint.frame, corner(&body.shape.box, index)).z
         body.deepest[index] = height if body.is_striding else min(height, body.deepest[index])
 
 

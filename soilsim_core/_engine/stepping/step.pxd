@@ -1,6 +1,21 @@
-from ..base.geometry cimport Pose
 from ..data.world cimport World
+from ..forces.wrench cimport Wrench
+from .crews cimport Goals
 
 
-cdef void begin_step(World* world, const Pose* goals) noexcept nogil
-cdef void substep(World* world) noexcept nogil
+cdef struct Reading:
+    # Of a body after a step, in SI units.
+    Wrench wrench
+    double payload_volume, work
+
+
+cdef struct Journey:
+    # The steps that one call still has to take.
+    Goals goals  # of the step in hand; the later steps' poses follow its own
+    Py_ssize_t steps  # with that one
+    Reading* readings  # to fill in, one for each pose; or NULL
+    bint needs_substep
+
+
+cdef void set_out(World* world, Journey* journey) noexcept nogil
+cdef void travel_a_while(World* world, Journey* journey) noexcept nogil

@@ -1,37 +1,77 @@
 """Advance the simulation: move each body in sub-steps, and settle the soil after each.
 
-After `begin_step`, `engine` calls `advance_poses` and `substep` in turn until the bodies reach their goals.
+`engine` calls `set_out`, and then `travel_a_while` until the journey has no steps left.
 """
 
-from ..base.assertions cimport ensure
 from ..base.constants cimport LEAVING_GAP
 from ..bodies.clearance cimport clearance
 from ..bodies.groups cimport form_group
 from ..bodies.load_cache cimport plan_caching
-from ..bodies.path cimport set_path
+from ..bodies.scoop cimport scoop
 from ..data.body cimport Body, Group, has_tilted
-from ..data.world cimport is_work_done
-from .active_set cimport activate_named, swap_random_state
+from ..data.world cimport quantum_volume
+from ..forces.wrench cimport wrench_on
+from .active_set cimport activate_neighbours, swap_random_state
 from .airborne cimport take_off, tilt_in_air
-from .grounded cimport (
-    disturb_group, end_moves, leave_site, place_group, scoop_group, settle_site, unlink_group,
-)
+from .crews cimport hand_out_goals, start_next_crew
+from .grounded cimport disturb_group, drop_strays, end_moves, leave_site, place_group
 from .rest cimport come_to_rest, wake_bodies
+from .schedule cimport advance_poses
+from .settle cimport settle_worked_site
+
+cdef enum:
+    # So that Ctrl-C is soon heard.
+    MOVES_AT_A_TIME = 256
+    SUBSTEPS_AT_A_TIME = 32
 
 
-cdef void begin_step(World* world, const Pose* goals) noexcept nogil:
-    """Set each body on a path to its goal."""
+cdef void set_out(World* world, Journey* journey) noexcept nogil:
+    """Go as far as can be without a sub-step. For most steps, that is all the way."""
+    hand_out_goals(world, &journey.goals)
+    world.time = 1
+    glide(world, journey)
+
+
+cdef void travel_a_while(World* world, Journey* journey) noexcept nogil:
+    """On return, the world is in a valid state."""
+    for _ in range(SUBSTEPS_AT_A_TIME):
+        if not journey.needs_substep:
+            glide(world, journey)
+        if journey.needs_substep:
+            substep(world)
+            journey.needs_substep = False
+
+
+cdef inline void glide(World* world, Journey* journey) noexcept nogil:
+    """Move the bodies on, crew by crew and step by step, until one needs a sub-step."""
+    for _ in range(MOVES_AT_A_TIME):
+        if journey.needs_substep or not journey.steps:
+            return
+        if world.time < 1 or start_next_crew(world, &journey.goals):
+            journey.needs_substep = advance_poses(world)
+        else:
+            end_step(world, journey)
+
+
+cdef inline void end_step(World* world, Journey* journey) noexcept nogil:
+    cdef Body* body
     cdef size_t index
-    ensure(is_work_done(&world.scratch))
-    world.time = 0
-    activate_named(world)
-    for index in range(world.bodies.size()):
-        set_path(world, &world.bodies[index], &goals[index])
+    if journey.readings != NULL:
+        for index in range(journey.goals.count):
+            body = &world.bodies[journey.goals.bodies[index]]
+            journey.readings[index] = Reading(wrench_on(world, body), body.weighed * quantum_volume(world), body.work)
+        journey.readings += journey.goals.count
+    journey.steps -= 1
+    if journey.steps:
+        journey.goals.poses += journey.goals.count
+        hand_out_goals(world, &journey.goals)
 
 
 cdef void substep(World* world) noexcept nogil:
     """Let the soil catch up with the bodies that need it."""
     swap_random_state(world)
+    world.scratch.searched = 0  # they have moved since
+    activate_neighbours(world)
     wake_bodies(world)
     move_bodies(world)
     come_to_rest(world)
@@ -41,8 +81,8 @@ cdef void substep(World* world) noexcept nogil:
 cdef void move_bodies(World* world) noexcept nogil:
     cdef Body* body
     cdef size_t index
-    for index in range(world.bodies.size()):
-        body = &world.bodies[index]
+    for index in range(world.scratch.active.size()):
+        body = world.scratch.active[index]
         if not body.needs_substep:
             continue
         if body.grounded:
@@ -58,11 +98,11 @@ cdef void move_on_site(World* world, Body* leader) noexcept nogil:
     cdef bint has_pushed
 
     plan_caching(world, group)
-    unlink_group(world, group)
     place_group(world, group)  # place and carry
-    scoop_group(world, group)
     has_pushed = disturb_group(world, group)
-    settle_site(world)  # displace and relax
+    scoop(world)
+    drop_strays(world, leader)
+    settle_worked_site(world, leader)  # displace and relax
     end_moves(world, group)
 
     if not has_pushed and clearance(world, leader, LEAVING_GAP):

@@ -1,0 +1,31 @@
+"""Copy a world, or make it as a copy is. The two share their tiles of ground until one changes them."""
+
+from .data.body cimport Body
+from .data.ground cimport restore_ground
+from .data.world cimport note_extent
+
+
+cdef void copy_world(World* world, World* original) noexcept nogil:
+    world[0] = original[0]
+    forget_call(world)
+
+
+cdef void restore_world(World* world, World* saved) noexcept nogil:
+    """Both have the same survey and soil."""
+    restore_ground(&world.ground, &saved.ground)
+    world.bodies = saved.bodies
+    world.extents = saved.extents
+    world.books, world.random_state = saved.books, saved.random_state
+    forget_call(world)
+
+
+cdef void forget_call(World* world) noexcept nogil:
+    """A signal handler may make a copy in the middle of a step."""
+    cdef Body* body
+    cdef size_t index
+    world.scratch = NULL
+    for index in range(world.bodies.size()):
+        body = &world.bodies[index]
+        body.is_active = False
+        body.goal = NULL
+        note_extent(world, body)

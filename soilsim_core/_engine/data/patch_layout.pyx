@@ -1,0 +1,261 @@
+"""Lay out the patch from the ground and the footprints, and lay it out larger when soil reaches its rim."""
+
+from libc.stdint cimport int32_t
+from libc.string cimport memcpy
+
+from ..base.area cimport around, contains, grown, hull, is_empty, overlap
+from ..base.assertions cimport ensure
+from ..base.containers cimport reset, swap, vector
+from ..base.relief cimport ABYSS, SKY, is_on_site
+from .directions cimport STEP_I, STEP_J
+from .footprint cimport Layer, Stack, area_of, stacks_in_row
+from .ground cimport (
+    Cells, Ground, History, columns_of, find_cells, index_in_tile, lay_as_surveyed, site_of, tiles_over,
+)
+from .patch cimport GROUND, HOLE, ON_RIM, OVERHUNG, VOID, Patch, i_of, j_of, top_at, top_of
+from .scratch cimport Scratch, Visit, WorkList
+from .world cimport FOOTPRINT_SLACK, Extent, extent_of, next_within
+
+cdef enum:
+    LEAST_GROWTH = 8  # columns
+
+
+cdef void open_air(World* world, Body* body) noexcept nogil:
+    """On the body's own lattice, where there is nothing else."""
+    cdef Patch* patch = &world.scratch.patch
+    cdef Py_ssize_t cell
+    ensure(is_empty(patch.area))
+    patch.airborne = body
+    patch.bodies.assign(1, body)
+    allot(world.scratch, grown(area_of(&body.footprint), 2))
+    for cell in range((patch.area.end_i - patch.area.i) * patch.stride):
+        patch.tops[cell] = Pocket(ABYSS, ABYSS, cell, SKY, ABYSS, ABYSS, VOID, 0, NULL)
+    link_bodies(patch)
+
+
+cdef void cover(World* world, Area area) noexcept nogil:
+    """Open or grow the site's patch, so that it takes in an area and a rim. Pockets may move."""
+    cdef Patch* patch = &world.scratch.patch
+    area = grown(area, 1)
+    if is_empty(patch.area):
+        lay_out(world, area)
+    elif not contains(patch.area, area):
+        outgrow(world, hull(patch.area, overlap(grown(area, growth(patch)), hull(area, site_and_rim(world)))))
+
+
+cdef Pocket* grow_around(World* world, Pocket* pocket) noexcept nogil:
+    """For a pocket on the rim. All pockets move: return this one's new place."""
+    cdef Patch* patch = &world.scratch.patch
+    ensure(pocket.flags & ON_RIM)
+    cover(world, around(i_of(patch, pocket), j_of(patch, pocket), 0))
+    return moved(world.scratch, pocket)
+
+
+cdef inline int growth(const Patch* patch) noexcept nogil:
+    """In proportion to its size, so that all its growing costs only a few times its last layout."""
+    return max(LEAST_GROWTH, max(patch.area.end_i - patch.area.i, patch.stride) // 3)
+
+
+cdef inline Area site_and_rim(World* world) noexcept nogil:
+    return grown(site_of(&world.ground), 2)
+
+
+cdef void lay_out(World* world, Area area) noexcept nogil:
+    cdef Patch* patch = &world.scratch.patch
+    cdef Area tiles = tiles_over(area)
+    cdef int tile_i, tile_j
+    patch.airborne = NULL
+    find_bodies(world, area, &patch.bodies)
+    allot(world.scratch, area)
+    for tile_i in range(tiles.i, tiles.end_i):
+        for tile_j in range(tiles.j, tiles.end_j):
+            lay_ground(patch, &world.ground, overlap(area, columns_of(tile_i, tile_j)))
+    mark_rim(patch)
+    link_bodies(patch)
+
+
+cdef void find_bodies(World* world, Area area, vector[Body*]* found) noexcept nogil:
+    cdef Extent extent = extent_of(area)
+    cdef size_t index = next_within(world, extent, FOOTPRINT_SLACK, 0)
+    cdef Body* body
+    found.clear()
+    while index < world.bodies.size():
+        body = &world.bodies[index]
+        if body.grounded and not is_empty(overlap(area, area_of(&body.footprint))):
+            found.push_back(body)
+        index = next_within(world, extent, FOOTPRINT_SLACK, index + 1)
+
+
+cdef void allot(Scratch* scratch, Area area) noexcept nogil:
+    """A spare row before and after the highest pockets takes what is flagged beside the rim."""
+    cdef Patch* patch = &scratch.patch
+    cdef int stride = area.end_j - area.j, direction
+    cdef size_t columns = <size_t>(area.end_i - area.i) * stride, pockets = columns + 2 * (stride + 1)
+    cdef Body* body
+    for body in patch.bodies.data()[:patch.bodies.size()]:
+        pockets += body.footprint.layers.size()
+    scratch.most_pockets = max(scratch.most_pockets, pockets)
+    if patch.storage.size() < pockets:
+        reset(patch.storage)  # so that nothing is copied
+        patch.storage.resize(pockets)
+    patch.histories.resize(max(columns, patch.histories.size()))
+    scratch.raised.items.resize(max(pockets, scratch.raised.items.size()))
+    scratch.lowered.items.resize(max(pockets, scratch.lowered.items.size()))
+    scratch.batch.items.resize(max(pockets, scratch.batch.items.size()))
+
+    patch.area, patch.stride, patch.has_bank = area, stride, False
+    patch.tops = patch.storage.data() + stride + 1
+    for direction in range(8):
+        patch.steps[direction] = STEP_I[direction] * stride + STEP_J[direction]
+
+
+cdef void lay_ground(Patch* patch, Ground* ground, Area area) noexcept nogil:
+    """For an area within one tile."""
+    cdef const Cells* cells = find_cells(ground, area.i, area.j)
+    cdef Cells surveyed
+    cdef Pocket* row
+    cdef int32_t floors = ABYSS, lowest = SKY
+    cdef int i, j, start, cell, count = area.end_j - area.j
+    if cells == NULL:
+        lay_as_surveyed(ground, &surveyed, area)
+        cells = &surveyed
+    for i in range(area.i, area.end_i):
+        row, start = top_at(patch, i, area.j), index_in_tile(i, area.j)
+        cell = row - patch.tops
+        for j in range(count):
+            row[j] = Pocket(
+                cells.surfaces[start + j], cells.floors[start + j], cell + j, SKY, ABYSS, ABYSS, GROUND, 0, NULL
+            )
+        for j in range(start, start + count):
+            floors, lowest = max(floors, cells.floors[j]), min(lowest, cells.surfaces[j])
+        memcpy(&patch.histories[cell], &cells.histories[start], count * sizeof(History))
+    patch.has_bank |= floors != ABYSS
+    if lowest == ABYSS:
+        mark_holes(patch, ground, area)
+
+
+cdef void mark_holes(Patch* patch, const Ground* ground, Area area) noexcept nogil:
+    cdef int i, j
+    for i in range(area.i, area.end_i):
+        for j in range(area.j, area.end_j):
+            if top_at(patch, i, j).surface == ABYSS:
+                top_at(patch, i, j).owner = HOLE if is_on_site(&ground.relief, i, j) else VOID
+
+
+cdef void mark_rim(Patch* patch) noexcept nogil:
+    cdef int i, j
+    for i in range(patch.area.i, patch.area.end_i):
+        top_at(patch, i, patch.area.j).flags = top_at(patch, i, patch.area.end_j - 1).flags = ON_RIM
+    for j in range(patch.area.j, patch.area.end_j):
+        top_at(patch, patch.area.i, j).flags = top_at(patch, patch.area.end_i - 1, j).flags = ON_RIM
+
+
+cdef void link_bodies(Patch* patch) noexcept nogil:
+    cdef Pocket* spare = patch.tops + (patch.area.end_i - patch.area.i + 1) * <Py_ssize_t>patch.stride + 1
+    cdef Body* body
+    cdef Area area, crowded
+    cdef Stack stack
+    cdef int i
+    for body in patch.bodies.data()[:patch.bodies.size()]:
+        area, crowded = overlap(patch.area, area_of(&body.footprint)), near_others(patch, body)
+        for i in range(area.i, area.end_i):
+            stack = stacks_in_row(&body.footprint, i, area.j, area.end_j)
+            while stack.first != stack.end:
+                link(patch, stack.first, body.index, spare, contains(crowded, around(i, stack.first.j, 0)))
+                stack.first += 1
+                spare += 1
+
+
+cdef Area near_others(Patch* patch, const Body* body) noexcept nogil:
+    """Where a body's own layers cannot tell what overhangs them."""
+    cdef Area crowded = Area(0, 0, 0, 0)
+    cdef Body* other
+    for other in patch.bodies.data()[:patch.bodies.size()]:
+        if other != body:
+            crowded = hull(crowded, overlap(area_of(&body.footprint), grown(area_of(&other.footprint), 1)))
+    return crowded
+
+
+cdef inline void link(
+    const Patch* patch, const Layer* layer, int owner, Pocket* spare, bint is_crowded
+) noexcept nogil:
+    """The new pocket takes the place of the one under it, which moves to `spare`."""
+    cdef Pocket* top = top_at(patch, layer.i, layer.j)
+    cdef Pocket* pocket = top
+    cdef int flags = top.flags & ON_RIM | (OVERHUNG if layer.is_overhung or is_crowded else 0), direction
+    while pocket.top > layer.top:
+        pocket = pocket.below
+    spare[0] = pocket[0]
+    spare.flags |= OVERHUNG
+    pocket[0] = Pocket(layer.surface, layer.floor, top.cell, SKY, layer.top, layer.bottom, owner, flags, spare)
+    set_ceilings(top)
+    if layer.is_at_edge or is_crowded:
+        for direction in range(8):
+            top[patch.steps[direction]].flags |= OVERHUNG if top[patch.steps[direction]].owner != owner else 0
+
+
+cdef inline void set_ceilings(Pocket* top) noexcept nogil:
+    """Where two bodies' steel overlaps, the lower pocket has no room."""
+    cdef Pocket* pocket = top.below
+    cdef int32_t ceiling = top.bottom
+    while pocket != NULL:
+        pocket.ceiling = ceiling if ceiling > pocket.top else pocket.floor
+        ceiling = min(ceiling, pocket.bottom)
+        pocket = pocket.below
+
+
+cdef void outgrow(World* world, Area area) noexcept nogil:
+    """Lay out a larger patch, and bring into it all that has happened in the old one."""
+    cdef Scratch* scratch = world.scratch
+    cdef Patch* old = &scratch.outgrown
+    cdef Pocket* before
+    cdef Pocket* after
+    cdef int i, j
+    ensure(scratch.patch.airborne == NULL)
+    swap(scratch.patch, old[0])
+    lay_out(world, area)
+    for i in range(old.area.i, old.area.end_i):
+        for j in range(old.area.j, old.area.end_j):
+            before, after = top_at(old, i, j), top_at(&scratch.patch, i, j)
+            scratch.patch.histories[after.cell] = old.histories[before.cell]
+            while before != NULL:
+                after.surface, after.floor = before.surface, before.floor
+                after.flags |= before.flags & ~(ON_RIM | OVERHUNG)
+                before, after = before.below, after.below
+
+    move_work(scratch, &scratch.raised)
+    move_work(scratch, &scratch.lowered)
+    move_work(scratch, &scratch.batch)
+    move_pockets(scratch, scratch.overfull.data(), scratch.overfull.size())
+    move_pockets(scratch, scratch.failing.data(), scratch.failing.size())
+    move_pockets(scratch, scratch.towers.data(), scratch.towers.size())
+    move_visits(scratch, &scratch.visits)
+    move_visits(scratch, &scratch.frontier)
+    if scratch.slide.source != NULL:
+        move_pockets(scratch, &scratch.slide.source, 1)
+        move_pockets(scratch, &scratch.slide.target, 1)
+
+
+cdef inline void move_work(Scratch* scratch, WorkList* work) noexcept nogil:
+    move_pockets(scratch, work.items.data(), work.count)
+
+
+cdef void move_pockets(Scratch* scratch, Pocket** pockets, size_t count) noexcept nogil:
+    cdef size_t index
+    for index in range(count):
+        pockets[index] = moved(scratch, pockets[index])
+
+
+cdef void move_visits(Scratch* scratch, vector[Visit]* visits) noexcept nogil:
+    cdef size_t index
+    for index in range(visits.size()):
+        visits[0][index].pocket = moved(scratch, visits[0][index].pocket)
+
+
+cdef Pocket* moved(Scratch* scratch, const Pocket* pocket) noexcept nogil:
+    """Where a pocket of the outgrown patch is now."""
+    cdef Pocket* before = top_of(&scratch.outgrown, pocket)
+    cdef Pocket* after = top_at(&scratch.patch, i_of(&scratch.outgrown, pocket), j_of(&scratch.outgrown, pocket))
+    while before != pocket:
+        before, after = before.below, after.below
+    return after

@@ -1,0 +1,86 @@
+# What the stages need during one call. Nothing here is part of a world's state, so any world can use it next.
+
+from libc.stdint cimport int32_t, int64_t
+
+from ..base.containers cimport vector
+from ..base.geometry cimport Vec
+from .body cimport Body
+from .contacts cimport Footing
+from .footprint cimport Footprint, Layer
+from .patch cimport Patch, Pocket
+
+
+cdef struct Parcel:
+    # Soil that is between pockets.
+    Vec point
+    int64_t amount
+
+
+cdef struct Span:
+    # Steel in one column, while a body is being placed.
+    int32_t bottom, top, floor, face
+    int32_t above  # the next span up, or -1
+
+
+cdef struct Underside:
+    # Where a layer of moving steel was before the sub-step in hand.
+    int32_t i, j, bottom, top
+
+
+cdef struct Visit:
+    # A pocket that a growing pile reaches.
+    Pocket* pocket
+    int64_t run  # the height that a slope loses on the way here
+    int64_t level  # its surface plus `run`: on an even slope, every level is the same
+    int32_t i, j  # from the pile's centre
+
+
+cdef struct Slide:
+    # The step that is too steep, and that an avalanche or a pile is to mend.
+    Pocket* source  # NULL if there is none
+    Pocket* target
+    int direction
+
+
+cdef struct WorkList:
+    # It has room for every pocket of the patch, and one more, so adding to it needs no test.
+    vector[Pocket*] items
+    size_t count
+
+
+cdef struct Scratch:
+    # The bodies that the call may change; see active_set.pyx.
+    vector[Body*] active
+    size_t searched  # how many of them have had their neighbours activated
+    bint are_contacts_stale
+    vector[Body*] members  # storage for a `Group`
+
+    # Placing a body.
+    vector[Vec] vertices
+    vector[Span] spans
+    vector[int32_t] lowest_spans, roofs
+    vector[double] row_bottoms, row_tops
+    vector[Layer*] gaps
+    Footprint footprint
+    vector[Underside] undersides
+
+    # Moving soil. When the patch grows, patch_layout.pyx renews every pointer to a pocket that is here.
+    Patch patch, outgrown
+    size_t most_pockets  # that a patch has had in this call
+    WorkList raised, lowered, batch
+    vector[Pocket*] overfull, failing
+    vector[Pocket*] towers  # seen above HIGHEST_GROUND
+    Slide slide
+    vector[Visit] visits, frontier
+    vector[Parcel] strays  # carried past the body's edge
+    vector[Parcel] spills  # dropped where there is no ground, or swollen where there is no room
+
+    vector[Footing] footings
+
+
+cdef inline bint is_work_done(Scratch* scratch) noexcept nogil:
+    """Is no soil between pockets, and no pocket waiting for a stage?"""
+    return (
+        scratch.strays.empty() and scratch.spills.empty() and scratch.overfull.empty()
+        and not (scratch.raised.count or scratch.lowered.count)
+    )

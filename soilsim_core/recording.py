@@ -1,0 +1,23 @@
+"""`Recording`: what a body felt and held at each row of a path."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """From `Simulator.follow`. Row `k` is what `Body` would have given after the step to row `k`."""
+
+    force: NDArray[np.float64]  # (n, 3), N
+    torque: NDArray[np.float64]  # (n, 3), N·m
+    payload_volume: NDArray[np.float64]  # (n,), m³
+    payload_mass: NDArray[np.float64]  # (n,), kg
+    work: NDArray[np.float64]  # (n,), J
+
+
+def recording_of(readings: NDArray[np.float64], loose_density: float) -> Recording:
+    """From the engine's rows of force, torque, payload volume and work."""
+    force, torque, volume, work = (readings[:, part] + 0.0 for part in (slice(3), slice(3, 6), 6, 7))
+    return Recording(force, torque, volume, volume * loose_density, work)
