@@ -1,10 +1,14 @@
 """Measure the time and memory of a piece of work."""
 
 import multiprocessing
+import os
 import resource
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+from timeit import Timer
 from typing import TypeVar
 
 import numpy as np
@@ -16,7 +20,36 @@ from soilsim_core import Pose, Simulator
 RATE = 100  # poses a second
 SPEED = 1.0  # metres a second
 FORKSERVER = multiprocessing.get_context("forkserver")
+SHARED = Path(__file__).parents[1] / os.environ.get("SOILSIM_SHARED", "../shared")
 Result = TypeVar("Result")
+Row = tuple[str, str, str, float, str]  # feature, interface, input, seconds, comparison
+
+_BATCH_SECONDS = 0.002  # long enough that reading the clock does not count
+_REPEAT_SECONDS = 0.2
+
+
+def seconds_of(call: Callable[..., object], *arguments: object) -> float:
+    start = time.perf_counter()
+    call(*arguments)
+    return time.perf_counter() - start
+
+
+def fastest(call: Callable[..., object], *arguments: object) -> float:
+    """The seconds of a call that does the same each time. The first, which may import, is left out."""
+    first = seconds_of(call, *arguments)
+    timer, calls = Timer(partial(call, *arguments)), 1 + int(_BATCH_SECONDS / first)
+    return min(timer.repeat(1 + int(_REPEAT_SECONDS / (calls * first)), calls)) / calls
+
+
+def spelled(seconds: float) -> str:
+    """To three figures."""
+    rounded = float(f"{seconds:.3g}")
+    unit, size = ("s", 1.0) if rounded >= 1 else ("ms", 1e-3) if rounded >= 1e-3 else ("µs", 1e-6)
+    return f"{rounded / size:g} {unit}"
+
+
+def resident_bytes() -> int:
+    return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize()
 
 
 def peak_megabytes() -> float:

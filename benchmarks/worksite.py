@@ -132,8 +132,24 @@ def dump_bed(length: float = 3.2, width: float = 2.0, height: float = 0.7) -> Me
     return Mesh(vertices, [face for a, b, c, d in plates for face in ((a, b, c), (a, c, d))])
 
 
+def round_bucket(segments: int, radius: float = 0.7, width: float = 1.2) -> Mesh:
+    """Half a drum with closed ends, as finely divided as a scan is: about 2 `segments`² triangles."""
+    along = np.linspace(-width / 2 - radius, width / 2 + radius, segments + 1)
+    y = along.clip(-width / 2, width / 2)
+    radii, angles = radius - abs(along - y), np.linspace(0, np.pi, segments + 1)[:, None]
+    vertices = np.stack(np.broadcast_arrays(radii * np.cos(angles), y, -radii * np.sin(angles)), axis=-1)
+    corners = np.arange(vertices.size // 3).reshape(vertices.shape[:2])[:-1, :-1].ravel()
+    faces = np.add.outer(corners, (0, 1, segments + 2, 0, segments + 2, segments + 1))
+    return Mesh(vertices.reshape(-1, 3), faces.reshape(-1, 3))
+
+
 def dozer_pass(depth: float = 0.12, length: float = 5.0) -> list[Waypoint]:
     return [at(-length / 2 - 0.6, 0, 0.1), at(-length / 2, 0, -depth), at(length / 2, 0, -depth)]
+
+
+def rolling_ground(size: float) -> Terrain:
+    grid = Terrain.flat((size, size), 0.05)
+    return Terrain.from_heights(np.outer(np.sin(grid.x / 9), 3 * np.sin(grid.y / 7)), grid.cell_size)
 
 
 class Worksite:
