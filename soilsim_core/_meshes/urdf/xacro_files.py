@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from threading import Lock
 from typing import Any
-from unittest.mock import patch
 
 from ..._support.extras import needing
 
@@ -31,6 +30,8 @@ class _Arguments(dict[str, str]):
 
 def expand(path: Path, given: Mapping[str, object], find: Callable[[str], Path]) -> str:
     """`$(find NAME)` becomes `package://NAME`, so a package is looked for only when a file of it is read."""
+    from unittest.mock import patch  # it imports asyncio, which would slow every start
+
     with needing("meshes"):
         import xacro
         from xacro import substitution_args
