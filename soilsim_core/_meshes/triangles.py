@@ -26,14 +26,25 @@ def transformed(triangles: Triangles, matrix: NDArray[np.float64]) -> Triangles:
 
 
 def welded(triangles: Triangles) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
-    """Vertices and faces, with one vertex for all corners at the same place."""
+    """Vertices in the order of z, y and x, and faces, with one vertex for all corners at the same place."""
     corners = triangles.reshape(-1, 3)
-    order = np.lexsort(corners.T)  # several times as fast as np.unique of rows
-    ordered = corners[order]
-    is_new = np.append(True, (ordered[1:] != ordered[:-1]).any(axis=1))
-    faces = np.empty(len(corners), dtype=np.int64)
-    faces[order] = np.cumsum(is_new) - 1
-    return ordered[is_new], faces.reshape(-1, 3)
+    x, y, z = corners.T
+    # One key sorts far faster than three, and brings nearly all repeats together.
+    fewer, places = _without_repeats(corners, np.argsort(x + np.e * y + np.pi * z))
+    vertices, final_places = _without_repeats(fewer, np.lexsort(fewer.T))
+    return vertices + 0.0, final_places[places].reshape(-1, 3)  # with no -0.0, whichever repeat was kept
+
+
+def _without_repeats(
+    points: NDArray[np.float64], order: NDArray[np.intp]
+) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
+    """The points in that order, less each that equals the one before, and where each has gone."""
+    ordered = points.take(order, axis=0)
+    x, y, z = (ordered[1:] != ordered[:-1]).T
+    is_new = np.append(True, x | y | z)
+    places = np.empty(len(points), dtype=np.int64)
+    places[order] = np.cumsum(is_new) - 1
+    return ordered.compress(is_new, axis=0), places
 
 
 def triangulated(corners: NDArray[np.float64], corner_counts: ArrayLike) -> Triangles:
@@ -41,13 +52,15 @@ def triangulated(corners: NDArray[np.float64], corner_counts: ArrayLike) -> Tria
     counts = np.asarray(corner_counts, dtype=np.int64)
     starts = np.cumsum(counts) - counts
     return joined(
-        _cut(corners[starts[counts == count, None] + np.arange(count)])
+        _cut(corners.take(starts[counts == count, None] + np.arange(count), axis=0))
         for count in np.unique(counts[counts >= 3])
     )
 
 
 def _cut(polygons: NDArray[np.float64]) -> Triangles:
     """A fan would close the mouth of a concave polygon, such as a bucket's side plate."""
+    if polygons.shape[1] == 3:
+        return polygons
     fans = polygons[:, [(0, corner, corner + 1) for corner in range(1, polygons.shape[1] - 1)]]
     turns = np.cross(fans[:, :, 1] - fans[:, :, 0], fans[:, :, 2] - fans[:, :, 0])
     normals = turns.sum(axis=1)

@@ -11,6 +11,7 @@ import pytest
 
 from soilsim_core import Bucket, Mesh
 from soilsim_core._meshes.limits import MAX_FILE_BYTES
+from soilsim_core._meshes.triangles import welded
 from soilsim_core.limits import MAX_TRIANGLES
 
 POINTS = np.array([(0, 0, 0), (1.5, 0, 0), (0, 2, 0), (0, 0, -0.25)])
@@ -87,7 +88,7 @@ def glb(count=6, primitive=(), **changes):
 @pytest.fixture
 def load(tmp_path):
     def write_and_load(name, content, **options):
-        if name.lower().endswith((".stl", ".glb")):
+        if name.lower().endswith(".glb"):
             pytest.importorskip("trimesh")
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
         return Mesh.load(tmp_path / name, **options)
@@ -114,7 +115,14 @@ SAME_SHAPE = {
     "windows.stl": "\ufeff" + ascii_stl().replace("\n", "\r\n"),
     "latin.stl": ascii_stl().replace("tool", "Löffel").encode("latin-1"),
     "bad normals.stl": ascii_stl().replace("normal 0", "normal -1.#IND"),
+    "one line.stl": ascii_stl().replace("\n", "\t"),
+    "named for its words.stl": ascii_stl().replace("tool", "solid vertex facet loop"),
+    "signed zeros.stl": ascii_stl().replace("vertex 0 0 0", "vertex -0 +0 0E+00", 1),
     "plain.obj": obj(),
+    "old mac.obj": obj().replace("\n", "\r"),
+    "continued to the end.obj": obj().rstrip() + " \\\n",
+    "coloured.obj": obj(np.hstack([POINTS, np.ones((4, 3))])),
+    "continued.obj": "# v 9 9 9 \\\n" + obj().replace(" ", " \\ # more\n"),
     "windows.Obj": "\ufeff" + obj().replace("\n", "\r\n"),
     "indented.obj": obj().replace(" ", "\t").replace("\n", " # note\n\n  "),
     "latin.obj": ("# Löffel\nmtllib C:\\gone\\\n" + obj()).encode("latin-1"),
@@ -153,6 +161,22 @@ def test_every_form_gives_the_same_welded_triangles(load, caplog, name):
     assert_triangles(mesh, TRIANGLES)
     assert len(mesh.vertices) == 4
     assert not caplog.text
+
+
+def test_corners_are_welded_only_where_they_are_equal():
+    """Some differ by less than rounding can tell in a sum of their coordinates."""
+    values = [0.0, -0.0, 1e-30, 1.0, np.e, np.pi, 1e6]
+    triangles = np.random.default_rng(0).choice(values, (2000, 3, 3))
+    vertices, faces = welded(triangles)
+    assert np.array_equal(vertices[faces], triangles)
+    assert np.array_equal(vertices[:, ::-1], np.unique(triangles.reshape(-1, 3)[:, ::-1], axis=0))
+
+
+@pytest.mark.parametrize("content", [binary_stl(), ascii_stl()], ids=["binary", "ascii"])
+def test_stl_needs_no_extra(load, monkeypatch, content):
+    monkeypatch.setitem(sys.modules, "trimesh", None)
+    monkeypatch.setitem(sys.modules, "trimesh.exchange.stl", None)
+    assert_triangles(load("tool.stl", content), TRIANGLES)
 
 
 @pytest.mark.parametrize("scale", [2, (1, -2, 3), np.array([0.5, 1, 2])])
@@ -219,13 +243,24 @@ REFUSED = {
     "short ascii.stl": (ascii_stl() + ascii_stl()[:-20], "cut short"),
     "nan.stl": (binary_stl(TRIANGLES * (1, 1, np.nan)), "NaN"),
     "commas.stl": (ascii_stl().replace(".", ","), "three numbers"),
+    "two numbers.stl": (ascii_stl().replace("vertex 1.5 0 0", "vertex 1.5 0"), "three numbers"),
+    "four corners.stl": (ascii_stl([POINTS] * 3), "three vertices to a facet"),
+    "lost line.stl": (ascii_stl().replace("endloop", "", 1), "not whole"),
+    "lost loop.stl": (ascii_stl().replace("loop", "", 2), "not whole"),
+    "misspelt.stl": (ascii_stl().replace("vertex 1.5", "vertex1 .5"), "lacks the word vertex"),
     "many.stl": (b"endloop\n" * (MAX_TRIANGLES + 1), TOO_MANY),
     "commas.obj": (obj().replace(".", ","), "line 2, 'v 1,5 0 0', must have three numbers"),
     "short.obj": (obj()[:-3], "line 6, 'f 1 4', must have three or more"),
+    "fraction.obj": (obj() + "f 1 \\\n2 3\n\n# note\nf 1 2.5 3\nf x", "line 11, 'f 1 2.5 3', must have"),
+    "no index.obj": (obj() + "f 1 2 3 /4", "line 7, 'f 1 2 3 /4', must have"),
+    "bare.obj": ("v\n" + obj(), "line 1, 'v', must have three numbers"),
+    "far.obj": (obj() + f"f 1 2 {10**30}", "not among its 4"),
+    "too far back.obj": ("f -1 -2 -3\n" + obj(), "not among its 4"),
+    "faces.obj": (obj(points=[]), "no vertices"),
     "from zero.obj": (obj(faces=FACES - 1), "counted from 1"),
     "points.obj": (obj(faces=[]), "no faces"),
     "line.obj": (obj(POINTS * (1, 0, 0)), "no area"),
-    "nurbs.obj": (obj() + "surf 0 1 0 1 1 2 3 4", "free-form"),
+    "nurbs.obj": (obj() + "surf 0 1 0 1 1 2 3 4", "line 7 starts a free-form"),
     "many.obj": (b"\nf 1 2 3" * (MAX_TRIANGLES + 1), TOO_MANY),
     "short.dae": (dae()[:-40], "damaged, or is not XML"),
     "page.dae": ("<html/>", "root element is <html>"),
@@ -260,7 +295,6 @@ def test_a_bad_file_is_refused_with_its_name_and_the_cause(load, name):
     ("size", "cause"), [(84 + 50 * (MAX_TRIANGLES + 1), TOO_MANY), (MAX_FILE_BYTES + 1, "bytes; the limit")]
 )
 def test_a_huge_file_is_refused(tmp_path, size, cause):
-    pytest.importorskip("trimesh")
     with open(tmp_path / "huge.stl", "wb") as file:
         file.write(struct.pack("<80xI", MAX_TRIANGLES + 1))
         file.truncate(size)

@@ -29,8 +29,6 @@ pytestmark = pytest.mark.usefixtures("no_workspace")
     ],
 )
 def test_real_machines_load_in_the_links_frame(shared, path, link, triangles, low, high):
-    if link == "backet_link":
-        pytest.importorskip("trimesh")
     mesh = Mesh.from_urdf(shared / "data/machines" / path, link)
     assert len(mesh.faces) == triangles
     assert_bounds(mesh, low, high, tolerance=0.005)

@@ -95,7 +95,7 @@ def _flattened(scene: Any) -> Triangles:
 def _of_primitive(primitive: Any) -> Triangles:
     if primitive.vertex is None or primitive.vertex_index.min() < 0:
         raise ValueError("a face names a vertex that does not exist")
-    corners = primitive.vertex[primitive.vertex_index].astype(np.float64)
+    corners = primitive.vertex.take(primitive.vertex_index, axis=0).astype(np.float64)
     if not hasattr(primitive, "vcounts"):
         return np.asarray(corners)
     if primitive.vcounts.sum() != len(corners):

@@ -1,48 +1,43 @@
-"""Read STL, binary or ASCII."""
+"""Read STL, binary or ASCII, with NumPy alone: importing trimesh takes longer than reading most tools."""
 
-import io
-from typing import Any
+import re
 
 import numpy as np
 
 from ..._support.errors import parsing
-from ..._support.extras import needing
 from ..limits import check_count
 from ..triangles import Triangles
 
-_HEADER_BYTES, _TRIANGLE_BYTES = 84, 50
+_HEADER_BYTES = 84
+_BINARY_FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attribute", "<u2")])
+# What lies between the "loop" of "outer loop" and that of "endloop". No number has the letter l.
+_LOOP = re.compile(rb"loop +(vertex[^l]*)")
+_LOOP_WORDS = np.dtype([("corners", [("keyword", "S7"), ("place", "f8", 3)], 3), ("end", "S1")])
+_LOWER_CASE_ON_ONE_LINE = re.sub(rb"\s", b" ", bytes(range(256)).lower())
 
 
 def read(data: bytes) -> Triangles:
-    with needing("meshes"):
-        from trimesh.exchange.stl import load_stl_ascii, load_stl_binary
-
     # Only the length tells the two apart: binary files may start with "solid" too.
     count = int.from_bytes(data[_HEADER_BYTES - 4 : _HEADER_BYTES], "little")
-    if len(data) == _HEADER_BYTES + count * _TRIANGLE_BYTES:
+    if len(data) == _HEADER_BYTES + count * _BINARY_FACET.itemsize:
         check_count(count)
-        return _triangles(load_stl_binary(io.BytesIO(data)))
+        return np.frombuffer(data, _BINARY_FACET, offset=_HEADER_BYTES)["corners"].astype(np.float64)
+    return _read_ascii(data.translate(_LOWER_CASE_ON_ONE_LINE))
 
-    data = data.lower()
-    count = data.count(b"endloop")
+
+def _read_ascii(text: bytes) -> Triangles:
+    count = text.count(b"endloop")
     check_count(count)
     if not count:
         raise ValueError(
             "it is neither ASCII STL nor binary STL of the length that its header gives. Was it cut short?"
         )
-    data = data.replace(b"normal", b"")  # or trimesh logs a traceback at one such as -1.#IND
-    with parsing("STL with three numbers, such as -1.5, to a vertex"):
-        text = io.StringIO(data.decode("utf-8-sig", errors="replace"), newline=None)
-        triangles = _triangles(load_stl_ascii(text))
-    if len(triangles) != count:
-        raise ValueError(
-            f"only {len(triangles):,} of its {count:,} facets can be read: it is cut short, "
-            "or has a vertex that is not three numbers, such as -1.5"
-        )
-    return triangles
-
-
-def _triangles(loaded: dict[str, Any]) -> Triangles:
-    solids = loaded["geometry"].values() if "geometry" in loaded else [loaded]
-    corners: Triangles = np.concatenate([np.empty((0, 3)), *(solid["vertices"] for solid in solids)])
-    return corners.reshape(-1, 3, 3)
+    loops = _LOOP.findall(text)
+    is_closed = text.rfind(b"endsolid") > text.rfind(b"endloop")
+    if len(loops) != count or text.count(b"endfacet") > count or not is_closed:
+        raise ValueError("it is cut short or damaged: a facet or a solid is not whole")
+    with parsing("STL with three vertices to a facet, and three numbers, such as -1.5, to a vertex"):
+        corners = np.loadtxt(loops, _LOOP_WORDS, comments=None, ndmin=1, encoding="utf-8")["corners"]
+        if (corners["keyword"] != b"vertex").any():
+            raise ValueError("a corner lacks the word vertex")
+    return np.asarray(corners["place"])

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._support.errors import blaming
-from ..limits import check_count, check_size
+from ..limits import bounding_box, check_count, check_size, longest_side
 from ..triangles import Triangles, joined
 from .description import Description, joint_end
 from .elements import Part, check_scales, origin_of, read_part
@@ -147,7 +147,7 @@ def _elements(link: Element, preferred: str) -> list[Element]:
 
 def _without_casings(links: dict[str, list[Part]]) -> dict[str, list[Part]]:
     """A link with nothing but a collision shape round the visual geometry of others stands for them."""
-    corners = {name: joined(part.triangles for part in parts).reshape(-1, 3) for name, parts in links.items()}
+    corners = {name: bounding_box(joined(part.triangles for part in parts)) for name, parts in links.items()}
     seen = [corners[name] for name, parts in links.items() if parts[0].geometry == "visual"]
     if not seen:
         return links
@@ -165,10 +165,7 @@ def _without_casings(links: dict[str, list[Part]]) -> dict[str, list[Part]]:
 
 def _without_specks(links: dict[str, list[Part]], root: str) -> dict[str, list[Part]]:
     """A speck marks a frame, such as the tip of the teeth, and is no steel."""
-    sizes = {
-        name: float(np.ptp(joined(part.triangles for part in parts), axis=(0, 1)).max())
-        for name, parts in links.items()
-    }
+    sizes = {name: longest_side(joined(part.triangles for part in parts)) for name, parts in links.items()}
     largest = max(sizes.values(), default=0.0)
     return {
         name: parts

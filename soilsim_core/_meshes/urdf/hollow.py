@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._engine.simplify import simplify
+from ..limits import bounding_box
 from ..triangles import Triangles, welded
 
 _VOXELS = 40  # along each side of the shape's bounding box
@@ -22,13 +23,14 @@ class Room(NamedTuple):
 
 
 def room_in(triangles: Triangles) -> Room:
-    low, size = triangles.min(axis=(0, 1)), np.ptp(triangles, axis=(0, 1))
+    low, high = bounding_box(triangles)
+    size = high - low
     if size.min() < 1e-6:
         return Room(0.0, 0.0)
     vertices, faces = simplify(*welded((triangles - low) / size * (_VOXELS - 1) + 1.5), 1.0)
     steel = _voxels_on(vertices[faces])
     air = _outside(steel)
-    walls = np.zeros(steel.shape, dtype=np.int64)
+    walls = np.zeros(steel.shape, dtype=np.uint8)
     for axis in range(3):
         walls += np.logical_or.accumulate(steel, axis)
         walls += np.flip(np.logical_or.accumulate(np.flip(steel, axis), axis), axis)
@@ -52,9 +54,11 @@ def _voxels_on(triangles: Triangles) -> NDArray[np.bool_]:
 
 def _outside(steel: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Flood fill from a corner."""
-    air = np.zeros_like(steel)
-    air[0, 0, 0], count = True, 0
-    while count < (count := int(air.sum())):
-        for axis in range(3):
-            air |= (np.roll(air, 1, axis) | np.roll(air, -1, axis)) & ~steel
-    return air
+    is_open = ~steel.ravel()
+    air = np.zeros_like(is_open)
+    air[0], count = True, 0
+    while count < (count := int(np.count_nonzero(air))):
+        for step in steel.strides:  # a step off one side lands on the other, in the same layer of air
+            air[step:] |= air[:-step] & is_open[step:]
+            air[:-step] |= air[step:] & is_open[:-step]
+    return air.reshape(steel.shape)
