@@ -16,6 +16,7 @@ STEEL: Colour = (0.42, 0.45, 0.50)
 FORCE: Colour = (0.90, 0.10, 0.12)
 _SHALLOW_CUT: Colour = (0.76, 0.58, 0.36)
 _DEEP_CUT: Colour = (0.47, 0.36, 0.27)
+_SOIL_CHANNELS = np.array([UNTOUCHED, LOOSE, _SHALLOW_CUT, _DEEP_CUT])[..., None, None]
 
 # In cells, so that a sandbox looks as a quarry does.
 _COVERING_DEPTH = 0.25  # a thinner cut or layer lets the old colour through
@@ -27,10 +28,12 @@ _SKYLIGHT, _SUNLIGHT = 0.5, 0.62
 
 def soil_colours(cut: Floats, loose: Floats) -> Floats:
     """(nx, ny, 3), from grids of the depth in cells of the bank that is gone, and of the loose soil."""
-    exposed = _blend(_SHALLOW_CUT, _DEEP_CUT, cut / _DEEP)
+    # A grid for each channel is several times as fast as three channels for each cell.
+    untouched, spoil, shallow, deep = _SOIL_CHANNELS
+    exposed = _blend(shallow, deep, cut / _DEEP)
     # A wall is drawn from the untouched cell at its top, which must have the wall's colour.
-    bank = _blend(UNTOUCHED, exposed, _greatest_around(cut) / _COVERING_DEPTH)
-    return _blend(bank, LOOSE, loose / _COVERING_DEPTH)
+    bank = _blend(untouched, exposed, _greatest_around(cut) / _COVERING_DEPTH)
+    return _blend(bank, spoil, loose / _COVERING_DEPTH).transpose(1, 2, 0)
 
 
 def light_on_slopes(along_x: Floats, along_y: Floats) -> Floats:
@@ -55,5 +58,5 @@ def _greatest_around(values: Floats) -> Floats:
     return greatest
 
 
-def _blend(under: Colour | Floats, over: Colour | Floats, share: Floats) -> Floats:
-    return np.asarray(under + np.subtract(over, under) * share.clip(0.0, 1.0)[..., None])
+def _blend(under: Floats, over: Floats, share: Floats) -> Floats:
+    return np.asarray(under + (over - under) * share.clip(0.0, 1.0))

@@ -1,5 +1,6 @@
 """Triangulate a grid of heights, and merge the triangles where that does not show."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -12,6 +13,7 @@ Indices = NDArray[np.intp]
 _BLOCK = 8
 # The corners of a square run anticlockwise from its south-west. These split it along either diagonal.
 _RISING, _FALLING = [0, 1, 2, 0, 2, 3], [0, 1, 3, 1, 2, 3]
+_ALWAYS, _NEVER = -2, -1  # in place of a point: the two entries that follow those of the points that split
 
 
 def grid_faces(heights: Floats, shades: Floats | None = None, tolerance: float = 0.0) -> Indices:
@@ -26,7 +28,9 @@ def grid_faces(heights: Floats, shades: Floats | None = None, tolerance: float =
     if shades is None:
         merged, cells = np.empty((0, 3), np.intp), np.ones((nx - 1, ny - 1), bool)
     else:
-        merged, cells = _merge(np.dstack([heights, shades]), tolerance)
+        merged, cells = _merge(
+            np.concatenate([heights[None], np.atleast_3d(shades).transpose(2, 0, 1)]), tolerance
+        )
     i, j = cells.nonzero()
     squares = np.add.outer((0, ny, ny + 1, 1), i * ny + j)
     z = heights.take(squares)
@@ -50,10 +54,10 @@ def slopes(x: Floats, y: Floats, heights: Floats) -> tuple[Floats, Floats]:
 
 
 def _slope(x: Floats, heights: Floats) -> Floats:
-    index = np.arange(len(x))
-    before, after = np.maximum(index - 1, 0), np.minimum(index + 1, len(x) - 1)
-    slope = (heights[after] - heights[before]) / (x[after] - x[before])[:, None]
-    return np.where(np.isnan(slope), 0.0, slope)
+    x, heights = (np.concatenate([each[:1], each, each[-1:]]) for each in (x, heights))
+    slope: Floats = (heights[2:] - heights[:-2]) / (x[2:] - x[:-2])[:, None]
+    slope[np.isnan(slope)] = 0.0
+    return slope
 
 
 def _merge(values: Floats, tolerance: float) -> tuple[Indices, NDArray[np.bool_]]:
@@ -62,34 +66,58 @@ def _merge(values: Floats, tolerance: float) -> tuple[Indices, NDArray[np.bool_]
     A triangle is halved at the middle of its long side while its error is too great. The triangle across
     that side shares the error, and so is halved too, which leaves no crack.
     """
-    nx, ny, layers = values.shape
-    px, py = (count + (1 - count) % _BLOCK for count in (nx, ny))
-    padded = np.full((layers, px, py), np.nan)
-    padded[:, :nx, :ny] = values.transpose(2, 0, 1)
-    *levels, halves = _bisections(px, py)
-    errors = np.zeros(px * py)  # by the middle of a long side; infinite beside a hole
-    for depth, (a, b, apex) in enumerate(reversed(levels)):
-        first, second, middle = (padded.reshape(layers, -1).take(k, axis=1) for k in (a, b, (a + b) // 2))
-        error = np.nan_to_num(abs((first + second) / 2 - middle).max(axis=0), nan=np.inf)
-        error[np.isnan(padded.take(apex))] = np.inf
-        if depth:
-            error += np.maximum(errors[(a + apex) // 2], errors[(b + apex) // 2])
-        np.maximum.at(errors, (a + b) // 2, error)
-    splits = errors > tolerance
-    # A triangle's apex is the middle of its parent's long side.
-    faces = [
-        level[:, ~splits[(level[0] + level[1]) // 2] & (splits[level[2]] | (level is levels[0]))]
-        for level in levels
-    ]
-    halves = halves[:, splits[halves[2]]]
-    cell = (halves // py).min(axis=0) * py + (halves % py).min(axis=0)
-    whole = np.bincount(cell, minlength=px * py) == 2
-    i, j = np.divmod(np.hstack([*faces, halves[:, ~whole[cell]]]).T, py)
-    on_grid = ((i < nx) & (j < ny)).all(axis=1)
-    return (i * ny + j)[on_grid], whole.reshape(px, py)[: nx - 1, : ny - 1]
+    layers, nx, ny = values.shape
+    network = _network(nx, ny)
+    padded = np.full((layers, math.prod(network.shape)), np.nan)
+    padded.reshape(layers, *network.shape)[:, :nx, :ny] = values
+    first, second = (padded.take(end, axis=1) for end in network.ends)
+    errors = abs((first + second) / 2 - padded).max(axis=0)  # by the middle of a long side
+    errors[np.isnan(errors + padded.take(network.apexes).sum(axis=0))] = np.inf  # beside a hole
+    for middles, those_of_halves in network.levels:
+        errors[middles] += errors.take(those_of_halves).max(axis=0)
+    splits = np.append(errors > tolerance, (True, False))
+    kept = splits.take(network.made_at) & ~splits.take(network.halved_at)
+    whole = kept.take(network.half_cells).all(axis=0)
+    kept[network.half_cells] &= ~whole
+    return network.faces.compress(kept, axis=0), whole
 
 
-@lru_cache(maxsize=16)
+class _Network:
+    """Every triangle that halving can make on a grid. Points count in a grid padded to whole blocks."""
+
+    def __init__(self, nx: int, ny: int) -> None:
+        self.shape = px, py = nx + (1 - nx) % _BLOCK, ny + (1 - ny) % _BLOCK
+        *levels, smallest = _bisections(px, py)
+
+        # For each point, the ends of the long side that it halves, and the apexes on either side of that.
+        self.ends, self.apexes = np.tile(np.arange(px * py), (2, 2, 1))
+        a, b, apex = np.hstack(levels)
+        middle = (a + b) // 2
+        self.ends[:, middle] = np.sort([a, b], axis=0)
+        self.apexes[:, middle] = apex  # at the rim there is only one
+        self.apexes[(a < b).astype(np.intp), middle] = apex
+        # From small triangles to large: their middles, and the four middles of their halves.
+        self.levels = [
+            (each, (self.ends[:, None, each] + self.apexes[:, each]).reshape(4, -1) // 2)
+            for each in (np.unique((level[0] + level[1]) // 2) for level in levels[-2::-1])
+        ]
+
+        # For each triangle on the grid, the points whose splits make it and halve it.
+        i, j = np.divmod(np.hstack([*levels, smallest]).T, py)
+        on_grid = ((i < nx) & (j < ny)).all(axis=1)
+        made_at = np.concatenate([apex, smallest[2]])
+        made_at[: levels[0].shape[1]] = _ALWAYS
+        self.made_at = made_at[on_grid]
+        self.halved_at = np.pad(middle, (0, smallest.shape[1]), constant_values=_NEVER)[on_grid]
+        self.faces = (i * ny + j)[on_grid]  # in the grid as it was given
+        halves = np.flatnonzero(self.halved_at == _NEVER)
+        cells = (i.min(axis=1) * ny + j.min(axis=1))[on_grid][halves]
+        self.half_cells = np.moveaxis(halves[cells.argsort()].reshape(nx - 1, ny - 1, 2), 2, 0).copy()
+
+
+_network = lru_cache(maxsize=16)(_Network)
+
+
 def _bisections(nx: int, ny: int) -> list[Indices]:
     """From half blocks down to half cells, (3, n) corners: the ends of the long side, and the apex."""
     blocks = np.add.outer(np.arange(0, nx - 1, _BLOCK) * ny, np.arange(0, ny - 1, _BLOCK)).ravel()

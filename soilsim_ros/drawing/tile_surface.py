@@ -1,6 +1,7 @@
 """Draw one tile of the ground as coloured triangles."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -8,12 +9,14 @@ import numpy as np
 from soilsim_core import Simulator, Window
 from soilsim_ros.drawing import shading
 from soilsim_ros.drawing.quadtree import Tile
-from soilsim_ros.drawing.surface import Floats, grid_corners, grid_faces, slopes
+from soilsim_ros.drawing.surface import Floats, Indices, grid_corners, grid_faces, slopes
 
 # RViz rebuilds every triangle for each frame that it draws, so those that add less than this are merged.
 HEIGHT_TOLERANCE = 0.05  # of the distance between a tile's corners
 _COLOUR_TOLERANCE = 0.01
 _RIMS: list[tuple[int | slice, int | slice]] = [np.s_[0, :], np.s_[-1, :], np.s_[:, 0], np.s_[:, -1]]
+# For the corners of a skirt's two triangles: whether each is the next along the rim, and whether it hangs.
+_SKIRT_STEPS, _SKIRT_DROPS = np.array([(0, 0, 1, 1, 0, 1), (0, 1, 0, 0, 1, 1)])
 
 
 class _Axis(NamedTuple):
@@ -70,24 +73,29 @@ class TileSurface:
         corners = grid_corners(x, y, self._heights)[own]
         tolerance = HEIGHT_TOLERANCE * self._spacing
         faces = grid_faces(corners[..., 2], colours * (tolerance / _COLOUR_TOLERANCE), tolerance)
-        outline = np.isnan(corners[..., 2])  # holes, and the corners in use
-        outline.flat[faces] = True
-        parts = [(corners.reshape(-1, 3).take(faces, axis=0), colours.reshape(-1, 3).take(faces, axis=0))]
-        for rim, is_shared in zip(_RIMS, self._rows.has_neighbour + self._columns.has_neighbour, strict=True):
-            if is_shared and (corners[rim][:, 2] != corners[rim][0, 2]).any():
-                kept, depth = outline[rim], x[1] - x[0] + 4 * cell_size
-                parts.append(_skirt(corners[rim][kept], colours[rim][kept], depth))
-        return np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
+        shared = self._rows.has_neighbour + self._columns.has_neighbour
+        skirt = _skirt(corners[..., 2], faces, shared)
+        points, shades = corners.reshape(-1, 3), colours.reshape(-1, 3)
+        hem = points - (0.0, 0.0, x[1] - x[0] + 4 * cell_size)
+        faces = np.concatenate([faces, *skirt])
+        return np.concatenate([points, hem]).take(faces, axis=0), shades.take(faces, axis=0, mode="wrap")
 
     def _read(self, layer: Callable[[Window], Floats]) -> Floats:
         strips = [[layer((rows, columns)) for columns in self._columns.runs] for rows in self._rows.runs]
         return np.concatenate([np.concatenate(strip, axis=1) for strip in strips])
 
 
-def _skirt(rim: Floats, colours: Floats, depth: float) -> tuple[Floats, Floats]:
-    """A strip that hangs from a rim, to close the cracks beside a tile of another size."""
-    count = len(rim)
-    starts = np.flatnonzero(np.isfinite(rim[:-1, 2] + rim[1:, 2]))
-    faces = np.add.outer(starts, (0, count, 1, 1, count, count + 1)).reshape(-1, 3)
-    corners = np.concatenate([rim, rim - (0.0, 0.0, depth)])
-    return corners.take(faces, axis=0), colours.take(faces, axis=0, mode="wrap")
+def _skirt(heights: Floats, faces: Indices, shared: tuple[bool, ...]) -> Iterator[Indices]:
+    """A strip that hangs from each shared rim, to close the cracks beside a tile of another size.
+
+    Its lower corners are numbered as if a second grid followed the first.
+    """
+    is_hole = np.isnan(heights).ravel()
+    outline = is_hole.copy()  # holes, and the corners in use
+    outline[faces] = True
+    numbers = np.arange(heights.size).reshape(heights.shape)
+    for rim in compress(_RIMS, shared):
+        if (heights[rim] != heights[rim][0]).any():
+            kept = numbers[rim][outline[numbers[rim]]]
+            starts = np.flatnonzero(~(is_hole[kept[:-1]] | is_hole[kept[1:]]))
+            yield (kept[starts[:, None] + _SKIRT_STEPS] + _SKIRT_DROPS * heights.size).reshape(-1, 3)
