@@ -41,15 +41,18 @@ def pose_rows(name: str, values: ArrayLike) -> NDArray[np.float64]:
     if rows.ndim != 2 or rows.shape[1] != 7:
         raise ValueError(f"the path of {name!r} must be rows of x, y, z, qx, qy, qz, qw, not {rows.shape}")
     require_spare_memory()
-    _refuse_rows(name, rows, np.asarray(~(abs(rows) <= MAX_COORDINATE).all(axis=1)))
-    norms = np.sqrt(sum(rows[:, column] ** 2 for column in range(3, 7)))
-    _refuse_rows(name, rows, norms < _SHORTEST_QUATERNION)
-    rows[:, 3:] /= np.where(abs(norms - 1) > _UNIT_TOLERANCE, norms, 1.0)[:, None]
+    _refuse_rows(name, rows, (~(abs(rows.ravel()) <= MAX_COORDINATE)).nonzero()[0] // 7)
+    x, y, z, w = rows.T[3:]
+    norms = np.sqrt(x * x + y * y + z * z + w * w)
+    (not_unit,) = (abs(norms - 1) > _UNIT_TOLERANCE).nonzero()
+    if len(not_unit):
+        _refuse_rows(name, rows, (norms < _SHORTEST_QUATERNION).nonzero()[0])
+        rows[not_unit, 3:] /= norms[not_unit, None]
     return rows
 
 
-def _refuse_rows(name: str, rows: NDArray[np.float64], suspect: NDArray[np.bool_]) -> None:
-    for index in np.flatnonzero(suspect):
+def _refuse_rows(name: str, rows: NDArray[np.float64], suspects: NDArray[np.intp]) -> None:
+    for index in suspects.tolist():
         try:
             Pose(rows[index, :3], rows[index, 3:])
         except ValueError as error:
