@@ -6,11 +6,12 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import trimesh
-from measuring import SHARED, Row, fastest, seconds_of
+from measuring import SHARED, Row, fastest, python_seconds, seconds_of
 from worksite import round_bucket
 
 from soilsim_core import Mesh, Pose, Simulator, Soil, Terrain
 
+SMALL, LARGE = 30, 360  # segments of a round bucket
 # The file's name, and trimesh's name for the format.
 FORMATS = {
     "binary STL": ("binary.stl", "stl"),
@@ -32,10 +33,12 @@ REAL_MACHINES = {
 
 
 def rows() -> Iterator[Row]:
-    for segments in (30, 360):
+    for segments in (SMALL, LARGE):
         shape = round_bucket(segments)
         with TemporaryDirectory() as folder:
             yield from files_of(shape, Path(folder))
+            if segments == SMALL:
+                yield from first_reads(Path(folder))
         yield from in_memory(shape)
     for name, (file, link) in REAL_MACHINES.items():
         if (path := SHARED / "data/machines" / file).exists():
@@ -61,6 +64,17 @@ def files_of(shape: Mesh, folder: Path) -> Iterator[Row]:
     told = fastest(lambda: Mesh.from_urdf(urdf, "bucket", geometry="visual"))
     comparison = f'{choosing / told:.1f}x that with `geometry="visual"`'
     yield "read a tool", "`Mesh.from_urdf`", f"a collision box round {size}", choosing, comparison
+
+
+def first_reads(folder: Path) -> Iterator[Row]:
+    """The first read imports its library."""
+    importing = python_seconds(folder, "-c", "import soilsim_core")
+    for kind in ("binary STL", "DAE", "GLB"):
+        seconds = python_seconds(
+            folder, "-c", f"from soilsim_core import Mesh; Mesh.load('{FORMATS[kind][0]}')"
+        )
+        comparison = f"{seconds / importing:.1f}x the import alone"
+        yield "start, and read a mesh", "`Mesh.load`", f"a small {kind}", seconds, comparison
 
 
 def in_memory(shape: Mesh) -> Iterator[Row]:

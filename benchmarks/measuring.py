@@ -3,6 +3,8 @@
 import multiprocessing
 import os
 import resource
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -39,6 +41,12 @@ def fastest(call: Callable[..., object], *arguments: object) -> float:
     first = seconds_of(call, *arguments)
     timer, calls = Timer(partial(call, *arguments)), 1 + int(_BATCH_SECONDS / first)
     return min(timer.repeat(1 + int(_REPEAT_SECONDS / (calls * first)), calls)) / calls
+
+
+def python_seconds(folder: Path, *arguments: str) -> float:
+    """From start to exit, at best of three."""
+    run = partial(subprocess.run, [sys.executable, *arguments], cwd=folder, capture_output=True, check=True)
+    return min(seconds_of(run) for _ in range(3))
 
 
 def spelled(seconds: float) -> str:

@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from importlib.util import find_spec
@@ -10,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bag_writing import tf, write_bag
-from measuring import Row, in_new_process, seconds_of
+from measuring import Row, in_new_process, python_seconds
 
 from soilsim_ros.tf.stamps import SECOND
 from soilsim_ros.tf.transform import Transform
@@ -27,24 +26,26 @@ def rows() -> Iterator[Row]:
     with TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "site.yaml").write_text(PARAMETERS)
-        ours, numpy = python(folder, "-c", "import soilsim_core"), python(folder, "-c", "import numpy")
+        ours, numpy = (
+            python_seconds(folder, "-c", "import soilsim_core"),
+            python_seconds(folder, "-c", "import numpy"),
+        )
         yield "start", "`import soilsim_core`", "", ours, f"{ours / numpy:.2f}x `import numpy`"
 
         stamps = [SECOND + tick * SECOND // 10 for tick in range(10)]
         poses = [(stamp, "/tf", tf([("map", "scoop", stamp, Transform(z=0.9))])) for stamp in stamps]
         write_bag(folder / "bag", poses)
         replay = "-m", "soilsim_ros.replay", "replay", "bag", "--params-file", "site.yaml", "--overwrite"
-        yield "start, and write the results", "`soilsim replay`", "a bag of 1 s", python(folder, *replay), ""
+        yield (
+            "start, and write the results",
+            "`soilsim replay`",
+            "a bag of 1 s",
+            python_seconds(folder, *replay),
+            "",
+        )
 
         if find_spec("rclpy"):
             yield in_new_process(node, folder)  # which keeps its ROS domain to itself
-
-
-def python(folder: Path, *arguments: str) -> float:
-    def run() -> None:
-        subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, check=True)
-
-    return min(seconds_of(run) for _ in range(RUNS))
 
 
 def node(folder: Path) -> Row:
@@ -67,7 +68,9 @@ def node(folder: Path) -> Row:
     program = str(Path(get_package_prefix("soilsim"), "lib", "soilsim", "soilsim_node"))
     command = [program, "--ros-args", "--params-file", "site.yaml"]
     ours = min(until_it_logs(command, "scoop follows") for _ in range(RUNS))
-    empty = python(folder, "-c", "import rclpy; rclpy.init(); rclpy.create_node('empty'); rclpy.shutdown()")
+    empty = python_seconds(
+        folder, "-c", "import rclpy; rclpy.init(); rclpy.create_node('empty'); rclpy.shutdown()"
+    )
     return (
         "start",
         "the node",
