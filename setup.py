@@ -49,6 +49,6 @@ setup(
             extra_compile_args=COMMON_FLAGS + (CHECKED_FLAGS if CHECKED else RELEASE_FLAGS),
             extra_link_args=SANITIZERS if CHECKED else [],
         )
-        for source in sorted(Path("soilsim_core/_engine").rglob("*.pyx"))
+        for source in sorted(Path("soilsim_core").rglob("*.pyx"))
     ],
 )
