@@ -1,6 +1,6 @@
 """Recognise the numbers that surveys write where they have no height."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,9 +14,9 @@ IF_ALONE = (*_WHOLE, *_DECIMAL, *np.array(_DECIMAL, np.float32).tolist())
 NEAR = 50
 
 
-def unmasked(array: NDArray[Any]) -> NDArray[np.float64]:
+def unmasked(array: NDArray[Any], order: Literal["K", "F"] = "K") -> NDArray[np.float64]:
     """A plain copy, with NaN where `array` is masked."""
-    values = np.array(array, np.float64)
+    values = np.array(array, np.float64, order=order)
     if isinstance(array, np.ma.MaskedArray):
         np.copyto(values, np.nan, where=array.mask)
     return values

@@ -69,7 +69,7 @@ class TestRealFiles:
         [
             ("canopy_class_11.las", "laspy", 100, 100),
             ("heights_in_feet.las", "laspy", 30.48, 30.48),
-            ("rover_in_feet.csv", "scipy", 91.44, 91.44),
+            ("rover_in_feet.csv", "numpy", 91.44, 91.44),
             ("depths.tif", "rasterio", -104.39, -100),
             ("alpha_band.tif", "rasterio", 100, 104.39),
             ("ramp.ply", "trimesh", 10, 10.4),

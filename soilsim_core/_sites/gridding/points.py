@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...limits import MAX_CELL_SIZE
+from ...limits import MAX_CELL_SIZE, MAX_COORDINATE
 from ..coordinates.grid import SLACK, Bounds, Grid, grid_over, refuse_if_apart
 from ..coordinates.reprojection import is_like_degrees
 from ..limits import MAX_POINTS
@@ -20,6 +20,7 @@ OFF_LATTICE = 0.05  # steps: what rounding in a file may do
 FINEST_CHOICE = 0.01  # metres
 STRAY = 50  # times the width of the bulk of the points, away from it
 NEVER_STRAY = 1000.0  # metres
+SAMPLE = 10_000  # points
 
 
 def refuse_too_many(count: int) -> None:
@@ -34,12 +35,17 @@ def usable(points: NDArray[Any], nodata: float | None = None) -> Floats:
             f"points must be numbers of shape (n, 3), not {points.dtype} of shape {points.shape}"
         )
     refuse_too_many(len(points))
-    rows = unmasked(points)
-    placed = (np.abs(rows[:, 0]) < 1e12) & (np.abs(rows[:, 1]) < 1e12)
-    rows = rows if placed.all() else rows[placed]
+    rows = unmasked(points, order="F")  # all that follows reads a column at a time
+    if len(rows) and not np.abs(extent(rows)).max() < MAX_COORDINATE:
+        rows = _chosen(rows, np.maximum(np.abs(rows[:, 0]), np.abs(rows[:, 1])) < MAX_COORDINATE)
     if np.isnan(blank_missing(rows[:, 2], nodata)).all():
         raise ValueError("there is no point with a finite x, y and z")
     return rows
+
+
+def _chosen(points: Floats, is_chosen: NDArray[np.bool_]) -> Floats:
+    """Still a column at a time in memory."""
+    return points.T.compress(is_chosen, axis=1).T
 
 
 def extent(points: Floats) -> Bounds:
@@ -73,7 +79,7 @@ def grid_points(points: Floats, options: Options) -> tuple[Grid, Pieces]:
         grid, pieces = resample(raster, cell_size, bounds or surveyed)
         return grid, _within(surveyed, grid, pieces) if bounds else pieces
     if np.isnan(points[:, 2]).any():
-        points = points[~np.isnan(points[:, 2])]
+        points = _chosen(points, ~np.isnan(points[:, 2]))
     if bounds:
         refuse_if_apart(bounds, surveyed)
     else:
@@ -98,8 +104,7 @@ def _within(bounds: Bounds, grid: Grid, pieces: Pieces) -> Pieces:
 
 def _refuse_strays(points: Floats) -> None:
     """A base station, or a row of zeros, would stretch the site over empty miles."""
-    sample = points[:: 1 + len(points) // 10_000, :2]
-    low, high = np.percentile(sample, (5, 95), axis=0, method="nearest")
+    low, high = np.percentile(_sample(points), (5, 95), axis=0, method="nearest")
     reach = max(STRAY * (high - low).max(), NEVER_STRAY)
     far = ((points[:, :2] < low - reach) | (points[:, :2] > high + reach)).any(axis=1)
     if far.any():
@@ -109,22 +114,34 @@ def _refuse_strays(points: Floats) -> None:
         )
 
 
+def _sample(points: Floats) -> Floats:
+    """Of their x and y."""
+    return points[:: 1 + len(points) // SAMPLE, :2]
+
+
 def _on_one_line(points: Floats) -> bool:
     x, y = points[:, 0], points[:, 1]
     (ax, ay, _), (bx, by, _) = points[[x.argmin(), x.argmax()]]
-    return bool(
-        np.abs((x - ax) * (by - ay) - (y - ay) * (bx - ax)).max() <= 1e-6 * math.hypot(bx - ax, by - ay)
+    slack = 1e-6 * math.hypot(bx - ax, by - ay)
+    return all(
+        np.abs((x[part] - ax) * (by - ay) - (y[part] - ay) * (bx - ax)).max() <= slack
+        for part in (slice(start, start + SAMPLE) for start in range(0, len(points), SAMPLE))
     )
 
 
 def _lattice(points: Floats) -> Raster | None:
     """The points as a raster, if they are one: at most one to a node, and nearly all with neighbours."""
+    most_nodes = min(20 * len(points), 2 * MAX_POINTS)
+    # A sample's closest values are about a step apart or more, which rules out most clouds at once.
+    gaps = (np.diff(np.unique(values)) for values in _sample(points).T)
+    if math.prod(each.sum() / each.min(initial=np.inf) / 2 for each in gaps) > most_nodes:
+        return None
     along_x = _nodes(points[:, 0])
     if not along_x or not (along_y := _nodes(points[:, 1])):
         return None
     (i, dx), (j, dy) = along_x, along_y
     shape = int(i.max()) + 1, int(j.max()) + 1
-    if math.prod(shape) > min(20 * len(points), 2 * MAX_POINTS):
+    if math.prod(shape) > most_nodes:
         return None
     heights, taken = np.full(shape, np.nan), np.zeros(shape, bool)
     heights[i, j], taken[i, j] = points[:, 2], True

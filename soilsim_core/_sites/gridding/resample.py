@@ -7,6 +7,7 @@ import numpy as np
 from ...limits import MAX_CELL_SIZE, MIN_CELL_SIZE
 from ..coordinates.grid import SLACK, TILE, Bounds, Grid, Window, grid_over, refuse_if_apart, tiles
 from ..limits import MAX_PIXELS, MAX_PIXELS_ACROSS_CELL
+from .bilinear import bilinear
 from .raster import Floats, Pieces, Raster
 
 
@@ -124,25 +125,16 @@ def _straightened(raster: Raster, grid: Grid) -> Raster:
         )
         heights = np.full(u.shape, np.nan)
         if inside.any():
-            heights[inside] = _bilinear(raster, u[inside], v[inside])
+            heights[inside] = _heights_at(raster, u[inside], v[inside])
         return heights
 
     return Raster(shape, read, grid.center, (step, 0.0), (0.0, step))
 
 
-def _bilinear(raster: Raster, u: Floats, v: Floats) -> Floats:
-    """The heights at places given in pixels, where whole numbers are pixels' middles."""
-    u, v = u.clip(0, raster.shape[0] - 1), v.clip(0, raster.shape[1] - 1)
-    along_i, along_j = (slice(int(place.min()), math.ceil(place.max()) + 1) for place in (u, v))
-    pixels = np.pad(raster.read((along_i, along_j)), (0, 1), "edge")
-    u, v = u - along_i.start, v - along_j.start
-    i, j = u.astype(np.intp), v.astype(np.intp)
-    total, weight = np.zeros_like(u), np.zeros_like(u)
-    for di, share_i in enumerate((1 - (u - i), u - i)):
-        for dj, share_j in enumerate((1 - (v - j), v - j)):
-            corner = pixels[i + di, j + dj]
-            known = ~np.isnan(corner)
-            np.add(total, share_i * share_j * corner, out=total, where=known)
-            np.add(weight, share_i * share_j, out=weight, where=known)
-    weight[np.isnan(pixels[np.rint(u).astype(np.intp), np.rint(v).astype(np.intp)])] = np.nan
-    return total / weight
+def _heights_at(raster: Raster, u: Floats, v: Floats) -> Floats:
+    """The places are in pixels, where whole numbers are pixels' middles."""
+    along_i, along_j = (
+        slice(int(np.clip(places.min(), 0, count - 1)), min(math.ceil(places.max()) + 1, count))
+        for places, count in zip((u, v), raster.shape, strict=True)
+    )
+    return bilinear(raster.read((along_i, along_j)), u - along_i.start, v - along_j.start)

@@ -1,29 +1,27 @@
 """Lay a surface of triangles (a TIN) on a site's cells, keeping the faces that its file gives."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...limits import MAX_COORDINATE
-from ..coordinates.grid import SLACK, TILE, Grid, Window, grid_over, refuse_if_apart
+from ..coordinates.grid import SLACK, Grid, grid_over, refuse_if_apart
 from ..coordinates.reprojection import refuse_if_like_degrees
 from ..coordinates.survey_units import survey_units
 from ..coordinates.units import Stated
 from ..limits import MAX_FACE_COVER, MAX_FACE_LINES, MAX_FACES
 from ..no_data import blank_missing
 from ..options import Options
+from .drawing import draw
 from .points import extent, round_cell_size, steepness
 from .raster import Floats, Pieces
-from .triangulation import cells_under
 
 USUAL_CELL_SIZE = 0.05  # metres
 USUAL_CELLS = 1_000_000
 FEWEST_CELLS = 1000
-BATCH = 2**16  # lines and cells drawn at once, which bounds memory
 # Cells. With faces moved by this, a cell whose middle is on an edge counts for one side, so areas come true.
 NUDGE = (3 * SLACK, 11 * SLACK)
 MOST_OVERLAP = 0.05  # of the ground
@@ -55,11 +53,13 @@ def chosen_names(names: Collection[str], surface: str | None, kind: str) -> list
 
 def split_quads(quads: Floats) -> Floats:
     """Triangles from shape (n, 4, 3), along the diagonal that is inside. A last corner may be repeated."""
+    is_quad = (quads[:, 2] != quads[:, 3]).any(axis=1)
+    triangles, quads = quads[~is_quad, :3], quads[is_quad]
     halves = quads[:, [[0, 1, 2], [0, 2, 3]]]
     with np.errstate(all="ignore"):  # corners that are not finite are refused later
         is_outside = _areas(halves[:, 0]) * _areas(halves[:, 1]) < 0
     halves[is_outside] = quads[is_outside][:, [[0, 1, 3], [1, 2, 3]]]
-    return np.concatenate([halves[:, 0], halves[(quads[:, 2] != quads[:, 3]).any(axis=1), 1]])
+    return np.concatenate([triangles, halves.reshape(-1, 3, 3)])
 
 
 def in_metres(
@@ -91,70 +91,46 @@ def grid_tin(tin: Tin, options: Options) -> tuple[Grid, Pieces]:
 
 def _areas(triangles: Floats) -> Floats:
     """From above. Positive where the corners run anticlockwise."""
-    (ax, ay), (bx, by) = (triangles[:, 1:, :2] - triangles[:, :1, :2]).transpose(1, 2, 0)
-    areas: Floats = (ax * by - ay * bx) / 2
+    (ax, ay, _), (bx, by, _), (cx, cy, _) = triangles.transpose(1, 2, 0)
+    areas: Floats = ((bx - ax) * (cy - ay) - (by - ay) * (cx - ax)) / 2
     return areas
 
 
 def _in_cells(triangles: Floats, grid: Grid) -> Floats:
-    """With whole x and y at the cells' middles, and corners by ascending x. Upright faces are left out."""
+    """With whole x and y at the cells' middles. Upright faces are left out."""
     placed = triangles - (grid.centres(0)[0], grid.centres(1)[0], 0)
     placed[..., :2] = placed[..., :2] / grid.cell_size - NUDGE
-    placed = placed[np.abs(_areas(placed)) > 1e-9]
-    return np.take_along_axis(placed, placed[..., :1].argsort(axis=1), axis=1)
+    return placed.compress(np.abs(_areas(placed)) > 1e-9, axis=0)
 
 
-class _Extents:
-    """How much of a window each triangle may take, to tell the work of drawing it beforehand."""
-
-    def __init__(self, triangles: Floats) -> None:
-        self._low, self._high = (
-            triangles[..., :2].min(axis=1).T.copy(),
-            triangles[..., :2].max(axis=1).T.copy(),
-        )
-        self._areas = np.abs(_areas(triangles))
-
-    def within(self, window: Window) -> tuple[NDArray[np.intp], Floats, Floats]:
-        """The triangles that meet it, with the lines of cells that each crosses and about its cells."""
-        i, j = window
-        (near,) = np.nonzero((self._low[0] < i.stop) & (self._high[0] > i.start - 1))
-        near = near[(self._low[1, near] < j.stop) & (self._high[1, near] > j.start - 1)]
-        low, high = self._low[:, near], self._high[:, near]
-        lines, width = np.minimum(high, [[i.stop], [j.stop]]) - np.maximum(
-            low, [[i.start - 1], [j.start - 1]]
-        )
-        widest = 2 * self._areas[near] / (high[0] - low[0])
-        return near, lines, np.minimum(self._areas[near], lines * np.minimum(width, widest))
-
-
-def _pieces(triangles: Floats, grid: Grid, unchosen: str | None) -> Pieces:
-    (nx, ny), extents = grid.shape, _Extents(triangles)
-    _, lines, cells = extents.within((slice(0, nx), slice(0, ny)))
-    if lines.sum() > MAX_FACE_LINES or cells.sum() > MAX_FACE_COVER:
+def _refuse_too_much_drawing(triangles: Floats, shape: tuple[int, int]) -> None:
+    """By the lines of cells that each triangle crosses on the site, and about the cells that it covers."""
+    a, b, c = triangles[..., :2].transpose(1, 0, 2)
+    low, high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
+    lines, width = (np.minimum(high, shape) - np.maximum(low, -1)).T
+    areas = np.abs(_areas(triangles))
+    cells = np.minimum(areas, lines * np.minimum(width, 2 * areas / (high - low)[:, 0]))
+    is_on_site = (lines > 0) & (width > 0)
+    crossed, covered = lines.sum(where=is_on_site), cells.sum(where=is_on_site)
+    if crossed > MAX_FACE_LINES or covered > MAX_FACE_COVER:
         raise ValueError(
-            f"between them its faces cross {lines.sum():,.0f} lines of cells and cover {cells.sum():,.0f} "
+            f"between them its faces cross {crossed:,.0f} lines of cells and cover {covered:,.0f} "
             f"cells; the limits are {MAX_FACE_LINES:,} and {MAX_FACE_COVER:,}: "
             "pass smaller bounds or a larger cell_size"
         )
-    rows, covered, doubled = max(1, 16 * TILE**2 // ny), 0, 0
-    for start in range(0, nx, rows):
-        strip = slice(start, min(start + rows, nx)), slice(0, ny)
-        highest, lowest = np.full((2, (strip[0].stop - start) * ny), [[-np.inf], [np.inf]])
-        for batch in _batches(extents, strip):
-            i, j, heights = cells_under(triangles[batch].transpose(1, 2, 0), strip)
-            np.maximum.at(highest, i * ny + j, heights)
-            np.minimum.at(lowest, i * ny + j, heights)
+
+
+def _pieces(triangles: Floats, grid: Grid, unchosen: str | None) -> Pieces:
+    _refuse_too_much_drawing(triangles, grid.shape)
+    corners = np.arange(3 * len(triangles), dtype=np.int32).reshape(-1, 3)
+    whole, covered, doubled = (slice(0, grid.shape[0]), slice(0, grid.shape[1])), 0, 0
+    for strip, highest, lowest in draw(np.ascontiguousarray(triangles.reshape(-1, 3)), corners, whole):
         covered += int(np.count_nonzero(highest >= lowest))
         doubled += int(np.count_nonzero(highest - lowest > grid.cell_size / 10))
-        yield strip, np.where(highest >= lowest, highest, np.nan).reshape(-1, ny)
+        yield strip, highest
     if unchosen is not None and doubled > MOST_OVERLAP * covered:
         raise ValueError(
             f"its faces lie over one another on {doubled / covered:.0%} of the ground, as two "
             "surfaces or a solid would: export one surface alone, "
             f"or pass surface={unchosen!r} to take the highest"
         )
-
-
-def _batches(extents: _Extents, window: Window) -> Iterator[NDArray[np.intp]]:
-    near, lines, cells = extents.within(window)
-    yield from np.split(near, np.flatnonzero(np.diff(np.cumsum(lines + cells) // BATCH)) + 1)

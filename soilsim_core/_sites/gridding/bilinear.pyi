@@ -1,0 +1,3 @@
+from .raster import Floats
+
+def bilinear(pixels: Floats, u: Floats, v: Floats) -> Floats: ...

@@ -1,0 +1,19 @@
+from collections.abc import Sequence
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+@final
+class CellMeans:
+    def __init__(self, points: NDArray[np.float64], middle: Sequence[float], cell_size: float) -> None: ...
+    @property
+    def cells(self) -> NDArray[np.int32]: ...
+    @property
+    def means(self) -> NDArray[np.float64]: ...
+    @property
+    def heights(self) -> NDArray[np.float64]: ...
+    @property
+    def crowded(self) -> NDArray[np.bool_]: ...
+    @property
+    def buried(self) -> NDArray[np.bool_]: ...
