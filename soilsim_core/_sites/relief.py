@@ -98,11 +98,15 @@ class Relief:
         holes = self.levels == ABYSS
         if not holes.any():
             return self
-        sheet = self.levels.astype(np.float32)
-        sheet[holes] = np.nan
-        levels = np.rint(fill(sheet), out=sheet).astype(np.int32)
-        levels.clip(self.lowest, self.highest, out=levels)
-        np.copyto(levels, self.levels, where=~holes)
+        # Only the holes and the cells around them play a part.
+        i, j = (np.flatnonzero(holes.any(axis=other)) for other in (1, 0))
+        window = np.s_[max(i[0] - 1, 0) : i[-1] + 2, max(j[0] - 1, 0) : j[-1] + 2]
+        sheet = self.levels[window].astype(np.float32)
+        sheet[holes[window]] = np.nan
+        np.rint(fill(sheet), out=sheet)
+        levels = self.levels.copy()
+        np.copyto(levels[window], sheet, "unsafe", where=holes[window])
+        levels[window].clip(self.lowest, self.highest, out=levels[window])
         return replace(self, levels=levels)
 
     def middle_level(self) -> int:

@@ -97,6 +97,12 @@ class TestHeights:
         assert_allclose(filled, whole, rtol=0, atol=0.01)
         assert_array_equal(filled[:rim], whole[:rim])
 
+    def test_a_hole_in_a_large_site_is_filled_as_well_as_in_a_small_one(self):
+        heights = sloping(1100)
+        heights[300:500, 700:950] = NAN
+        filled = Terrain.from_heights(heights, 0.125, fill_holes=True).heights()
+        assert_allclose(filled, sloping(1100), rtol=0, atol=0.01)
+
     @pytest.mark.parametrize(
         ("heights", "options", "message"),
         [
@@ -144,6 +150,15 @@ class TestPoints:
         assert_is_plane(Terrain.from_points(on_plane(np.r_[scan, scattered(80, 50)]), 0.1, bounds=bounds))
         terrain = Terrain.from_points(on_plane(np.r_[scan, [(39, 39)]]), 0.1, bounds=bounds)
         assert np.isnan(terrain.heights(terrain.window((27, 27, 38, 38)))).all()
+
+    def test_scan_lines_give_whole_ground(self):
+        x, y = scattered(20_000).T
+        terrain = Terrain.from_points(on_plane(np.c_[x, y - (y - x / 5) % 0.7]), 0.05, bounds=(1, 1, 19, 19))
+        assert_is_plane(terrain)
+
+    def test_points_far_beyond_the_bounds_change_nothing(self):
+        points = on_plane(np.r_[scattered(2000), [(-9e4, 3e4), (1e11, 0)]])
+        assert_is_plane(Terrain.from_points(points, 0.1, bounds=(2, 2, 18, 18)))
 
     def test_outside_the_survey_is_holes(self):
         terrain = Terrain.from_points(on_plane(np.array([(0, 0), (10, 0), (0, 10)])), 0.5)
