@@ -1,7 +1,6 @@
 """Read ESRI's ASCII grid. GDAL's reader would take a word for 0, and ignore surplus values."""
 
 import re
-from collections.abc import Iterable
 from itertools import chain, islice
 from pathlib import Path
 
@@ -9,10 +8,11 @@ import numpy as np
 
 from ...limits import MAX_CELLS
 from ..coordinates.survey_units import survey_units
-from ..gridding.raster import Floats, Raster
+from ..gridding.raster import Raster
 from ..no_data import blank_missing
 from ..options import Options
-from .text.fields import Line, lines, to_number
+from .text.fields import lines, to_number
+from .text.rows import read_values
 
 HEAD_LINES = 30
 ENTRY = re.compile(
@@ -49,7 +49,7 @@ def read_esri(path: Path, options: Options) -> tuple[Raster, str | None]:
         )
     x = value("xllcorner", "xllcenter") + (nx - ("xllcorner" not in header)) * dx / 2
     y = value("yllcorner", "yllcenter") + (ny - ("yllcorner" not in header)) * dy / 2
-    heights = _values(chain(body, rest), int(nx * ny), mark).reshape(int(ny), int(nx))
+    heights = read_values(chain(body, rest), int(nx * ny), mark).reshape(int(ny), int(nx))
     if "nodata_value" in header:
         nodata = to_number(header["nodata_value"], mark)
         for rows in np.array_split(heights, 1 + heights.size // 2**20):
@@ -57,26 +57,6 @@ def read_esri(path: Path, options: Options) -> tuple[Raster, str | None]:
     raster = Raster.of_array(heights.T, (x, y), (dx, -dy), options.nodata)
     units = survey_units(path, options, raster.bounds, None if options.crs else _projection(path))
     return raster.in_metres(units, path), units.crs
-
-
-def _fields(line: str) -> list[str]:
-    return [] if line.lstrip().startswith("#") else line.replace(";", " ").split()
-
-
-def _values(body: Iterable[Line], count: int, mark: str | None) -> Floats:
-    values, filled = np.empty(count), 0
-    for number, line in body:
-        fields = _fields(line)
-        if filled + len(fields) > count:
-            raise ValueError(f"line {number} goes past the {count:,} values that its header promises")
-        try:
-            values[filled : filled + len(fields)] = [to_number(field, mark) for field in fields]
-        except ValueError as error:
-            raise ValueError(f"line {number}: {error}") from None
-        filled += len(fields)
-    if filled < count:
-        raise ValueError(f"it has {filled:,} of the {count:,} values that its header promises")
-    return values
 
 
 def _projection(path: Path) -> str | None:

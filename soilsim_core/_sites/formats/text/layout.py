@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from ...coordinates.units import Stated
 from ...options import Options
 from .columns import ADVICE, Columns
-from .fields import COMMENT, DELIMITERS, Line, decimal_mark, is_number, number_places, split
+from .fields import DELIMITERS, Line, is_comment, number_places, split
 from .heading import header, stated_units
+from .numerals import decimal_mark, is_number
 from .row_units import label_columns
 
 MOST_UNNAMED = 10  # columns of numbers: x, y and z with a colour, a normal and an intensity
@@ -26,18 +27,18 @@ class Layout:
     labels: dict[int, str]  # the places and names of the columns that tell each point's units
 
 
-def without_false_point(head: list[Line]) -> list[Line]:
-    """A date, or pandas' names for columns that have none, may stand above points that have decimals."""
-    for index, (_, line) in enumerate(head[:-1]):
+def false_point(head: list[Line]) -> int:
+    """The line of a date, or of pandas' names for unnamed columns, above points with decimals; or 0."""
+    for index, (number, line) in enumerate(head[:-1]):
         if line == "0,1,2" or DATE.fullmatch(line):
             has_decimals = any(
                 re.search(r"\d[.,]\d", field) and is_number(field)
                 for field in split(head[-1][1], _commonest_rows(head[index + 1 :])[0])
             )
-            return head[:index] + head[index + has_decimals :]
+            return number if has_decimals else 0
         if any(len(number_places(line, delimiter)) >= 3 for delimiter in DELIMITERS):
             break
-    return head
+    return 0
 
 
 def find_layout(head: list[Line], options: Options) -> Layout:
@@ -75,7 +76,7 @@ def find_layout(head: list[Line], options: Options) -> Layout:
 
 def _commonest_rows(head: list[Line]) -> tuple[str, tuple[int, ...], list[Line]]:
     """The delimiter under which most lines have three or more numbers in the same places, and those lines."""
-    data = [(number, line) for number, line in head if not line.lstrip().startswith(COMMENT)]
+    data = [(number, line) for number, line in head if not is_comment(line)]
     best: tuple[str, tuple[int, ...], list[Line]] = ("", (), [])
     for delimiter in DELIMITERS:
         found = [number_places(line, delimiter) for _, line in data]

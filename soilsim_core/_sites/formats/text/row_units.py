@@ -31,7 +31,10 @@ def system_units(text: str) -> Stated:
 def label_columns(header: list[str], rows: list[list[str]]) -> dict[int, str]:
     """Their places and plain names. A code such as FT or CM is a unit only under a name that says so."""
     names = {place: re.sub(r"[\W_]", "", name.lower()) for place, name in enumerate(header)}
-    systems = {place: "" for row in rows for place, field in enumerate(row) if any(system_units(field))}
+    texts = {
+        (place, field) for row in rows for place, field in enumerate(row) if "(" in field or "_" in field
+    }
+    systems = {place: "" for place, field in texts if any(system_units(field))}
     spelled = {
         place: "units"
         for place, fields in enumerate(zip(*rows, strict=False))

@@ -1,38 +1,34 @@
 """Read a table of points, a row each, among the titles, names and notes that surveyors leave in."""
 
 import math
-import re
-from array import array
-from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from ...coordinates.reprojection import refuse_if_like_degrees, reprojection
 from ...coordinates.survey_units import survey_units
-from ...gridding.points import extent, refuse_too_many, steepness, usable
+from ...gridding.points import extent, steepness, usable
 from ...gridding.raster import Floats
-from ...limits import MAX_POINTS
 from ...options import Options
 from .columns import ADVICE
-from .fields import COMMENT, DELIMITERS, Line, is_number, lines, number_places, split, to_number
-from .layout import Layout, find_layout, without_false_point
+from .fields import lines
+from .layout import false_point, find_layout
 from .row_units import labelled_units
+from .rows import read_rows
 
 HEAD_LINES = 500  # which settle the layout
 HIGHEST = 30_000.0  # metres: no ground is, but a map's coordinates are
 FEWEST_COUNTED = 5  # rows; fewer may count up by chance
-SUMMARY = re.compile(r"\W*(total|sum|mean|average|min|max|minimum|maximum|count)\W*", re.IGNORECASE)
 
 
 def read_table(path: Path, options: Options) -> tuple[Floats, str | None]:
     options.allow_only("a table of points", "max_gap", "columns", "decimal")
-    rest = lines(path)
-    head = without_false_point(list(islice(rest, HEAD_LINES)))
-    layout = find_layout(head, options)
-    rows, labels = _rows(chain(head, rest), layout)
+    head = list(islice(lines(path), HEAD_LINES))
+    skipped = false_point(head)
+    layout = find_layout([line for line in head if line[0] != skipped], options)
+    rows, labels = read_rows(path, layout, skipped)
     points = usable(rows, options.nodata)
     del rows
     bounds = extent(points)
@@ -60,7 +56,7 @@ def read_table(path: Path, options: Options) -> tuple[Floats, str | None]:
 
 def _refuse_wrong_columns(points: Floats) -> None:
     """For columns that were guessed, or that a header names one place off."""
-    if len(points) >= FEWEST_COUNTED and (np.diff(points[:, :2], axis=0) == 1).all(axis=0).any():
+    if len(points) >= FEWEST_COUNTED and any(map(_counts_up, points.T[:2])):
         raise ValueError(f"its x or y would be the points' numbers, from {points[0].tolist()} on: {ADVICE}")
     if (lowest := np.nanmin(points[:, 2])) > HIGHEST:
         raise ValueError(
@@ -68,41 +64,5 @@ def _refuse_wrong_columns(points: Floats) -> None:
         )
 
 
-def _rows(body: Iterable[Line], layout: Layout) -> tuple[Floats, set[tuple[str, str]]]:
-    """The points, and the distinct labels beside them."""
-    values, labels = array("d"), set()
-    (x, y, z), mark, width = layout.columns.places, layout.mark, layout.width
-    for number, line in body:
-        if number < layout.first_line or line.lstrip().startswith(COMMENT):
-            continue
-        fields = split(line, layout.delimiter)
-        if not fields or (fields[0][-1:] > "9" and SUMMARY.fullmatch(fields[0])):
-            continue
-        try:
-            if width and len(fields) > width and is_number(fields[width]) and is_number(fields[width - 1]):
-                raise ValueError(
-                    f"it has more than {width} columns; do commas mark both columns and decimals?"
-                )
-            if len(fields) <= max(x, y, z):
-                raise ValueError("it has too few columns")
-            values.extend(
-                (to_number(fields[x], mark), to_number(fields[y], mark), to_number(fields[z], mark))
-            )
-            for place, name in layout.labels.items():
-                if place < len(fields):
-                    labels.add((name, fields[place]))
-        except ValueError as error:
-            if not _is_remark(line, fields, layout, is_title=not values):
-                raise ValueError(f"line {number}, {line[:80]!r}: {error}") from None
-        if len(values) > 3 * MAX_POINTS:
-            refuse_too_many(len(values) // 3)
-    return np.frombuffer(values).reshape(-1, 3), labels
-
-
-def _is_remark(line: str, fields: list[str], layout: Layout, is_title: bool) -> bool:
-    """Whether a line is words, such as a title or a second header, and not a damaged point."""
-    numbers = sum(is_number(fields[place]) for place in layout.columns.places if place < len(fields))
-    if numbers > is_title:
-        return False
-    others = (delimiter for delimiter in DELIMITERS if delimiter != layout.delimiter)
-    return is_title or all(len(number_places(line, delimiter)) < 3 for delimiter in others)
+def _counts_up(values: Floats) -> bool:
+    return bool(values[1] - values[0] == 1 and (np.diff(values) == 1).all())
