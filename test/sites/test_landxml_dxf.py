@@ -192,6 +192,25 @@ class TestDxf:
             load()
         assert [volume(load(surface=name)) for name in ("pad", "pad, ramp")] == pytest.approx([8, 12])
 
+    @pytest.mark.parametrize("fmt", ["asc", "bin"])
+    @pytest.mark.parametrize("version", ["R12", "R2018"])
+    def test_faces_in_a_row_keep_their_own_layers_and_spaces(self, tmp_path, version, fmt):
+        drawing = pytest.importorskip("ezdxf").new(version)
+        for n in range(12):
+            corners = np.add(pad(-1, 1, 1)[0], (2 * n, 0, 0))[: 3 + n % 2]
+            drawing.modelspace().add_3dface(corners, dxfattribs={"layer": ("half", "Böschung")[n % 2]})
+            drawing.layout().add_3dface(corners - 5, dxfattribs={"layer": "half"})
+        drawing.saveas(path := tmp_path / "job.dxf", fmt=fmt)
+        volumes = [volume(Terrain.load(path, surface=name, cell_size=0.01)) for name in ("half", "Böschung")]
+        assert volumes == pytest.approx([12, 24], rel=0.01)
+
+    @pytest.mark.parametrize(("old", "new"), [(" 21\n-3.0\n", ""), ("\n-3.0\n", "\nthree\n")])
+    def test_a_damaged_face_is_refused(self, drawing, tmp_path, old, new):
+        drawing.modelspace().add_3dface(pad(-1, 4, 3)[0])
+        drawing.saveas(path := tmp_path / "job.dxf")
+        path.write_text(path.read_text().replace(old, new))
+        assert_refused(path, "damaged")
+
     def test_two_surfaces_on_one_layer_are_refused_unless_it_is_named(self, drawing, load):
         drawing.modelspace().add_3dface(pad(-1, 2, 2)[0])
         drawing.modelspace().add_3dface(pad(-2, 2, 1)[0])

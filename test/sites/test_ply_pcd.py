@@ -62,6 +62,23 @@ def test_a_cloud_keeps_every_digit_and_skips_missing_points(load, write, options
     assert_allclose(terrain.heights().ravel(), RAMP[:, 2], atol=1e-3)
 
 
+@pytest.mark.parametrize(
+    ("others", "tail"),
+    [
+        (b"element face 0\nproperty list uchar int vertex_indices\n", b""),
+        (b"element camera 1\nproperty int a\n", b"7\n"),
+    ],
+)
+@pytest.mark.parametrize("end", [b"\n", b" \r\n"])
+def test_a_ply_cloud_may_have_colours_and_other_elements(load, others, tail, end):
+    def edit(data):
+        data = data.replace(b"property float x", b"comment element\nproperty uchar red\nproperty float x")
+        return (data.replace(b"end_header", others + b"end_header") + tail).replace(b"\n", end)
+
+    terrain = load(ply, np.column_stack([np.full(len(RAMP), 255), RAMP]), edit=edit)
+    assert_allclose(terrain.heights().ravel(), RAMP[:, 2], atol=1e-3)
+
+
 @pytest.mark.parametrize("write", [ply, pcd])
 def test_units_and_degrees(load, write):
     assert_allclose(load(write, RAMP, unit="ft").heights().ravel(), RAMP[:, 2] * 0.3048, atol=1e-3)

@@ -14,6 +14,7 @@ from ..gridding.raster import Floats
 from ..gridding.tin import Tin, chosen_names, in_metres, refuse_too_many_faces, split_quads
 from ..limits import MAX_DXF_BYTES
 from ..options import Options
+from .dxf_faces import GatheredDrawing
 
 US_FOOT = METRES["us-ft"]
 INSUNITS = {1: 0.0254, 2: 0.3048, 4: 0.001, 5: 0.01, 6: 1.0, 7: 1000.0, 10: 0.9144, 14: 0.1, 21: US_FOOT}
@@ -26,14 +27,12 @@ Layers = dict[str, Floats]  # the quads on each, of shape (n, 4, 3)
 
 def read_dxf(path: Path, options: Options) -> tuple[Tin, str | None]:
     options.allow_only("a DXF file", "surface")
-    with needing("sites"):
-        import ezdxf
     if path.stat().st_size > MAX_DXF_BYTES:
         raise ValueError(f"it is past the limit of {MAX_DXF_BYTES:,} bytes: export the surface as LandXML")
-    with parsing("DXF"):
-        drawing = ezdxf.readfile(path)
-        model = drawing.modelspace()
-    layers = _Blocks().faces_in(model)
+    with needing("sites"), parsing("DXF"):
+        gathered = GatheredDrawing(path)
+        drawing, model = gathered.drawing, gathered.drawing.modelspace()
+    layers = _Blocks(gathered).faces_in(model)
     if not layers:
         kinds = sorted({entity.dxftype() for entity in model})
         raise ValueError(f"it has no 3DFACE or mesh, only {kinds}: export the surface as 3D faces")
@@ -62,7 +61,8 @@ def read_dxf(path: Path, options: Options) -> tuple[Tin, str | None]:
 class _Blocks:
     """A block is read once, however often it is inserted. Its copies are counted before they are made."""
 
-    def __init__(self) -> None:
+    def __init__(self, gathered: GatheredDrawing) -> None:
+        self._gathered = gathered
         self._known: dict[str, Layers] = {}
         self._spellings: dict[str, str] = {}
         self._count = 0
@@ -80,7 +80,7 @@ class _Blocks:
                     parts[own if layer == "0" else layer].append(quads)  # layer 0 takes the insert's
                 continue
             with parsing("DXF"):
-                quads = np.array([[*face[:3], face[-1]] for face in _faces(entity)], float)
+                quads = self._gathered.quads(entity) if entity.dxftype() == "3DFACE" else _mesh_quads(entity)
             if len(quads):
                 self._add(len(quads))
                 parts[own].append(quads)
@@ -110,12 +110,11 @@ class _Blocks:
         refuse_too_many_faces(self._count)
 
 
-def _faces(entity: Any) -> Iterator[list[tuple[float, float, float]]]:
-    """Of three or four corners each."""
-    if entity.dxftype() == "3DFACE":
-        yield [corner.xyz for corner in entity.wcs_vertices()]
-    elif entity.dxftype() == "MESH" or entity.is_poly_face_mesh or entity.is_polygon_mesh:
-        from ezdxf.render import MeshBuilder
+def _mesh_quads(entity: Any) -> Floats:
+    from ezdxf.render import MeshBuilder
 
-        mesh = (MeshBuilder.from_mesh if entity.dxftype() == "MESH" else MeshBuilder.from_polyface)(entity)
-        yield from ([corner.xyz for corner in face] for face in mesh.tessellation(4) if len(face) >= 3)
+    if not (entity.dxftype() == "MESH" or entity.is_poly_face_mesh or entity.is_polygon_mesh):
+        return np.empty((0, 4, 3))
+    mesh = (MeshBuilder.from_mesh if entity.dxftype() == "MESH" else MeshBuilder.from_polyface)(entity)
+    faces = (face for face in mesh.tessellation(4) if len(face) >= 3)
+    return np.array([[corner.xyz for corner in (*face[:3], face[-1])] for face in faces], float)

@@ -1,6 +1,7 @@
 """Read the surfaces of a LandXML file. It is streamed, and only their points and faces are kept."""
 
 import math
+from array import array
 from dataclasses import dataclass, field
 from pathlib import Path
 from xml.parsers import expat
@@ -108,7 +109,24 @@ def _refuse_definitions(_name: str, _system: str | None, _public: str | None, ha
 def _triangles(name: str, surface: _Surface) -> Floats:
     if not surface.faces:
         raise ValueError(f"surface {name!r} has no visible faces: export it with its points and faces")
-    points, rows = np.empty((len(surface.points), 3)), dict[str, int]()
+    points, rows = _points(name, surface)
+    corners = array("q")
+    for text in surface.faces:
+        ids = text.split()
+        try:
+            if len(ids) not in (3, 4):
+                raise KeyError
+            corners.extend((rows[ids[0]], rows[ids[1]], rows[ids[2]], rows[ids[-1]]))
+        except KeyError:
+            raise ValueError(
+                f"the face {text[:80]!r} of surface {name!r} is not three or four of its points"
+            ) from None
+    return split_quads(points.take(np.frombuffer(corners, np.int64), axis=0).reshape(-1, 4, 3))
+
+
+def _points(name: str, surface: _Surface) -> tuple[Floats, dict[str, int]]:
+    """Rows of x, y and z, and the row of each id."""
+    values, rows = array("d"), dict[str, int]()
     for row, (point, text) in enumerate(zip(surface.ids, surface.points, strict=True)):
         try:
             north, east, height = map(float, text.split())
@@ -116,16 +134,10 @@ def _triangles(name: str, surface: _Surface) -> Floats:
             raise ValueError(
                 f"point {point} of surface {name!r} is {text[:80]!r}, not a northing, an easting and a height"
             ) from None
-        points[row] = east, north, height
-        if (first := rows.setdefault(point, row)) != row and (points[first] != points[row]).any():
+        values.extend((east, north, height))
+        if (first := rows.setdefault(point, row)) != row and values[3 * first : 3 * first + 3] != values[-3:]:
             raise ValueError(f"surface {name!r} has two points with the id {point!r}")
-    quads = np.empty((len(surface.faces), 4), np.intp)
-    for row, text in enumerate(surface.faces):
-        corners = [rows.get(point, -1) for point in text.split()]
-        if len(corners) not in (3, 4) or -1 in corners:
-            raise ValueError(f"the face {text[:80]!r} of surface {name!r} is not three or four of its points")
-        quads[row] = *corners[:3], corners[-1]
-    return split_quads(points[quads])
+    return np.frombuffer(values).reshape(-1, 3), rows
 
 
 def _units(attributes: dict[str, str], options: Options) -> Stated:

@@ -1,6 +1,7 @@
 """Read PLY clouds and meshes through trimesh, and PCD clouds through pypcd4."""
 
 import re
+import warnings
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -19,18 +20,25 @@ from ..options import Options
 from .text.fields import refuse_too_long
 
 HEADER_BYTES = 2**16
+# A PLY header to the end of its first element, if that is the points and has no lists.
+PLAIN_POINTS = re.compile(
+    rb"(?:(?![ \t]*element).*\n)*[ \t]*element\s+vertex.*\n"
+    rb"(?:(?![ \t]*(?:element|end_header|property\s+list)).*\n)*(?=[ \t]*(?:element|end_header))"
+)
 
 
 def read_ply(path: Path, options: Options) -> tuple[Tin | Floats, str | None]:
-    with needing("sites"):
-        from trimesh.exchange.ply import load_ply
     header, body = _header_and_body(path, rb"end_header", "PLY")
     point_count, face_count = (_count(header, rb"element\s+" + name) for name in (b"vertex", b"face"))
     refuse_too_many(point_count)
     refuse_too_many_faces(face_count)
-    if re.search(rb"format\s+ascii", header):  # as float32, a UTM northing would be rounded to 0.5 m
-        header = re.sub(rb"property\s+float(32)?\s", b"property double ", header)
+    with needing("sites"):
+        from trimesh.exchange.ply import load_ply
     with parsing("PLY"):
+        if re.search(rb"format\s+ascii", header):  # as float32, a UTM northing would be rounded to 0.5 m
+            header = re.sub(rb"property\s+float(32)?\s", b"property double ", header)
+            if not face_count and (plain := PLAIN_POINTS.match(header)):
+                header, body = _as_binary(plain[0], body, point_count)
         model = load_ply(BytesIO(header + body), fix_texture=False, skip_materials=True)
     points, faces = model.get("vertices", np.empty((0, 3))), np.asarray(model.get("faces", ()))
     if len(points) != point_count or len(faces) < face_count:
@@ -44,6 +52,15 @@ def read_ply(path: Path, options: Options) -> tuple[Tin | Floats, str | None]:
     triangles = split_quads(points.astype(np.float64)[faces[:, [0, 1, 2, -1]].astype(np.intp)])
     triangles, crs = in_metres(triangles, path, options, None, (None, None))
     return Tin(triangles), crs
+
+
+def _as_binary(header: bytes, body: bytes, count: int) -> tuple[bytes, bytes]:
+    """The points of a cloud in text, of whose every line trimesh would make an array."""
+    header = re.sub(rb"format\s+ascii", b"format binary_little_endian", header) + b"end_header\n"
+    header, width = re.subn(rb"(?m)^[ \t]*property\s+\w+", b"property double", header)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # of blank lines
+        return header, np.loadtxt(BytesIO(body), "<f8", usecols=range(width), max_rows=count).tobytes()
 
 
 def read_pcd(path: Path, options: Options) -> tuple[Floats, str | None]:
