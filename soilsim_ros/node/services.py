@@ -1,10 +1,14 @@
 """Offer the node's services. To add one, list it here, and write what it does in `session.commands`."""
 
 from collections.abc import Callable
+from concurrent.futures import Future
 from functools import partial
 from typing import Any
 
 from grid_map_msgs.srv import GetGridMap
+from rclpy import task
+from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
+from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from soilsim.srv import AddBody, Load, Pour, RemoveBody, Save
 from std_srvs.srv import Trigger
@@ -15,6 +19,10 @@ from soilsim_ros.node import messages
 from soilsim_ros.session.commands import Commands
 from soilsim_ros.session.map_requests import requested_map
 from soilsim_ros.session.simulation import Simulation
+
+_POLL_SECONDS = 0.01
+
+Command = Callable[[Any], str | Future[str]]
 
 
 class Services:
@@ -33,6 +41,8 @@ class Services:
         self._node, self._simulation, self._commands = node, simulation, commands
         self._advertise, self._warn = advertise, warn
         self._before_command, self._after_command = before_command, after_command
+        # A command waits here for a save to end, so they keep their order. The timers do not wait.
+        self._queue = MutuallyExclusiveCallbackGroup()
         self._serve(Trigger, "~/reset", commands.reset)
         self._serve(AddBody, "~/add_body", self._add_body)
         self._serve(RemoveBody, "~/remove_body", commands.remove_body)
@@ -41,13 +51,16 @@ class Services:
         self._serve(Load, "~/load", commands.load)
         node.create_service(GetGridMap, "~/get_map", self._get_map)
 
-    def _serve(self, service_type: type, name: str, command: Callable[[Any], str]) -> None:
-        self._node.create_service(service_type, name, partial(self._answer, name, command))
+    def _serve(self, service_type: type, name: str, command: Command) -> None:
+        answer = partial(self._answer, name, command)
+        self._node.create_service(service_type, name, answer, callback_group=self._queue)
 
-    def _answer(self, name: str, command: Callable[[Any], str], request: Any, response: Any) -> Any:
+    async def _answer(self, name: str, command: Command, request: Any, response: Any) -> Any:
         self._before_command()
         try:
-            response.message, response.success = command(request), True
+            outcome = command(request)
+            response.message = outcome if isinstance(outcome, str) else await self._result_of(outcome)
+            response.success = True
         except REFUSALS as error:
             response.message = one_line(error)
         except MemoryError:
@@ -57,6 +70,20 @@ class Services:
             self._node.get_logger().warning(f"refused {name}: {response.message}")
         self._after_command()
         return response
+
+    async def _result_of(self, work: Future[str]) -> str:
+        """A timer watches it, so that its thread never calls ROS, which may have shut down meanwhile."""
+        ended = task.Future()
+
+        def poll() -> None:
+            if work.done():
+                timer.cancel()
+                ended.set_result(None)
+
+        timer = self._node.create_timer(_POLL_SECONDS, poll, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        await ended
+        self._node.destroy_timer(timer)
+        return work.result()
 
     def _add_body(self, request: AddBody.Request) -> str:
         check_body_name(request.name)

@@ -1,6 +1,7 @@
 """Carry out the node's services. Each takes a request, and gives the answer's message or raises a refusal."""
 
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import asdict
 from typing import Any
 
@@ -54,10 +55,17 @@ class Commands:
         self._simulation.site.pour(request.x, request.y, request.volume)
         return f"Poured {request.volume:g} m3 of loose soil at ({request.x:.2f}, {request.y:.2f})."
 
-    def save(self, request: Any) -> str:
-        return (
-            f"Wrote {self._saves.save(self._simulation.simulator, request.name, overwrite=request.overwrite)}"
-        )
+    def save(self, request: Any) -> Future[str]:
+        """Write the simulation as it is now, on a thread that Python waits for before it exits."""
+        twin, writer = self._simulation.simulator.copy(), ThreadPoolExecutor(1, "save")
+        try:
+            return writer.submit(
+                lambda: f"Wrote {self._saves.save(twin, request.name, overwrite=request.overwrite)}"
+            )
+        except RuntimeError as error:
+            raise OSError(f"cannot save now: {error}") from None
+        finally:
+            writer.shutdown(wait=False)
 
     def load(self, request: Any) -> str:
         emptied = self._simulation.resume(self._saves.load(request.name), self._now())

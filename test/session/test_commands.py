@@ -1,12 +1,14 @@
 """What the services do, with no ROS."""
 
+from threading import Event
+
 import numpy as np
 import pytest
 from samples import DIG, TICK, URDF, VALUES, pitched
 from service_requests import request
 from urdfs import BOX, SOLID, fixed, part, plates, robot, write
 
-from soilsim_core import Bucket, Terrain
+from soilsim_core import Bucket, Simulator, Terrain
 from soilsim_ros.config.parameters import read_settings
 from soilsim_ros.session.commands import Commands
 from soilsim_ros.session.simulation import Simulation
@@ -33,6 +35,9 @@ class Site:
     def load(self):
         return self.simulator.ledger.carried
 
+    def save(self, **fields):
+        return self.commands.save(request("Save", **fields)).result()
+
     def move(self, poses, frame="bucket_link"):
         for pose in poses:
             self._stamp += TICK
@@ -51,7 +56,7 @@ def dug(folder):
     site = Site(folder)
     site.move(DIG)
     assert site.load > 0.4
-    site.commands.save(request("Save", name="dug"))
+    site.save(name="dug")
     return site
 
 
@@ -130,7 +135,7 @@ def test_only_a_new_shape_drops_the_load(dug):
 def test_after_a_load_a_body_jumps_to_its_present_pose_without_cutting_its_way_there(folder):
     digging, other = Site(folder), Site(folder)
     digging.move(DIG[:41])  # to the end of the drag, still in the ground
-    digging.commands.save(request("Save", name="low"))
+    digging.save(name="low")
     other.move([*DIG, pitched(-0.62, -5.0, -4.0, 1.0)])
     other.commands.load(request("Load", name="low"))
     other.move([])
@@ -175,7 +180,7 @@ def test_a_description_that_comes_after_a_load_warns_if_it_drops_the_load(dug, f
 def test_a_site_that_comes_after_a_load_is_kept_for_the_reset(dug, folder):
     other = Site(folder, {"terrain.grid_map": "survey"})
     with pytest.raises(ValueError, match="no site has come yet"):
-        other.commands.save(request("Save", name="nothing"))
+        other.save(name="nothing")
     other.commands.load(request("Load", name="dug"))
     other.simulation.set_site(Terrain.from_heights(np.ones((4, 4)), 0.5), NOW)
     assert other.load == dug.load
@@ -196,31 +201,45 @@ def test_a_failed_load_changes_nothing(dug, folder, name, message):
 def test_a_file_is_overwritten_only_on_request(dug, folder, name):
     (folder / name).write_text("precious")
     with pytest.raises(FileExistsError, match="set overwrite"):
-        dug.commands.save(request("Save", name=name))
+        dug.save(name=name)
     assert (folder / name).read_text() == "precious"
-    dug.commands.save(request("Save", name=name, overwrite=True))
+    dug.save(name=name, overwrite=True)
     assert (folder / name).stat().st_size > 1000
 
 
 @pytest.mark.parametrize("name", ["site", "site.tif", "site.TIFF", "site.npy", "site.NPY"])
 def test_every_file_that_a_save_writes_is_guarded(dug, folder, tmp_path, name):
     (folder / "dug.soilsim").unlink()
-    dug.commands.save(request("Save", name=name))
+    dug.save(name=name)
     written = [file.rename(tmp_path / file.name) for file in list(folder.iterdir())]
     for outside in written:
         inside = folder / outside.name
         inside.write_text("precious")
         with pytest.raises(FileExistsError, match="set overwrite"):
-            dug.commands.save(request("Save", name=name))
+            dug.save(name=name)
         inside.unlink()
         inside.symlink_to(outside)
         with pytest.raises(ValueError, match="is a link"):
-            dug.commands.save(request("Save", name=name, overwrite=True))
+            dug.save(name=name, overwrite=True)
         inside.unlink()
 
 
+def test_a_save_holds_the_moment_of_the_call_while_the_digging_goes_on(dug, folder, monkeypatch):
+    has_dug_on, save = Event(), Simulator.save
+    monkeypatch.setattr(
+        Simulator, "save", lambda *args, **options: has_dug_on.wait(60) and save(*args, **options)
+    )
+    before, writing = dug.simulator.heights(), dug.commands.save(request("Save", name="then"))
+    dug.commands.pour(request("Pour", x=3.0, y=3.0, volume=1.0))
+    assert not writing.done()
+    has_dug_on.set()
+    assert writing.result() == f"Wrote {folder / 'then.soilsim'}"
+    assert np.array_equal(Simulator.load(folder / "then.soilsim").heights(), before)
+    assert not np.array_equal(dug.simulator.heights(), before)
+
+
 def test_an_export_starts_the_next_node(dug, folder):
-    dug.commands.save(request("Save", name="ground.tif"))
+    dug.save(name="ground.tif")
     other = Site(folder, {"terrain.file": str(folder / "ground.tif")})
     assert other.simulator.heights() == pytest.approx(dug.simulator.heights(), abs=1e-4)
 
@@ -233,7 +252,7 @@ def test_a_name_cannot_lead_out_of_the_folder(folder, tmp_path, name):
     folder.mkdir()
     (folder / "link.soilsim").symlink_to(tmp_path / "out.soilsim")
     with pytest.raises(ValueError, match=r"is not a name|is a link"):
-        site.commands.save(request("Save", name=name, overwrite=True))
+        site.save(name=name, overwrite=True)
     with pytest.raises(ValueError, match=r"is not a name|is a link"):
         site.commands.load(request("Load", name=name))
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["link.soilsim", "saves"]
