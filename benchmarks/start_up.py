@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from importlib.util import find_spec
@@ -18,6 +19,12 @@ PARAMETERS = """/**:
   ros__parameters:
     bodies: [scoop]
     scoop: {shape: bucket, joint: [0, 0, 0], base: [0, 0, -1], teeth: [1, 0, -1], width: 1.0}
+"""
+EMPTY_NODE = """import rclpy, signal
+signal.signal(signal.SIGTERM, signal.SIG_IGN)  # so that it ends by itself, and clears up
+rclpy.init()
+rclpy.create_node("empty").get_logger().info("started")
+rclpy.shutdown()
 """
 RUNS = 3
 
@@ -68,9 +75,7 @@ def node(folder: Path) -> Row:
     program = str(Path(get_package_prefix("soilsim"), "lib", "soilsim", "soilsim_node"))
     command = [program, "--ros-args", "--params-file", "site.yaml"]
     ours = min(until_it_logs(command, "scoop follows") for _ in range(RUNS))
-    empty = python_seconds(
-        folder, "-c", "import rclpy; rclpy.init(); rclpy.create_node('empty'); rclpy.shutdown()"
-    )
+    empty = min(until_it_logs([sys.executable, "-c", EMPTY_NODE], "started") for _ in range(RUNS))
     return (
         "start",
         "the node",
