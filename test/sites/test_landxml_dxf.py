@@ -137,10 +137,16 @@ class TestDxf:
         mesh.add_mesh(*DITCH)
         getattr(mesh, kind)(drawing.modelspace())
         drawing.modelspace().add_polyline3d([(0, 0, 0), (99, 9, 9)], dxfattribs={"layer": "fence"})
-        drawing.modelspace().add_3dface(pad(5, 20, 20)[0], dxfattribs={"invisible": 1})
         terrain = load(fmt)
         assert terrain.bounds == (-9, -1.5, 9, 1.5)
         assert volume(terrain) == pytest.approx(36, abs=0.005)
+
+    def test_an_invisible_face_is_left_out_but_not_one_with_invisible_edges(self, tmp_path):
+        pytest.importorskip("ezdxf")
+        face = "0 3DFACE 8 0 {} 1 10 0 20 0 30 -1 11 {} 21 0 31 -1 12 0 22 4 32 -1"
+        tags = f"0 SECTION 2 ENTITIES {face.format(70, 4)} {face.format(60, 9)} 0 ENDSEC 0 EOF "
+        (path := tmp_path / "job.dxf").write_text(tags.replace(" ", "\n"))
+        assert volume(Terrain.load(path, cell_size=0.01)) == pytest.approx(8, rel=0.01)
 
     @pytest.mark.parametrize("first", range(4))
     def test_a_concave_quad_keeps_its_outline(self, drawing, load, first):
