@@ -57,14 +57,10 @@ def copies(runs: int = 20) -> Iterator[Row]:
     for _ in range(runs):
         digs.append(time_steps(sim, steps).sum())
         copying.append(seconds_of(sim.copy))
-        if hasattr(sim, "restore"):
-            restoring.append(seconds_of(sim.restore, saved))
-        else:
-            sim = saved.copy()
+        restoring.append(seconds_of(sim.restore, saved))
     for call, times in (("copy", copying), ("restore", restoring)):
-        if times:
-            comparison = f"{min(times) / min(digs):.2%} of that dig, which took {spelled(min(digs))}"
-            yield f"{call} a state", f"`{call}`", "after one dig", min(times), comparison
+        comparison = f"{min(times) / min(digs):.2%} of that dig, which took {spelled(min(digs))}"
+        yield f"{call} a state", f"`{call}`", "after one dig", min(times), comparison
 
 
 def mesh_added_again() -> Iterator[Row]:

@@ -1,5 +1,4 @@
 from collections.abc import Mapping
-from threading import RLock
 from typing import Any, NoReturn
 
 import numpy as np
@@ -9,12 +8,13 @@ from typing_extensions import disjoint_base
 from .._sites.relief import Relief
 from ..pose import Pose
 from ..soil import Soil
+from .lock import Lock
 from .prepared import PreparedMesh
 
 @disjoint_base
 class Engine:
     @property
-    def lock(self) -> RLock: ...
+    def lock(self) -> Lock: ...
     @property
     def labels(self) -> dict[str, Any]: ...
     def __init__(

@@ -11,9 +11,11 @@ from .base.material cimport material_of
 from .base.relief cimport QUANTA, SKY, Relief
 from .copying cimport copy_world, restore_world
 from .data.body cimport Body
+from .data.contacts cimport Reading
 from .data.ground cimport site_of, tiles_over
 from .data.world cimport World, append_body, quantum_volume
-from .forces.wrench cimport wrench_on
+from .forces.wrench cimport read_body
+from .lock cimport Lock, acquire, release
 from .prepared cimport PreparedMesh
 from .readout cimport array_of, levels_in, load_surface, loose_in, windows_changed
 from .snapshot cimport capture_body, capture_site, check_owners, load_body, load_site
@@ -21,11 +23,10 @@ from .soil.relax cimport slopes_at
 from .stepping.active_set cimport release_active
 from .stepping.crews cimport Goals, drop_goals
 from .stepping.edits cimport add_body, pour, remove_body, teleport
-from .stepping.step cimport Journey, Reading, set_out, travel_a_while
+from .stepping.step cimport Journey, set_out, travel_a_while
 from .workspace cimport Workspace, borrow_workspace, return_workspace
 
 from collections.abc import Mapping
-from threading import RLock
 
 import numpy as np
 
@@ -52,14 +53,12 @@ cdef class Engine:
     cdef dict indices
     cdef list meshes  # keep the bodies' shapes alive
     cdef readonly dict labels  # the caller's object for each body, which a pickle takes with the state
-    cdef readonly object lock
-    cdef object acquire, release  # the lock's methods, which take longer to look up than to call
+    cdef readonly Lock lock
     cdef Workspace workspace  # during a change
     cdef bint is_abandoned
 
     def __cinit__(self):
-        self.lock = RLock()
-        self.acquire, self.release = self.lock.acquire, self.lock.release
+        self.lock = Lock()
 
     def __init__(self, relief, corner, double cell_size, soil, double gravity, uint64_t seed):
         cdef const int32_t[:, :] levels = relief.levels
@@ -112,7 +111,7 @@ cdef class Engine:
             self.end_change(False)
 
     def step(self, poses):
-        self.acquire()
+        acquire(self.lock)
         try:
             self.begin_change()
             try:
@@ -120,7 +119,7 @@ cdef class Engine:
             finally:
                 self.end_change(True)
         finally:
-            self.release()
+            release(self.lock)
 
     def teleport(self, poses):
         cdef Goals goals
@@ -226,15 +225,15 @@ cdef class Engine:
 
     def force(self, name):
         with self.lock:
-            return array_of(wrench_on(&self.world, self.body_named(name)).force)
+            return array_of(read_body(&self.world, self.body_named(name)).force)
 
     def torque(self, name):
         with self.lock:
-            return array_of(wrench_on(&self.world, self.body_named(name)).torque)
+            return array_of(read_body(&self.world, self.body_named(name)).torque)
 
     def work(self, name):
         with self.lock:
-            return self.body_named(name).work
+            return read_body(&self.world, self.body_named(name)).work
 
     def ledger(self):
         cdef int64_t carried = 0

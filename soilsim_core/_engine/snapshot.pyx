@@ -96,7 +96,8 @@ cdef dict capture_body(Body* body):
         "cached_load": capture_footprint(&body.cached_load) if body.is_load_cached else None,
         "is_dormant": body.is_dormant, "dormant_frame": body.dormant_frame, "overburden": body.overburden,
         "random_state": body.random_state, "swell_remainder": body.swell_remainder,
-        "work": body.work, "contacts": capture_contacts(&body.contacts),
+        "work": body.work, "strained_frame": body.strained_frame if body.is_lagging else None,
+        "contacts": capture_contacts(&body.contacts),
     }
 
 
@@ -115,6 +116,9 @@ cdef int load_body(World* world, Body* body, dict state) except -1:
     require(not body.grounded or lies_near(world, body), "layers")
     body.overburden, body.work, body.random_state = state["overburden"], state["work"], state["random_state"]
     body.swell_remainder = fraction(state["swell_remainder"])
+    body.is_lagging = state["strained_frame"] is not None
+    if body.is_lagging:
+        body.strained_frame = state["strained_frame"]
     weigh_load(world, body)
     if state["contacts"] is not None:
         load_contacts(body, state["contacts"])

@@ -7,6 +7,7 @@ cdef class Workspace:
     cdef Scratch scratch
     cdef vector[int] named  # the indices of the bodies that a call names
     cdef vector[Pose] goals, goals_by_body
+    cdef Workspace next_idle
 
 
 cdef Workspace borrow_workspace()

@@ -41,7 +41,7 @@ def _name_fields(state: Any) -> None:
     for index, body in enumerate(engine["bodies"]):
         body.update({new: body.pop(old) for old, new in _BODY_KEYS.items()})
         body.update(is_dormant=False, dormant_frame=body["sharing_frame"])  # any frame will do
-        body.update(swell_remainder=0.0, random_state=site["random_state"] ^ index)
+        body.update(strained_frame=None, swell_remainder=0.0, random_state=site["random_state"] ^ index)
         for footprint in filter(None, (body["footprint"], body["cached_load"])):
             footprint["layers"] = footprint.pop("pockets")[:, :-1]  # the last was the ceiling
 

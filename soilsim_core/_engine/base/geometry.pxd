@@ -1,6 +1,6 @@
 # Vectors, transforms and boxes.
 
-from libc.math cimport fabs, sqrt
+from libc.math cimport ceil, fabs, floor, sqrt
 
 
 cdef struct Vec:
@@ -26,13 +26,11 @@ cdef struct Box:
 
 
 cdef inline int round_down(double value) noexcept nogil:
-    cdef int whole = <int>value
-    return whole - (whole > value)
+    return <int>floor(value)
 
 
 cdef inline int round_up(double value) noexcept nogil:
-    cdef int whole = <int>value
-    return whole + (whole < value)
+    return <int>ceil(value)
 
 
 cdef inline int round_nearest(double value) noexcept nogil:

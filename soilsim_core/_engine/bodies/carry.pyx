@@ -5,7 +5,7 @@ Those that are free of steel at its height meet at a corner less than a cell awa
 load's side of every wall.
 """
 
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, floor
 from libc.stdint cimport int64_t
 
 from ..base.assertions cimport ensure
@@ -20,6 +20,17 @@ from .place cimport place
 
 cdef enum:
     LAST_RESORT = 1000000000  # more than any squared distance
+
+
+cdef struct Landing:
+    # The layers that take one column of soil.
+    Layer* targets[4]
+    double shares[4]
+    int count
+    double total
+    # The nearest column in which it would fall past the body.
+    double open_share
+    int open_i, open_j
 
 
 cdef void place_and_carry(World* world, Body* body, const Frame* frame) noexcept nogil:
@@ -57,55 +68,57 @@ cdef inline int64_t carry_height(const Layer* layer) noexcept nogil:
 
 
 cdef inline void land(World* world, Body* body, Vec point, int64_t amount) noexcept nogil:
-    cdef int i = round_down(point.x - 0.5), j = round_down(point.y - 0.5), near, count = 0
+    cdef int i = round_down(point.x - 0.5), j = round_down(point.y - 0.5)
     cdef double along_i = point.x - 0.5 - i, along_j = point.y - 0.5 - j
-    cdef double share, total = 0, open_share = 0
-    cdef Layer* targets[4]
-    cdef double shares[4]
-    cdef Stack stack
-    cdef Vec open_air = point
+    cdef Landing landing
+    cdef int64_t height = <int64_t>floor(point.z * QUANTA)
+    landing.count, landing.total, landing.open_share = 0, 0, 0
 
-    for near in range(4):
-        share = (along_i if near & 1 else 1 - along_i) * (along_j if near & 2 else 1 - along_j)
-        if share < LEAST_SHARE:
-            continue
-        stack = stack_at(&body.footprint, i + (near & 1), j + (near >> 1))
-        targets[count] = layer_for(body, stack, point)
-        if targets[count] != NULL:
-            shares[count] = share
-            total += share
-            count += 1
-        elif share > open_share and (stack.first == stack.end or point.z * QUANTA < stack.first.bottom):
-            open_share, open_air = share, Vec(i + (near & 1) + 0.5, j + (near >> 1) + 0.5, point.z)
-
-    if not count and not open_share:
-        targets[0] = nearest_layer(body, point)
-        count = targets[0] != NULL
-        shares[0] = total = 1
-    if count:
-        share_out(targets, shares, count, amount / total, amount)
+    offer(body, &landing, point, height, i, j, (1 - along_i) * (1 - along_j))
+    offer(body, &landing, point, height, i + 1, j, along_i * (1 - along_j))
+    offer(body, &landing, point, height, i, j + 1, (1 - along_i) * along_j)
+    offer(body, &landing, point, height, i + 1, j + 1, along_i * along_j)
+    if not (landing.count or landing.open_share):
+        landing.targets[0] = nearest_layer(body, point)
+        landing.count = landing.targets[0] != NULL
+    if landing.count:
+        share_out(&landing, amount)
     else:
-        world.scratch.strays.push_back(Parcel(open_air, amount))
+        point = Vec(landing.open_i + 0.5, landing.open_j + 0.5, point.z) if landing.open_share else point
+        world.scratch.strays.push_back(Parcel(point, amount))
 
 
-cdef inline void share_out(
-    Layer** targets, const double* shares, int count, double per_share, int64_t amount
+cdef inline void offer(
+    Body* body, Landing* landing, Vec point, int64_t height, int i, int j, double share
 ) noexcept nogil:
-    cdef int64_t part
+    if share < LEAST_SHARE:
+        return
+    cdef Stack stack = stack_at(&body.footprint, i, j)
+    cdef Layer* layer = layer_for(body, stack, point, height)
+    if layer != NULL:
+        landing.targets[landing.count], landing.shares[landing.count] = layer, share
+        landing.total += share
+        landing.count += 1
+    elif share > landing.open_share and (stack.first == stack.end or height < stack.first.bottom):
+        landing.open_share, landing.open_i, landing.open_j = share, i, j
+
+
+cdef inline void share_out(Landing* landing, int64_t amount) noexcept nogil:
     cdef int index, largest = 0
-    for index in range(count):
-        part = <int64_t>(shares[index] * per_share)
+    cdef double per_share = amount / landing.total if landing.count > 1 else 0
+    cdef int64_t part
+    for index in range(landing.count if landing.count > 1 else 0):
+        part = <int64_t>(landing.shares[index] * per_share)
         part = part if part >= DUST else 0
-        targets[index].surface += part
+        landing.targets[index].surface += part
         amount -= part
-        largest = index if shares[index] > shares[largest] else largest
-    targets[largest].surface += amount
+        largest = index if landing.shares[index] > landing.shares[largest] else largest
+    landing.targets[largest].surface += amount
 
 
-cdef inline Layer* layer_for(Body* body, Stack stack, Vec point) noexcept nogil:
+cdef inline Layer* layer_for(Body* body, Stack stack, Vec point, int64_t height) noexcept nogil:
     """The layer at the point's height, or a floor that slopes up from under it, or NULL."""
     cdef Layer* layer = stack.first
-    cdef double height = point.z * QUANTA
     if layer == stack.end:
         return NULL
     while layer + 1 != stack.end and height >= (layer + 1).bottom:

@@ -22,13 +22,18 @@ cdef bint slide_off(World* world, Body* body) noexcept nogil:
     cdef bint has_slid = False
     cdef Layer* layer
     cdef Pocket* pocket
-    cdef Vec edge
+    cdef Vec edge, step
+    cdef int face = -1
     cdef size_t index
     ensure(world.scratch.patch.airborne == body)
     write_load(&world.scratch.patch, body)
     for index in range(body.footprint.layers.size()):
         layer = &body.footprint.layers[index]
-        if soil_on(layer) > 0 and runs_to_edge(body, layer, world.slopes.gentle[0], &edge):
+        if soil_on(layer) <= 0:
+            continue
+        if layer.face != face:
+            face, step = layer.face, slipping_step(body, &body.shape.faces[layer.face], world.slopes.gentle[0])
+        if step.z and runs_to_edge(body, layer, step, &edge):
             world.scratch.spills.push_back(Parcel(edge, soil_on(layer)))
             pocket = pocket_on(&world.scratch.patch, body, layer)
             pocket.surface, has_slid = layer.floor, True
@@ -36,14 +41,18 @@ cdef bint slide_off(World* world, Body* body) noexcept nogil:
     return has_slid
 
 
-cdef inline bint runs_to_edge(Body* body, const Layer* layer, double slip, Vec* point) noexcept nogil:
-    """Is there a straight way down, no flatter than `slip` quanta a cell? It ends at `point`."""
-    cdef Vec normal = upward_normal(body, &body.shape.faces[layer.face]), step
+cdef Vec slipping_step(Body* body, const Face* face, double slip) noexcept nogil:
+    """A cell down the face, falling by `slip` quanta a cell. It is zero if soil does not slip there."""
+    cdef Vec normal = upward_normal(body, face)
     cdef double run = sqrt(normal.x * normal.x + normal.y * normal.y)
-    cdef Stack stack
     if not slip * normal.z < run * QUANTA < STEEPEST_CHUTE * normal.z * QUANTA:
-        return False
-    step = times(Vec(normal.x, normal.y, -run * slip / QUANTA), 1 / level_length(normal))
+        return Vec(0, 0, 0)
+    return times(Vec(normal.x, normal.y, -run * slip / QUANTA), 1 / level_length(normal))
+
+
+cdef inline bint runs_to_edge(Body* body, const Layer* layer, Vec step, Vec* point) noexcept nogil:
+    """Is there a straight way down, no flatter than `step`? It ends at `point`."""
+    cdef Stack stack
     point[0] = point_in(layer, layer.floor + LIP)
     while True:
         point[0] = plus(point[0], step)

@@ -1,38 +1,33 @@
 """Find the soil that a body's move on the site affects, so that the later stages look at no other."""
 
+from libc.stdint cimport int32_t
+
 from ..base.area cimport Area, grown, overlap
 from ..base.constants cimport PRESSING_GAP
-from ..data.footprint cimport Layer, Stack, are_near, area_of, stacks_in_row
-from ..data.patch cimport WAS_UNDER_STEEL, Patch, Pocket, depth, is_overfull, pocket_on, room, top_at
-from ..data.scratch cimport Underside
-from ..data.world cimport is_moving, wake_lowered, wake_raised
+from ..data.footprint cimport Stack, are_near, area_of, stacks_in_row
+from ..data.patch cimport WAS_UNDER_STEEL, Patch, Pocket, depth, is_moving, is_overfull, pocket_under, room, row_at
+from ..data.world cimport wake_lowered, wake_raised
 
 
-cdef void note_undersides(World* world, Body* body) noexcept nogil:
-    """Before it moves, for `mark_pressed`."""
-    cdef Layer* layer
-    cdef size_t index
-    for index in range(body.footprint.layers.size()):
-        layer = &body.footprint.layers[index]
-        world.scratch.undersides.push_back(Underside(layer.i, layer.j, layer.bottom, layer.top))
-
-
-cdef void mark_pressed(World* world) noexcept nogil:
+cdef void mark_pressed(World* world, const Move* move) noexcept nogil:
     """Flag the soil that moving steel was close over, and wake the pockets in which it has left room."""
-    cdef const Patch* patch = &world.scratch.patch
-    cdef Underside steel
+    cdef Area area = area_of(move.before)
+    cdef int32_t bottom, rise = move.rise
+    cdef Pocket* row
     cdef Pocket* under
-    cdef size_t index
-    for index in range(world.scratch.undersides.size()):
-        steel = world.scratch.undersides[index]
-        under = top_at(patch, steel.i, steel.j)
-        while under != NULL:
-            if not is_moving(world, under) and under.top <= steel.top and under.surface + PRESSING_GAP > steel.bottom:
-                under.flags |= WAS_UNDER_STEEL
-                if max(under.surface, under.top) >= steel.bottom and room(under) > 0:
-                    wake_lowered(world, under)
-            under = under.below
-    world.scratch.undersides.clear()
+    cdef Stack stack
+    cdef int i
+    for i in range(area.i, area.end_i):
+        row, stack = row_at(&world.scratch.patch, i - move.di) - move.dj, stacks_in_row(move.before, i, area.j, area.end_j)
+        while stack.first != stack.end:
+            under, bottom = &row[stack.first.j], stack.first.bottom - rise
+            while under != NULL:
+                if not is_moving(under) and under.surface + PRESSING_GAP > bottom and under.top <= stack.first.top - rise:
+                    under.flags |= WAS_UNDER_STEEL
+                    if max(under.surface, under.top) >= bottom and room(under) > 0:
+                        wake_lowered(world, under)
+                under = under.below
+            stack.first += 1
 
 
 cdef void disturb(World* world, Body* body, bint is_reshaped) noexcept nogil:
@@ -56,12 +51,13 @@ cdef void disturb(World* world, Body* body, bint is_reshaped) noexcept nogil:
 cdef void disturb_layers(World* world, Body* body, Area area, bint is_reshaped, bint is_crowded) noexcept nogil:
     cdef Pocket* pocket
     cdef Stack stack
+    cdef Pocket* row
     cdef bint is_exposed
-    cdef int i
+    cdef int i, owner = body.index
     for i in range(area.i, area.end_i):
-        stack = stacks_in_row(&body.footprint, i, area.j, area.end_j)
+        row, stack = row_at(&world.scratch.patch, i), stacks_in_row(&body.footprint, i, area.j, area.end_j)
         while stack.first != stack.end:
-            pocket = pocket_on(&world.scratch.patch, body, stack.first)
+            pocket = pocket_under(&row[stack.first.j], owner, stack.first)
             is_exposed = is_crowded | stack.first.is_at_edge | stack.first.is_overhung
             if is_exposed:
                 wake_lowered(world, pocket)

@@ -37,7 +37,8 @@ cdef void plan_caching(World* world, Group group) noexcept nogil:
         supports |= own
         is_free = is_free and not body.sharing_id
     if supports == ON_GROUP and is_free:
-        sharing_id = draw(&world.random_state) | 1
+        sharing_id = draw(&world.random_state)
+        sharing_id = sharing_id << 32 | draw(&world.random_state) | 1
         for body in group.bodies[:group.count]:
             body.sharing_id, body.sharing_frame = sharing_id, body.frame
             body.move.caches_load = has_load_to_cache(body)
@@ -83,7 +84,7 @@ cdef inline bint leans_on(World* world, const Layer* load, const Layer* beside) 
     return beside.bottom < load.surface and (
         beside.top > load.floor
         or beside.surface + world.slopes.steepest[1] > load.floor
-        and ceiling_over(world, beside.i, beside.j, beside.top) > load.top
+        and ceiling_over(active_bodies(world), beside.i, beside.j, beside.top) > load.top
     )
 
 

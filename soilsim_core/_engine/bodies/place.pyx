@@ -7,13 +7,13 @@ overlap, and no soil passes between them in any of the eight directions.
 from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int32_t
 
+from ..base.area cimport Area
 from ..base.assertions cimport ensure
 from ..base.constants cimport LEAST_GAP, WALL_SLOPE
-from ..base.geometry cimport (
-    Vec, between, cross, length, minus, plus, round_down, round_nearest, round_up, transform,
-)
+from ..base.containers cimport swap
+from ..base.geometry cimport Vec, cross, length, minus, plus, round_down, round_nearest, round_up, times, transform
 from ..base.relief cimport ABYSS, QUANTA, SKY
-from ..data.footprint cimport Footprint, Layer
+from ..data.footprint cimport Footprint, Layer, area_of
 from ..data.scratch cimport Scratch, Span
 from .overhangs cimport mark_overhangs
 from .voids cimport fill_voids
@@ -22,9 +22,27 @@ from .voids cimport fill_voids
 cdef struct Triangle:
     Vec corners[3]  # x and y in cells, z in quanta
     int32_t face
-    bint is_wall
     double rise_i, rise_j  # quanta per cell, unless it is a wall
-    double lowest, highest
+    double lowest
+    double rim  # where the middle of a cell is higher than this, soil rests on the highest point in it
+
+
+cdef struct Edge:
+    Vec start, end, way
+    double per_x
+
+
+cdef struct Point:
+    # On the outline of a triangle's part in one row.
+    double y, z  # y counts from the footprint's first column
+    int j
+
+
+cdef struct Row:
+    # The heights that such a part spans, in each cell from `first` to `last`.
+    double* bottoms
+    double* tops
+    int first, last
 
 
 cdef void place(World* world, Body* body, const Frame* frame) noexcept nogil:
@@ -83,7 +101,7 @@ cdef void lay_out(Scratch* scratch, Body* body, const Frame* frame, Footprint* f
     footprint.i, footprint.j = round_down(low.x), round_down(low.y)
     footprint.ni = round_down(high.x) - footprint.i + 1
     footprint.nj = round_down(high.y) - footprint.j + 1
-    scratch.spans.clear()
+    scratch.span_count = 0
     scratch.lowest_spans.assign(footprint.ni * footprint.nj, -1)
     scratch.row_bottoms.assign(footprint.nj, INFINITY)
     scratch.row_tops.assign(footprint.nj, -INFINITY)
@@ -91,110 +109,126 @@ cdef void lay_out(Scratch* scratch, Body* body, const Frame* frame, Footprint* f
 
 cdef Triangle triangle_of(Scratch* scratch, Body* body, int32_t face) noexcept nogil:
     cdef Triangle triangle
+    cdef Vec* corners = triangle.corners
     cdef Vec normal
     cdef int index
     for index in range(3):
-        triangle.corners[index] = scratch.vertices[body.shape.faces[face].vertices[index]]
-    triangle.face = face
-    triangle.lowest = min(triangle.corners[0].z, triangle.corners[1].z, triangle.corners[2].z)
-    triangle.highest = max(triangle.corners[0].z, triangle.corners[1].z, triangle.corners[2].z)
-    normal = cross(
-        minus(triangle.corners[1], triangle.corners[0]), minus(triangle.corners[2], triangle.corners[0])
-    )
-    triangle.is_wall = length(Vec(normal.x, normal.y, 0)) >= WALL_SLOPE * QUANTA * fabs(normal.z)
-    triangle.rise_i = 0 if triangle.is_wall else -normal.x / normal.z
-    triangle.rise_j = 0 if triangle.is_wall else -normal.y / normal.z
+        corners[index] = scratch.vertices[body.shape.faces[face].vertices[index]]
+    put_in_order(&corners[0], &corners[1])
+    put_in_order(&corners[1], &corners[2])
+    put_in_order(&corners[0], &corners[1])
+    triangle.face, triangle.lowest = face, min(corners[0].z, corners[1].z, corners[2].z)
+    normal = cross(minus(corners[1], corners[0]), minus(corners[2], corners[0]))
+    if length(Vec(normal.x, normal.y, 0)) >= WALL_SLOPE * QUANTA * fabs(normal.z):
+        triangle.rise_i, triangle.rise_j, triangle.rim = 0, 0, -INFINITY
+    else:
+        triangle.rise_i, triangle.rise_j = -normal.x / normal.z, -normal.y / normal.z
+        triangle.rim = max(corners[0].z, corners[1].z, corners[2].z)
+        triangle.rim -= (fabs(triangle.rise_i) + fabs(triangle.rise_j)) / 2
     return triangle
 
 
+cdef inline void put_in_order(Vec* a, Vec* b) noexcept nogil:
+    if a.x > b.x:
+        swap(a[0], b[0])
+
+
 cdef void add_triangle(Scratch* scratch, Footprint* footprint, Triangle* triangle) noexcept nogil:
+    """Row by row, between its long edge and the two others. Its corners are in order of x."""
     cdef const Vec* corners = triangle.corners
-    cdef Vec outline[6]
-    cdef int i, edge, count
-    cdef int first = round_down(min(corners[0].x, corners[1].x, corners[2].x))
-    cdef int last = round_down(max(corners[0].x, corners[1].x, corners[2].x))
-    for i in range(first, last + 1):
-        count = 0
-        for edge in range(3):
-            count += clip_to_row(corners[edge], corners[(edge + 1) % 3], i, &outline[count])
-        add_row(scratch, footprint, triangle, i, outline, count)
+    cdef Edge long_edge = edge_between(corners[0], corners[2]), short_edge = edge_between(corners[0], corners[1])
+    cdef Point on_long = point_of(corners[0], footprint), on_short = on_long, start_long, start_short
+    cdef int i, middle = round_down(corners[1].x), last = round_down(corners[2].x)
+    cdef Row row = Row(scratch.row_bottoms.data(), scratch.row_tops.data(), 0, 0)
+
+    for i in range(round_down(corners[0].x), last + 1):
+        row.first = row.last = on_long.j
+        trace(&row, on_long, on_long)
+        trace(&row, on_long, on_short)
+        if i == middle:
+            start_short, on_short = on_short, point_of(corners[1], footprint)
+            trace(&row, start_short, on_short)
+            short_edge = edge_between(corners[1], corners[2])
+        start_long, start_short = on_long, on_short
+        if i == last:
+            on_long = on_short = point_of(corners[2], footprint)
+        else:
+            on_long, on_short = point_of(point_at(&long_edge, i + 1), footprint), point_of(point_at(&short_edge, i + 1), footprint)
+        trace(&row, start_long, on_long)
+        trace(&row, start_short, on_short)
+        trace_crossings(&row, on_long, on_short)
+        add_row(scratch, footprint, triangle, i, &row)
 
 
-cdef inline int clip_to_row(Vec start, Vec end, int i, Vec* clipped) noexcept nogil:
-    """Write the two ends of the edge's part in row `i`, if it has one, and return how many."""
-    # Always cut from the lower end, so that two triangles agree on the edge that they share.
-    cdef bint backwards = start.x > end.x
-    cdef Vec low = end if backwards else start, high = start if backwards else end
-    if high.x < i or low.x > i + 1:
-        return 0
-    clipped[backwards] = low if low.x >= i else between(low, high, (i - low.x) / (high.x - low.x))
-    clipped[not backwards] = (
-        high if high.x <= i + 1 else between(low, high, (i + 1 - low.x) / (high.x - low.x))
-    )
-    return 2
+cdef inline Edge edge_between(Vec start, Vec end) noexcept nogil:
+    """Always from its lower end, so that two triangles agree on the edge that they share."""
+    return Edge(start, end, minus(end, start), 1 / (end.x - start.x) if end.x > start.x else 0)
+
+
+cdef inline Vec point_at(const Edge* edge, int x) noexcept nogil:
+    if x == edge.end.x:
+        return edge.end
+    return plus(edge.start, times(edge.way, (x - edge.start.x) * edge.per_x))
+
+
+cdef inline Point point_of(Vec point, const Footprint* footprint) noexcept nogil:
+    cdef int j = min(max(round_down(point.y) - footprint.j, 0), footprint.nj - 1)
+    return Point(point.y - footprint.j, point.z, j)
+
+
+cdef inline void trace(Row* row, Point start, Point end) noexcept nogil:
+    """Go on along the outline. A flat, convex piece is highest and lowest in each cell somewhere on that."""
+    row.first, row.last = min(row.first, end.j), max(row.last, end.j)
+    row.bottoms[end.j], row.tops[end.j] = min(row.bottoms[end.j], end.z), max(row.tops[end.j], end.z)
+    trace_crossings(row, start, end)
+
+
+cdef inline void trace_crossings(Row* row, Point a, Point b) noexcept nogil:
+    """Where an edge crosses a border, its height counts for the cells on both sides."""
+    if a.j == b.j:
+        return
+    cdef Point low = a if a.j < b.j else b, high = b if a.j < b.j else a
+    cdef double rise = (high.z - low.z) / (high.y - low.y), height
+    cdef double bottom = row.bottoms[low.j], top = row.tops[low.j]
+    cdef int j
+    for j in range(low.j + 1, high.j + 1):
+        height = low.z + (j - low.y) * rise
+        row.bottoms[j - 1], row.tops[j - 1] = min(bottom, height), max(top, height)
+        bottom, top = min(row.bottoms[j], height), max(row.tops[j], height)
+    row.bottoms[high.j], row.tops[high.j] = bottom, top
 
 
 cdef inline void add_row(
-    Scratch* scratch, Footprint* footprint, Triangle* triangle, int i, const Vec* outline, int count
+    Scratch* scratch, Footprint* footprint, const Triangle* triangle, int i, Row* row
 ) noexcept nogil:
-    """A flat, convex piece is highest and lowest in each cell somewhere on its outline."""
-    cdef double* bottoms = scratch.row_bottoms.data()
-    cdef double* tops = scratch.row_tops.data()
     cdef int32_t* lowest_spans = &scratch.lowest_spans[(i - footprint.i) * footprint.nj]
-    cdef int first = footprint.nj, last = -1, index, j
-    cdef int32_t top
-    cdef Span* span
-
-    for index in range(count):
-        j = round_down(outline[index].y) - footprint.j
-        ensure(0 <= j < footprint.nj)
-        first, last = min(first, j), max(last, j)
-        bottoms[j], tops[j] = min(bottoms[j], outline[index].z), max(tops[j], outline[index].z)
-        add_crossings(outline[index], outline[index - 1 if index else count - 1], footprint.j, bottoms, tops)
-
-    for j in range(first, last + 1):
-        top = round_up(tops[j])
-        span = add_span(scratch, &lowest_spans[j], round_down(bottoms[j]), top)
-        if top > span.floor:
-            span.floor = max(span.floor, resting_height(triangle, i, footprint.j + j, top))
-        if top >= span.top:
-            span.top, span.face = top, triangle.face
-        bottoms[j], tops[j] = INFINITY, -INFINITY
-
-
-cdef inline void add_crossings(Vec a, Vec b, int first_j, double* bottoms, double* tops) noexcept nogil:
-    """Where an edge crosses a border, its height counts for the cells on both sides."""
-    cdef Vec low = a if a.y < b.y else b, high = b if a.y < b.y else a
-    cdef int first = round_down(low.y) + 1, last = round_down(high.y), border, j
-    cdef double rise, height
-    if first > last:
-        return
-    rise = (high.z - low.z) / (high.y - low.y)
-    for border in range(first, last + 1):
-        height = low.z + (border - low.y) * rise
-        j = border - first_j
-        bottoms[j - 1], tops[j - 1] = min(bottoms[j - 1], height), max(tops[j - 1], height)
-        bottoms[j], tops[j] = min(bottoms[j], height), max(tops[j], height)
-
-
-cdef inline int32_t resting_height(Triangle* triangle, int i, int j, int32_t top) noexcept nogil:
-    """The height at the cell's centre, so that rounding walls outwards costs a floor no capacity."""
     cdef Vec anchor = triangle.corners[0]
-    cdef double height = (
-        anchor.z + triangle.rise_i * (i + 0.5 - anchor.x) + triangle.rise_j * (j + 0.5 - anchor.y)
-    )
-    cdef bint at_rim = height + (fabs(triangle.rise_i) + fabs(triangle.rise_j)) / 2 > triangle.highest
-    if triangle.is_wall or at_rim:
-        return top
-    return min(top, <int32_t>max(height, triangle.lowest - QUANTA))
+    cdef double start = anchor.z + triangle.rise_i * (i + 0.5 - anchor.x)
+    start += triangle.rise_j * (footprint.j + 0.5 - anchor.y)
+    cdef double rise = triangle.rise_j, rim = triangle.rim, lowest = triangle.lowest - QUANTA, centre
+    cdef int32_t top, face = triangle.face, count = scratch.span_count
+    cdef Span* span
+    cdef int j
+
+    if scratch.spans.size() < <size_t>(count + footprint.nj):
+        scratch.spans.resize(2 * (count + footprint.nj))
+    cdef Span* spans = scratch.spans.data()
+    for j in range(row.first, row.last + 1):
+        top, centre = round_up(row.tops[j]), start + rise * j
+        span = add_span(spans, &count, &lowest_spans[j], round_down(row.bottoms[j]), top)
+        # Soil rests at the cell's centre, so that rounding walls outwards costs a floor no capacity.
+        span.floor = max(span.floor, top if centre > rim else min(top, <int32_t>max(centre, lowest)))
+        if top >= span.top:
+            span.top, span.face = top, face
+        row.bottoms[j], row.tops[j] = INFINITY, -INFINITY
+    scratch.span_count = count
 
 
-cdef inline Span* add_span(Scratch* scratch, int32_t* link, int32_t bottom, int32_t top) noexcept nogil:
+cdef inline Span* add_span(Span* spans, int32_t* count, int32_t* link, int32_t bottom, int32_t top) noexcept nogil:
     """The span of a column that takes in more steel, joined with any that it then reaches.
 
     Its `top`, `floor` and `face` do not yet count the new steel.
     """
-    cdef Span* spans = scratch.spans.data()
     cdef Span* span
     cdef Span* above
     cdef int32_t index
@@ -202,9 +236,10 @@ cdef inline Span* add_span(Scratch* scratch, int32_t* link, int32_t bottom, int3
         link = &spans[link[0]].above
     index = link[0]
     if index < 0 or spans[index].bottom > top + LEAST_GAP:
-        link[0] = scratch.spans.size()
-        scratch.spans.push_back(Span(bottom, ABYSS, ABYSS, 0, index))
-        return &scratch.spans.back()
+        link[0], span = count[0], &spans[count[0]]
+        span[0] = Span(bottom, ABYSS, ABYSS, 0, index)
+        count[0] += 1
+        return span
     span = &spans[index]
     span.bottom = min(span.bottom, bottom)
     while span.above >= 0 and spans[span.above].bottom <= top + LEAST_GAP:
@@ -216,26 +251,29 @@ cdef inline Span* add_span(Scratch* scratch, int32_t* link, int32_t bottom, int3
 
 cdef void make_layers(Scratch* scratch, Footprint* footprint, int32_t most_sag) noexcept nogil:
     """Past a sloping plate's lower edge, its floor may sag below the steel. A ledge would catch crumbs."""
-    cdef Layer* layer
-    cdef Span* span
-    cdef int32_t above, count = 0
-    cdef int row, column
-
     footprint.starts.resize(footprint.ni * footprint.nj + 1)
-    footprint.layers.resize(scratch.spans.size())
-    for row in range(footprint.ni):
-        for column in range(footprint.nj):
-            footprint.starts[row * footprint.nj + column] = count
-            above = scratch.lowest_spans[row * footprint.nj + column]
+    footprint.layers.resize(scratch.span_count)
+    cdef const Span* spans = scratch.spans.data()
+    cdef const Span* span
+    cdef const int32_t* lowest_span = scratch.lowest_spans.data()
+    cdef int32_t* start = footprint.starts.data()
+    cdef Layer* layers = footprint.layers.data()
+    cdef int32_t above, floor, count = 0
+    cdef Area area = area_of(footprint)
+    cdef int i, j
+
+    for i in range(area.i, area.end_i):
+        for j in range(area.j, area.end_j):
+            start[0], above = count, lowest_span[0]
+            start, lowest_span = start + 1, lowest_span + 1
             while above >= 0:
-                span, layer = &scratch.spans[above], &footprint.layers[count]
-                above = span.above
-                layer.i, layer.j = footprint.i + row, footprint.j + column
-                layer.bottom, layer.top, layer.face = span.bottom, span.top, span.face
-                layer.surface = layer.floor = max(span.floor, span.bottom - most_sag)
-                layer.ceiling = SKY if above < 0 else scratch.spans[above].bottom
-                layer.marked = False
-                ensure(layer.floor <= layer.top < layer.ceiling)
+                span = &spans[above]
+                above, floor = span.above, max(span.floor, span.bottom - most_sag)
+                layers[count] = Layer(
+                    floor, floor, span.bottom, span.top, SKY if above < 0 else spans[above].bottom, i, j, span.face,
+                    False, False, False,
+                )
+                ensure(floor <= span.top < layers[count].ceiling)
                 count += 1
-    footprint.starts[footprint.ni * footprint.nj] = count
+    start[0] = count
     footprint.layers.resize(count)

@@ -10,11 +10,10 @@ from libc.stdint cimport int64_t
 from ..base.constants cimport PUSHED_SLOPE
 from ..base.geometry cimport Vec, length, level_length, minus, round_down, times, transform
 from ..base.relief cimport QUANTA
-from ..data.footprint cimport Layer, Stack, stack_at
 from ..data.body cimport Body
-from ..data.patch cimport Patch, Pocket, gaps_meet, i_of, j_of, pocket_on, room, top_of, was_under_steel
+from ..data.patch cimport Patch, Pocket, gaps_meet, i_of, is_moving, j_of, room, top_of, was_under_steel
 from ..data.random cimport draw_fraction
-from ..data.world cimport give, is_moving
+from ..data.world cimport give
 from ..soil.bank cimport cut_down
 
 
@@ -35,7 +34,7 @@ cdef void scoop(World* world) noexcept nogil:
         edge = top_of(patch, cut)
         while edge.below != cut:
             edge = edge.below
-        if cut.surface <= edge.top or cut.owner == edge.owner or not is_moving(world, edge):
+        if cut.surface <= edge.top or cut.owner == edge.owner or not is_moving(edge):
             continue
         body = &world.bodies[edge.owner]
         point = Vec(i_of(patch, edge) + 0.5, j_of(patch, edge) + 0.5, edge.top / <double>QUANTA)
@@ -44,11 +43,11 @@ cdef void scoop(World* world) noexcept nogil:
             continue
         level = cut.surface
         amount = cut_down(world, cut, edge.top)
-        cut.surface += slide_in(world, body, edge, times(backwards, 1 / level_length(backwards)), level, amount)
+        cut.surface += slide_in(world, edge, times(backwards, 1 / level_length(backwards)), level, amount)
 
 
 cdef inline int64_t slide_in(
-    World* world, Body* body, Pocket* edge, Vec step, int64_t level, int64_t amount
+    World* world, Pocket* edge, Vec step, int64_t level, int64_t amount
 ) noexcept nogil:
     """Fill the pockets behind the edge from `level`, nearest first. Return the soil that found no room."""
     cdef const Patch* patch = &world.scratch.patch
@@ -56,7 +55,9 @@ cdef inline int64_t slide_in(
     cdef int64_t climb = <int64_t>(PUSHED_SLOPE * world.slopes.repose * length(Vec(step.x, step.y, 0)))
     cdef Pocket* pocket = edge
     cdef double dither = draw_fraction(&world.random_state)
-    cdef int distance = 0, edge_i = i_of(patch, edge), edge_j = j_of(patch, edge), i, j
+    cdef Pocket* top = top_of(patch, edge)
+    cdef Py_ssize_t stride = patch.stride
+    cdef int distance = 0, di, dj
 
     while pocket != NULL and amount > 0:
         part = min(amount, level - pocket.surface, room(pocket))
@@ -65,18 +66,16 @@ cdef inline int64_t slide_in(
             amount -= part
         distance += 1
         level += climb
-        i = edge_i + round_down(dither + distance * step.x)
-        j = edge_j + round_down(dither + distance * step.y)
-        pocket = next_pocket(patch, body, stack_at(&body.footprint, i, j), pocket, level)
+        di, dj = round_down(dither + distance * step.x), round_down(dither + distance * step.y)
+        pocket = next_pocket(top + di * stride + dj, pocket, level)
     return amount
 
 
-cdef inline Pocket* next_pocket(
-    const Patch* patch, const Body* body, Stack stack, const Pocket* previous, int64_t level
-) noexcept nogil:
-    cdef Layer* layer = stack.first
-    while layer != stack.end and layer.top < level:
-        if gaps_meet(previous, pocket_on(patch, body, layer)):
-            return pocket_on(patch, body, layer)
-        layer += 1
-    return NULL
+cdef inline Pocket* next_pocket(Pocket* pocket, const Pocket* previous, int64_t level) noexcept nogil:
+    """From the top of a column down: the lowest on the same body, and under `level`, that soil can reach."""
+    cdef Pocket* found = NULL
+    while pocket.below != NULL:
+        if pocket.owner == previous.owner and pocket.top < level and gaps_meet(previous, pocket):
+            found = pocket
+        pocket = pocket.below
+    return found

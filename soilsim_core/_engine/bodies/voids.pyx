@@ -9,29 +9,44 @@ from ..data.footprint cimport Layer, Stack, layers_meet, stack_at
 
 cdef void fill_voids(Scratch* scratch, Footprint* footprint) noexcept nogil:
     """For a footprint that is new, and so empty."""
-    cdef Layer* layer
+    cdef Layer* previous = NULL
+    cdef Layer* gap
     cdef size_t index
     cdef bint has_voids = False
+    # Mark the gaps that are open. Most are plainly so, by the one before.
+    scratch.doubtful.clear()
     for index in range(footprint.layers.size()):
-        layer = &footprint.layers[index]
-        if layer.ceiling != SKY and not layer.marked and opens_outside(footprint, layer):
-            mark_all_from(scratch, footprint, layer)
-    for index in range(footprint.layers.size()):
-        layer = &footprint.layers[index]
-        layer.marked = layer.ceiling != SKY and not layer.marked
-        has_voids |= layer.marked
+        gap = &footprint.layers[index]
+        if gap.ceiling != SKY:
+            if (previous != NULL and follows_on(previous, gap)) or meets_open_space(footprint, gap):
+                gap.marked, previous = True, gap
+            else:
+                scratch.doubtful.push_back(gap)
+    for gap in scratch.doubtful.data()[:scratch.doubtful.size()]:
+        if not gap.marked and meets_open_space(footprint, gap):
+            mark_all_from(scratch, footprint, gap)
+    for gap in scratch.doubtful.data()[:scratch.doubtful.size()]:
+        has_voids |= not gap.marked
     if has_voids:
-        merge_marked(footprint)
+        merge_unmarked(footprint)
 
 
-cdef inline bint opens_outside(Footprint* footprint, const Layer* gap) noexcept nogil:
-    """To the space above or below a neighbouring column."""
+cdef inline bint follows_on(const Layer* previous, const Layer* gap) noexcept nogil:
+    return previous.i == gap.i and previous.j + 1 == gap.j and layers_meet(previous, gap)
+
+
+cdef bint meets_open_space(Footprint* footprint, const Layer* gap) noexcept nogil:
+    """That above or below a neighbouring column, or a marked gap in one."""
     cdef Stack stack
     cdef int direction
-    for direction in range(8):
+    for direction in range(7, -1, -1):
         stack = stack_at(footprint, gap.i + STEP_I[direction], gap.j + STEP_J[direction])
         if stack.first == stack.end or stack.first.bottom > gap.top or (stack.end - 1).top < gap.ceiling:
             return True
+        while stack.end - stack.first > 1:
+            if stack.first.marked and layers_meet(gap, stack.first):
+                return True
+            stack.first += 1
     return False
 
 
@@ -52,15 +67,15 @@ cdef void mark_all_from(Scratch* scratch, Footprint* footprint, Layer* gap) noex
                 stack.first += 1
 
 
-cdef void merge_marked(Footprint* footprint) noexcept nogil:
-    """Each marked layer, and the void over it, becomes part of the layer above."""
+cdef void merge_unmarked(Footprint* footprint) noexcept nogil:
+    """Each layer under a void, and that void, becomes part of the layer above."""
     cdef Layer* layers = footprint.layers.data()
     cdef int32_t kept = 0, index, first
     cdef size_t column
     for column in range(footprint.starts.size() - 1):
         first, footprint.starts[column] = footprint.starts[column], kept
         for index in range(first, footprint.starts[column + 1]):
-            if layers[index].marked:
+            if layers[index].ceiling != SKY and not layers[index].marked:
                 layers[index + 1].bottom = layers[index].bottom
             else:
                 layers[kept] = layers[index]

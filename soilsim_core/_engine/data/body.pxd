@@ -7,7 +7,7 @@ from ..base.assertions cimport ensure
 from ..base.constants cimport TILT_LIMIT
 from ..base.containers cimport vector
 from ..base.geometry cimport Frame, Pose, Vec, length, minus, upward
-from .contacts cimport Contacts
+from .contacts cimport Contacts, Reading
 from .footprint cimport Footprint, soil_in
 from .shape cimport Shape
 
@@ -32,6 +32,9 @@ cdef struct Move:
     Frame frame  # where it is placed
     Frame undo  # takes a point of it back to where it was
     bint caches_load
+    # Where its steel was: in this footprint, less this shift.
+    Footprint* before
+    int di, dj, rise
 
 
 cdef struct Body:
@@ -74,7 +77,12 @@ cdef struct Body:
     int64_t weighed  # its load, as of when it came to rest
     double weight  # of that, in newtons
     Vec centre_of_load  # in its own frame
+    # The contacts and the work lag behind a body that is alone and goes straight on; see wrench.pyx.
+    Frame strained_frame  # where it was when they last caught up
+    bint is_lagging, has_neighbours
     double work  # joules
+    Reading reading  # at its true frame, if it lags and `is_read`
+    bint is_read
 
 
 cdef struct Group:

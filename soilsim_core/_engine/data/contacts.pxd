@@ -51,6 +51,12 @@ cdef struct Footing:
     double area, height, gap
 
 
+cdef struct Reading:
+    # What the soil does to a body, in SI units. Python reads it as a row of doubles.
+    Vec force, torque  # about the body's origin
+    double payload_volume, work
+
+
 cdef struct Contacts:
     # Of a grounded body.
     Vec heading  # level, and the way that the first side faces; the others follow anticlockwise

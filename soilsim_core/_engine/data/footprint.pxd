@@ -19,7 +19,7 @@ cdef struct Layer:
     int32_t face  # the triangle that makes `top`
     flag is_at_edge  # a neighbouring column has none of this body's steel
     flag is_overhung  # there is a way from it to under the steel beside it
-    flag marked  # visited by the search in hand
+    flag marked  # while it is being placed: the gap over it leads outside
 
 
 cdef struct Footprint:

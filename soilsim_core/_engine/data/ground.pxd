@@ -24,6 +24,7 @@ cdef struct Cells:
     int32_t surfaces[TILE_AREA]
     int32_t floors[TILE_AREA]  # the top of the bank, or ABYSS where bank and loose soil would behave alike
     History histories[TILE_AREA]
+    bint has_bank, has_holes  # does any column have a floor, and is any without ground?
 
 
 cdef struct Tile:

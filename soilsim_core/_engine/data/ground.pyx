@@ -14,14 +14,17 @@ cdef void lay_as_surveyed(const Ground* ground, Cells* cells, Area area) noexcep
     """For an area within one tile."""
     cdef Relief relief = ground.relief
     cdef bint is_all_bank = ground.is_all_bank, is_flat = not (relief.stride_i or relief.stride_j)
-    cdef int32_t level
+    cdef int32_t level, floor, lowest = SKY, highest_floor = ABYSS
     cdef int i, j, start
     for i in range(area.i, area.end_i):
         start = index_in_tile(i, area.j) - area.j
         for j in range(area.j, area.end_j):
             level = surveyed_level(&relief, i, j)
-            cells.surfaces[start + j], cells.histories[start + j] = level, History(level, ABYSS)
-            cells.floors[start + j] = level if is_all_bank or not (is_flat or is_gentle(ground, i, j)) else ABYSS
+            floor = level if is_all_bank or not (is_flat or is_gentle(ground, i, j)) else ABYSS
+            cells.surfaces[start + j], cells.floors[start + j] = level, floor
+            cells.histories[start + j] = History(level, ABYSS)
+            lowest, highest_floor = min(lowest, level), max(highest_floor, floor)
+    cells.has_bank, cells.has_holes = highest_floor != ABYSS, lowest == ABYSS
 
 
 cdef inline bint is_gentle(const Ground* ground, int i, int j) noexcept nogil:

@@ -28,6 +28,7 @@ cdef enum:
     ON_RIM = 16  # the patch must grow before anything looks at its neighbours
     OVERHUNG = 32  # soil may pass between it and pockets that are not the highest in their columns
     WAS_UNDER_STEEL = 64  # the moving steel was close over its soil, which is therefore pressed, and not cut
+    MOVING = 128  # it is on steel that moves in the sub-step in hand
 
 
 cdef struct Pocket:
@@ -45,7 +46,7 @@ cdef struct Pocket:
 cdef struct Patch:
     Area area  # empty while no soil is moving
     int stride  # columns in a row
-    int steps[8]  # from a column to its neighbours
+    Py_ssize_t steps[8]  # bytes from a pocket in `tops` to its neighbours
     Pocket* tops  # each column's highest pocket, row by row; the lower ones follow
     Body* airborne  # the body whose own lattice this is, or NULL on the site's
     bint has_bank  # some of its ground has a floor
@@ -54,9 +55,14 @@ cdef struct Patch:
     vector[Pocket] storage
 
 
+cdef inline Pocket* row_at(const Patch* patch, int i) noexcept nogil:
+    """The highest pockets of a row, to be indexed by j."""
+    return patch.tops + (<Py_ssize_t>(i - patch.area.i) * patch.stride - patch.area.j)
+
+
 cdef inline Pocket* top_at(const Patch* patch, int i, int j) noexcept nogil:
     ensure(contains(patch.area, around(i, j, 0)))
-    return patch.tops + <Py_ssize_t>(i - patch.area.i) * patch.stride + (j - patch.area.j)
+    return row_at(patch, i) + j
 
 
 cdef inline int i_of(const Patch* patch, const Pocket* pocket) noexcept nogil:
@@ -77,22 +83,31 @@ cdef inline Pocket* ground_under(Pocket* pocket) noexcept nogil:
     return pocket
 
 
+cdef inline Pocket* beside_top(const Patch* patch, const Pocket* top, int direction) noexcept nogil:
+    """From one column's highest pocket to the next's."""
+    return <Pocket*>(<char*>top + patch.steps[direction])
+
+
 cdef inline Pocket* top_beside(const Patch* patch, const Pocket* pocket, int direction) noexcept nogil:
     ensure(0 <= direction < 8)
     ensure(not pocket.flags & ON_RIM)
-    return patch.tops + (pocket.cell + patch.steps[direction])
+    return beside_top(patch, top_of(patch, pocket), direction)
 
 
 cdef inline Pocket* ground_beside(const Patch* patch, const Pocket* pocket, int direction) noexcept nogil:
     return ground_under(top_beside(patch, pocket, direction))
 
 
+cdef inline Pocket* pocket_under(Pocket* top, int owner, const Layer* layer) noexcept nogil:
+    """The pocket on one of a body's layers, from the highest in its column."""
+    while top.top != layer.top or top.owner != owner:
+        ensure(top.below != NULL)
+        top = top.below
+    return top
+
+
 cdef inline Pocket* pocket_on(const Patch* patch, const Body* body, const Layer* layer) noexcept nogil:
-    cdef Pocket* pocket = top_at(patch, layer.i, layer.j)
-    while pocket.top != layer.top or pocket.owner != body.index:
-        ensure(pocket.below != NULL)
-        pocket = pocket.below
-    return pocket
+    return pocket_under(top_at(patch, layer.i, layer.j), body.index, layer)
 
 
 cdef inline History* history_of(Patch* patch, const Pocket* ground) noexcept nogil:
@@ -118,10 +133,14 @@ cdef inline bint is_overfull(const Pocket* pocket) noexcept nogil:
     return room(pocket) < 0 and is_roofed(pocket)
 
 
+cdef inline bint is_moving(const Pocket* pocket) noexcept nogil:
+    return pocket.flags & MOVING != 0
+
+
 cdef inline bint was_under_steel(const Pocket* pocket) noexcept nogil:
     return pocket.flags & WAS_UNDER_STEEL != 0
 
 
 cdef inline bint gaps_meet(const Pocket* a, const Pocket* b) noexcept nogil:
     """Is there a way past the steel between two neighbours?"""
-    return a.ceiling > b.top and b.ceiling > a.top
+    return (a.ceiling > b.top) & (b.ceiling > a.top)

@@ -1,18 +1,18 @@
 """Lay out the patch from the ground and the footprints, and lay it out larger when soil reaches its rim."""
 
 from libc.stdint cimport int32_t
-from libc.string cimport memcpy
 
 from ..base.area cimport around, contains, grown, hull, is_empty, overlap
 from ..base.assertions cimport ensure
 from ..base.containers cimport reset, swap, vector
 from ..base.relief cimport ABYSS, SKY, is_on_site
+from .body cimport NONE
 from .directions cimport STEP_I, STEP_J
-from .footprint cimport Layer, Stack, area_of, stacks_in_row
+from .footprint cimport Footprint, Layer, Stack, area_of, stacks_in_row
 from .ground cimport (
     Cells, Ground, History, columns_of, find_cells, index_in_tile, lay_as_surveyed, site_of, tiles_over,
 )
-from .patch cimport GROUND, HOLE, ON_RIM, OVERHUNG, VOID, Patch, i_of, j_of, top_at, top_of
+from .patch cimport GROUND, HOLE, MOVING, ON_RIM, OVERHUNG, VOID, Patch, beside_top, i_of, j_of, row_at, top_at, top_of
 from .scratch cimport Scratch, Visit, WorkList
 from .world cimport FOOTPRINT_SLACK, Extent, extent_of, next_within
 
@@ -87,10 +87,10 @@ cdef void find_bodies(World* world, Area area, vector[Body*]* found) noexcept no
 
 
 cdef void allot(Scratch* scratch, Area area) noexcept nogil:
-    """A spare row before and after the highest pockets takes what is flagged beside the rim."""
+    """With spare rows around the highest pockets and after the rest, so that no quick test reads beyond them."""
     cdef Patch* patch = &scratch.patch
     cdef int stride = area.end_j - area.j, direction
-    cdef size_t columns = <size_t>(area.end_i - area.i) * stride, pockets = columns + 2 * (stride + 1)
+    cdef size_t columns = <size_t>(area.end_i - area.i) * stride, pockets = columns + 3 * (stride + 1)
     cdef Body* body
     for body in patch.bodies.data()[:patch.bodies.size()]:
         pockets += body.footprint.layers.size()
@@ -106,7 +106,7 @@ cdef void allot(Scratch* scratch, Area area) noexcept nogil:
     patch.area, patch.stride, patch.has_bank = area, stride, False
     patch.tops = patch.storage.data() + stride + 1
     for direction in range(8):
-        patch.steps[direction] = STEP_I[direction] * stride + STEP_J[direction]
+        patch.steps[direction] = (STEP_I[direction] * stride + STEP_J[direction]) * <Py_ssize_t>sizeof(Pocket)
 
 
 cdef void lay_ground(Patch* patch, Ground* ground, Area area) noexcept nogil:
@@ -114,23 +114,22 @@ cdef void lay_ground(Patch* patch, Ground* ground, Area area) noexcept nogil:
     cdef const Cells* cells = find_cells(ground, area.i, area.j)
     cdef Cells surveyed
     cdef Pocket* row
-    cdef int32_t floors = ABYSS, lowest = SKY
-    cdef int i, j, start, cell, count = area.end_j - area.j
+    cdef History* histories
+    cdef int i, start
+    cdef Py_ssize_t j, cell, count = area.end_j - area.j
     if cells == NULL:
         lay_as_surveyed(ground, &surveyed, area)
         cells = &surveyed
     for i in range(area.i, area.end_i):
-        row, start = top_at(patch, i, area.j), index_in_tile(i, area.j)
-        cell = row - patch.tops
+        cell, start = <Py_ssize_t>(i - patch.area.i) * patch.stride + area.j - patch.area.j, index_in_tile(i, area.j)
+        row, histories = patch.tops + cell, patch.histories.data() + cell
         for j in range(count):
             row[j] = Pocket(
                 cells.surfaces[start + j], cells.floors[start + j], cell + j, SKY, ABYSS, ABYSS, GROUND, 0, NULL
             )
-        for j in range(start, start + count):
-            floors, lowest = max(floors, cells.floors[j]), min(lowest, cells.surfaces[j])
-        memcpy(&patch.histories[cell], &cells.histories[start], count * sizeof(History))
-    patch.has_bank |= floors != ABYSS
-    if lowest == ABYSS:
+            histories[j] = cells.histories[start + j]
+    patch.has_bank |= cells.has_bank
+    if cells.has_holes:
         mark_holes(patch, ground, area)
 
 
@@ -152,46 +151,60 @@ cdef void mark_rim(Patch* patch) noexcept nogil:
 
 cdef void link_bodies(Patch* patch) noexcept nogil:
     cdef Pocket* spare = patch.tops + (patch.area.end_i - patch.area.i + 1) * <Py_ssize_t>patch.stride + 1
-    cdef Body* body
-    cdef Area area, crowded
+    cdef Body** bodies = patch.bodies.data()
+    cdef size_t index, other
+    for index in range(patch.bodies.size()):
+        spare = link_body(patch, bodies[index], spare)
+    for index in range(patch.bodies.size()):
+        for other in range(index):
+            mark_crowded(patch, &bodies[index].footprint, &bodies[other].footprint)
+
+
+cdef inline Pocket* link_body(const Patch* patch, Body* body, Pocket* spare) noexcept nogil:
+    """Return the next spare pocket."""
+    cdef Area area = overlap(patch.area, area_of(&body.footprint))
+    cdef Pocket* row
     cdef Stack stack
-    cdef int i
-    for body in patch.bodies.data()[:patch.bodies.size()]:
-        area, crowded = overlap(patch.area, area_of(&body.footprint)), near_others(patch, body)
-        for i in range(area.i, area.end_i):
-            stack = stacks_in_row(&body.footprint, i, area.j, area.end_j)
-            while stack.first != stack.end:
-                link(patch, stack.first, body.index, spare, contains(crowded, around(i, stack.first.j, 0)))
-                stack.first += 1
-                spare += 1
+    cdef int i, owner = body.index, flags = 0 if body.move.change == NONE else MOVING
+    for i in range(area.i, area.end_i):
+        row, stack = row_at(patch, i), stacks_in_row(&body.footprint, i, area.j, area.end_j)
+        while stack.first != stack.end:
+            link(patch, &row[stack.first.j], stack.first, owner, flags, spare)
+            stack.first += 1
+            spare += 1
+    return spare
 
 
-cdef Area near_others(Patch* patch, const Body* body) noexcept nogil:
-    """Where a body's own layers cannot tell what overhangs them."""
-    cdef Area crowded = Area(0, 0, 0, 0)
-    cdef Body* other
-    for other in patch.bodies.data()[:patch.bodies.size()]:
-        if other != body:
-            crowded = hull(crowded, overlap(area_of(&body.footprint), grown(area_of(&other.footprint), 1)))
-    return crowded
+cdef void mark_crowded(const Patch* patch, const Footprint* a, const Footprint* b) noexcept nogil:
+    """Where two bodies meet, neither one's layers can tell what overhangs them."""
+    cdef Area area = overlap(patch.area, overlap(grown(area_of(a), 1), grown(area_of(b), 1)))
+    cdef int i, j
+    for i in range(area.i, area.end_i):
+        for j in range(area.j, area.end_j):
+            top_at(patch, i, j).flags |= OVERHUNG
 
 
 cdef inline void link(
-    const Patch* patch, const Layer* layer, int owner, Pocket* spare, bint is_crowded
+    const Patch* patch, Pocket* top, const Layer* layer, int owner, int flags, Pocket* spare
 ) noexcept nogil:
     """The new pocket takes the place of the one under it, which moves to `spare`."""
-    cdef Pocket* top = top_at(patch, layer.i, layer.j)
     cdef Pocket* pocket = top
-    cdef int flags = top.flags & ON_RIM | (OVERHUNG if layer.is_overhung or is_crowded else 0), direction
+    cdef Pocket* beside
+    cdef int direction
     while pocket.top > layer.top:
         pocket = pocket.below
     spare[0] = pocket[0]
-    spare.flags |= OVERHUNG
-    pocket[0] = Pocket(layer.surface, layer.floor, top.cell, SKY, layer.top, layer.bottom, owner, flags, spare)
-    set_ceilings(top)
-    if layer.is_at_edge or is_crowded:
+    spare.flags = pocket.flags | OVERHUNG
+    pocket.flags = flags | pocket.flags & ON_RIM | OVERHUNG * (layer.is_overhung | (pocket != top))
+    pocket.surface, pocket.floor, pocket.top, pocket.bottom = layer.surface, layer.floor, layer.top, layer.bottom
+    pocket.owner, pocket.below = owner, spare
+    spare.ceiling = layer.bottom
+    if pocket != top or layer.bottom <= spare.top:  # among another body's steel
+        set_ceilings(top)
+    if layer.is_at_edge:
         for direction in range(8):
-            top[patch.steps[direction]].flags |= OVERHUNG if top[patch.steps[direction]].owner != owner else 0
+            beside = beside_top(patch, top, direction)
+            beside.flags |= OVERHUNG * (beside.owner != owner)
 
 
 cdef inline void set_ceilings(Pocket* top) noexcept nogil:

@@ -22,11 +22,6 @@ cdef struct Span:
     int32_t above  # the next span up, or -1
 
 
-cdef struct Underside:
-    # Where a layer of moving steel was before the sub-step in hand.
-    int32_t i, j, bottom, top
-
-
 cdef struct Visit:
     # A pocket that a growing pile reaches.
     Pocket* pocket
@@ -58,11 +53,12 @@ cdef struct Scratch:
     # Placing a body.
     vector[Vec] vertices
     vector[Span] spans
-    vector[int32_t] lowest_spans, roofs
+    int32_t span_count  # of those, that are in use
+    vector[int32_t] lowest_spans, roofs, roofs_around
     vector[double] row_bottoms, row_tops
-    vector[Layer*] gaps
+    vector[Layer*] gaps, doubtful
     Footprint footprint
-    vector[Underside] undersides
+    vector[Footprint] vacated  # by the members of a group that have been placed anew
 
     # Moving soil. When the patch grows, patch_layout.pyx renews every pointer to a pocket that is here.
     Patch patch, outgrown
@@ -76,6 +72,7 @@ cdef struct Scratch:
     vector[Parcel] spills  # dropped where there is no ground, or swollen where there is no room
 
     vector[Footing] footings
+    size_t footing_count  # of those, that are in use
 
 
 cdef inline bint is_work_done(Scratch* scratch) noexcept nogil:

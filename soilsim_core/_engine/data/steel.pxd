@@ -5,16 +5,14 @@ from libc.stdint cimport int32_t
 from ..base.relief cimport SKY
 from .body cimport Body, Group
 from .footprint cimport Stack, stack_at
-from .world cimport World, active_bodies
 
 
 cdef inline Stack stack_on_site(Body* body, int i, int j) noexcept nogil:
     return stack_at(&body.footprint, i, j) if body.grounded else Stack(NULL, NULL)
 
 
-cdef inline int32_t ceiling_over(World* world, int i, int j, int32_t top) noexcept nogil:
-    """The lowest bottom of the active bodies' steel that reaches above `top`, or SKY."""
-    cdef Group near = active_bodies(world)
+cdef inline int32_t ceiling_over(Group near, int i, int j, int32_t top) noexcept nogil:
+    """The lowest bottom of the bodies' steel that reaches above `top`, or SKY."""
     cdef int32_t ceiling = SKY
     cdef Body* body
     cdef Stack stack

@@ -9,7 +9,7 @@ from ..base.containers cimport vector
 from ..base.geometry cimport Box, Vec, box_around
 from ..base.material cimport Material
 from ..base.relief cimport QUANTA
-from .body cimport NONE, Body, Group, group_of
+from .body cimport Body, Group, group_of
 from .ground cimport Ground
 from .patch cimport LOWERED, RAISED, VOID, WOKEN, Pocket, i_of, is_overfull, j_of
 from .scratch cimport Parcel, Scratch, WorkList
@@ -26,6 +26,10 @@ cdef struct Slopes:
     int64_t settled[2]  # and comes to rest at this
     int64_t shortcut  # less this at a bend, which soil would cut; without it, piles have eight sides
     double repose  # quanta per cell, between the two
+    int64_t turning[2]  # a track that is going straight, or diagonally, turns to a pocket this much steeper
+    # For each way of settling ties, and each direction: `steepest` times 64, a rank times 8, and the direction.
+    # Added to a level times 64, they make keys whose least tells the steepest way, with no branch.
+    int64_t costs[8][8]
     int64_t gentle[2]  # no slide cuts into ground that is this steep or less
 
 
@@ -99,11 +103,6 @@ cdef inline size_t next_within(World* world, Extent extent, double gap, size_t s
             if fabs(extents[index].y - extent.y) - extents[index].half_y < extent.half_y + gap:
                 return index
     return count
-
-
-cdef inline bint is_moving(World* world, const Pocket* pocket) noexcept nogil:
-    """Is it on steel that moves in the sub-step in hand?"""
-    return pocket.owner >= 0 and world.bodies[pocket.owner].move.change != NONE
 
 
 cdef inline void enter(WorkList* work, Pocket* pocket, int flag) noexcept nogil:

@@ -7,7 +7,7 @@ from ..base.assertions cimport ensure
 from ..base.relief cimport HIGHEST_GROUND
 from .footprint cimport Stack, area_of, stacks_in_row
 from .ground cimport Cells, History, change_tile, columns_of, index_in_tile, site_of, tiles_over
-from .patch cimport GROUND, WOKEN, Pocket, ground_under, pocket_on, top_at
+from .patch cimport WOKEN, Pocket, ground_under, pocket_under, row_at
 
 
 cdef bint write_load(const Patch* patch, Body* body) noexcept nogil:
@@ -15,11 +15,12 @@ cdef bint write_load(const Patch* patch, Body* body) noexcept nogil:
     cdef Area area = overlap(patch.area, area_of(&body.footprint))
     cdef int64_t surface, changes = 0
     cdef Stack stack
-    cdef int i
+    cdef Pocket* row
+    cdef int i, owner = body.index
     for i in range(area.i, area.end_i):
-        stack = stacks_in_row(&body.footprint, i, area.j, area.end_j)
+        row, stack = row_at(patch, i), stacks_in_row(&body.footprint, i, area.j, area.end_j)
         while stack.first != stack.end:
-            surface = pocket_on(patch, body, stack.first).surface
+            surface = pocket_under(&row[stack.first.j], owner, stack.first).surface
             changes |= surface ^ stack.first.surface
             stack.first.surface = surface
             stack.first += 1
@@ -39,29 +40,39 @@ cdef Area write_ground(World* world) noexcept nogil:
 
 
 cdef inline Area write_tile(World* world, Area area, uint64_t revision) noexcept nogil:
+    """In each row, from the first column that was woken to the last."""
     cdef Patch* patch = &world.scratch.patch
     cdef Area changed = Area(area.end_i, area.end_j, area.i, area.j)
     cdef Cells* cells = NULL
-    cdef const History* histories = patch.histories.data()
-    cdef int64_t gain = 0, summit = world.ground.summit
     cdef Pocket* row
-    cdef Pocket* ground
-    cdef int i, j, start
+    cdef int i, j, end_j
     for i in range(area.i, area.end_i):
-        row, start = top_at(patch, i, area.j) - area.j, index_in_tile(i, area.j) - area.j
-        for j in range(area.j, area.end_j):
-            ground = ground_under(&row[j])
-            if not ground.flags & WOKEN or ground.owner != GROUND:
-                continue
-            if cells == NULL:
-                world.ground.revision, changed.i = revision, i
-                cells = change_tile(&world.ground, i, j)
-            ensure(ground.surface <= HIGHEST_GROUND)
-            gain += ground.surface - cells.surfaces[start + j]
-            summit = max(summit, ground.surface)
-            cells.surfaces[start + j], cells.floors[start + j] = ground.surface, ground.floor
-            cells.histories[start + j] = histories[ground.cell]
-            changed.j, changed.end_i, changed.end_j = min(changed.j, j), i + 1, max(changed.end_j, j + 1)
+        row, j, end_j = row_at(patch, i), area.j, area.end_j
+        while j < end_j and not ground_under(&row[j]).flags & WOKEN:
+            j += 1
+        if j == end_j:
+            continue
+        while not ground_under(&row[end_j - 1]).flags & WOKEN:
+            end_j -= 1
+        if cells == NULL:
+            world.ground.revision, changed.i = revision, i
+            cells = change_tile(&world.ground, i, j)
+        write_row(world, &row[j], cells, index_in_tile(i, j), end_j - j)
+        changed.j, changed.end_i, changed.end_j = min(changed.j, j), i + 1, max(changed.end_j, end_j)
+    return changed
+
+
+cdef inline void write_row(World* world, Pocket* tops, Cells* cells, Py_ssize_t start, Py_ssize_t count) noexcept nogil:
+    cdef const History* histories = &world.scratch.patch.histories[tops.cell]
+    cdef int64_t gain = 0, summit = world.ground.summit
+    cdef Pocket* ground
+    cdef Py_ssize_t index
+    for index in range(count):
+        ground = ground_under(&tops[index])
+        ensure(ground.surface <= HIGHEST_GROUND)
+        gain += ground.surface - cells.surfaces[start + index]
+        summit = max(summit, ground.surface)
+        cells.surfaces[start + index], cells.floors[start + index] = ground.surface, ground.floor
+        cells.histories[start + index] = histories[index]
     world.ground.gain += gain
     world.ground.summit = summit
-    return changed

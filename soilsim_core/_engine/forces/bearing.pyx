@@ -35,19 +35,24 @@ cdef void find_presses(World* world, Body* body) noexcept nogil:
     cdef size_t index, edges
 
     ensure(body.contacts.presses.size() == STRIPS + body.shape.pads.size())
-    footings.clear()
+    footings.resize(max(body.contacts.presses.size(), footings.size()))
+    world.scratch.footing_count = 0
     for index in range(body.contacts.strips.size()):
         strip = &body.contacts.strips[index]
         presses[index].point = strip.edge
         # Opposite sides find the same edge.
-        find_footing(world, body, &presses[index], Vec(0, 0, -1), strip.width * world.material.thinnest / 2)
-    edges = footings.size()
+        if strip.width:
+            find_footing(world, body, &presses[index], Vec(0, 0, -1), strip.width * world.material.thinnest / 2)
+        else:
+            release(&presses[index])
+    edges = world.scratch.footing_count
     for index in range(body.shape.pads.size()):
         find_pad_footing(world, body, &body.shape.pads[index], &presses[STRIPS + index])
 
-    for index in range(edges, footings.size()):
-        breadth += footings[0][index].area / body.shape.length
-    for index in range(footings.size()):
+    for index in range(edges, world.scratch.footing_count):
+        breadth += footings[0][index].area
+    breadth /= body.shape.length
+    for index in range(world.scratch.footing_count):
         footing = &footings[0][index]
         own_breadth = max(0 if index < edges else breadth, world.material.thinnest)
         set_bearing(world, body, footing, level, own_breadth)
@@ -76,7 +81,7 @@ cdef inline double level_around(Body* body) noexcept nogil:
 cdef inline void find_pad_footing(World* world, Body* body, Pad* pad, Contact* press) noexcept nogil:
     cdef double rise = dot(pad.normal, upward(&body.frame))
     cdef bint side = rise > 0
-    cdef double area = pad.area * rise * rise * min((fabs(rise) - COS_60) / (COS_30 - COS_60), 1)
+    cdef double area = pad.area * rise * rise * min((fabs(rise) - COS_60) * (1 / (COS_30 - COS_60)), 1)
     if area <= 0 or pad.sides[side] == INNER:
         release(press)
         return
@@ -90,7 +95,7 @@ cdef inline void find_pad_footing(World* world, Body* body, Pad* pad, Contact* p
             INNER if crosses_steel(body, outside, plus(pad.point, times(normal, PLATE_THICKNESS))) else OUTER
         )
     if pad.sides[side] == INNER:
-        world.scratch.footings.pop_back()
+        world.scratch.footing_count -= 1
         release(press)
 
 
@@ -100,13 +105,17 @@ cdef inline bint find_footing(
     """The gap is that of the whole column, since the soil has made way for the lowest steel in it."""
     cdef Vec placed = transform(&body.footprint.frame, press.point)
     cdef Soil soil = soil_at(world, body, placed)
+    cdef Footing* footing
     cdef double height, hang, gap
-    if area and soil.surface != ABYSS:
+    if soil.surface != ABYSS:
         height = as_placed(body, press.point).z
-        hang = max(placed.z - ceiling_of(world, &soil) / <double>QUANTA, 0)
+        hang = max(placed.z - ceiling_of(world, body, &soil) / <double>QUANTA, 0)
         gap = height - hang - rebound_level(world, &soil)
         if gap < NEAR_PAD and is_within_slope(normal, hang - 1):
-            world.scratch.footings.push_back(Footing(press, soil, normal, area, height, gap))
+            footing = &world.scratch.footings[world.scratch.footing_count]
+            footing.press, footing.soil, footing.normal = press, soil, normal
+            footing.area, footing.height, footing.gap = area, height, gap
+            world.scratch.footing_count += 1
             return True
     release(press)
     return False

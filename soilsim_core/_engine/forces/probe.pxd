@@ -29,20 +29,24 @@ cdef inline Soil soil_at(World* world, Body* body, Vec point) noexcept nogil:
     cdef int i = round_down(point.x), j = round_down(point.y)
     cdef Column ground = column_at(&world.ground, i, j)
     cdef Soil soil = Soil(i, j, GROUND, ground.surface, bank_top(ground), ground.history.rebound, ABYSS)
+    return loads_over(world, body, point, soil) if body.has_neighbours else soil
+
+
+cdef inline Soil loads_over(World* world, Body* body, Vec point, Soil soil) noexcept nogil:
     cdef Group near = active_bodies(world)
     cdef Body* other
     cdef Stack stack
-    for other in near.bodies[:near.count if near.count > 1 else 0]:
-        stack = stack_on_site(other, i, j)
+    for other in near.bodies[:near.count]:
+        stack = stack_on_site(other, soil.i, soil.j)
         while other != body and stack.first != stack.end and stack.first.floor <= (point.z + 1) * QUANTA:
             if soil_on(stack.first) and stack.first.top > soil.top:
-                soil = Soil(i, j, other.index, stack.first.surface, ABYSS, ABYSS, stack.first.top)
+                soil = Soil(soil.i, soil.j, other.index, stack.first.surface, ABYSS, ABYSS, stack.first.top)
             stack.first += 1
     return soil
 
 
-cdef inline int64_t ceiling_of(World* world, const Soil* soil) noexcept nogil:
-    return ceiling_over(world, soil.i, soil.j, soil.top)
+cdef inline int64_t ceiling_of(World* world, Body* body, const Soil* soil) noexcept nogil:
+    return ceiling_over(active_bodies(world) if body.has_neighbours else Group(&body, 1), soil.i, soil.j, soil.top)
 
 
 cdef inline Probe probe_soil(World* world, Body* body, Vec point) noexcept nogil:
@@ -56,4 +60,4 @@ cdef inline Probe probe_soil(World* world, Body* body, Vec point) noexcept nogil
 cdef inline bint is_capped(World* world, Body* body, Vec point) noexcept nogil:
     """Does steel leave the soil there no room to rise?"""
     cdef Soil soil = soil_at(world, body, point)
-    return soil.surface >= ceiling_of(world, &soil)
+    return soil.surface >= ceiling_of(world, body, &soil)

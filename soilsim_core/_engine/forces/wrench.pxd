@@ -1,15 +1,13 @@
-from ..base.geometry cimport Vec
+from ..base.geometry cimport Frame
 from ..data.body cimport Body
+from ..data.contacts cimport Reading
 from ..data.world cimport World
-
-
-cdef struct Wrench:
-    Vec force, torque  # newtons, and newton-metres about the body's origin
 
 
 cdef void update_contacts(World* world) noexcept nogil
 cdef void make_contacts(Body* body) noexcept nogil
 cdef void clear_contacts(Body* body) noexcept nogil
 cdef void weigh_load(World* world, Body* body) noexcept nogil
-cdef void work_against_soil(World* world, Body* body) noexcept nogil
-cdef Wrench wrench_on(World* world, Body* body) noexcept nogil
+cdef bint goes_straight_on(const Body* body, const Frame* frame) noexcept nogil
+cdef void catch_up(World* world, Body* body) noexcept nogil
+cdef Reading read_body(World* world, Body* body) noexcept nogil

@@ -2,20 +2,24 @@
 
 After soil has moved, `update_contacts` finds each contact and its limit. Between those times, a body's true
 motion strains them. So the force follows the pose smoothly, though the soil moves a cell at a time.
+
+A straight move strains them alike in one piece or in many. So while a body is alone and goes straight on,
+they lag behind it, and a reading strains copies of them. Reading therefore changes no later result.
 """
 
+from libc.math cimport fabs
 from libc.stdint cimport int64_t
 
 from ..base.assertions cimport ensure
-from ..base.constants cimport LOOK_AHEAD, WIDEST_GAP
+from ..base.constants cimport LOOK_AHEAD, STRAIGHT_ON, WIDEST_GAP
 from ..base.geometry cimport (
-    Frame, cross, dot, length, minus, motion_between, plus, rotate, times, transform, unrotate, upward,
+    Vec, cross, dot, length, minus, motion_between, plus, rotate, times, transform, unrotate, upward,
 )
 from ..base.relief cimport QUANTA
 from ..data.body cimport Group, load_of
 from ..data.contacts cimport STRIPS, Contact, Strip
 from ..data.footprint cimport Footprint, Layer, soil_on
-from ..data.world cimport Extent, active_bodies, next_within
+from ..data.world cimport Extent, active_bodies, next_within, quantum_volume
 from .bearing cimport find_presses
 from .edges cimport find_edges
 from .spring cimport aim, along_wall, force_from, lesser_advance, release, strain
@@ -27,6 +31,8 @@ cdef void update_contacts(World* world) noexcept nogil:
     cdef Body* body
     for body in active.bodies[:active.count if world.scratch.are_contacts_stale else 0]:
         if body.grounded:
+            ensure(not body.is_lagging)
+            body.has_neighbours = active.count > 1
             weigh_load(world, body)
             find_contacts(world, body)
     world.scratch.are_contacts_stale = False
@@ -59,43 +65,76 @@ cdef void clear_contacts(Body* body) noexcept nogil:
 
 cdef void weigh_load(World* world, Body* body) noexcept nogil:
     cdef Footprint* load = load_of(body)
-    cdef int64_t total = 0
-    cdef Vec moment = Vec(0, 0, 0), centre
-    cdef Layer* layer
-    cdef size_t index
-    for index in range(load.layers.size()):
-        layer = &load.layers[index]
-        if soil_on(layer):
-            total += soil_on(layer)
-            centre = Vec(layer.i, layer.j, layer.floor + layer.surface)
-            moment = plus(moment, times(centre, soil_on(layer)))
+    cdef const Layer* layer = load.layers.data()
+    cdef const Layer* end = layer + load.layers.size()
+    cdef int64_t total = 0, along_i = 0, along_j = 0
+    cdef double upwards = 0
+    cdef Vec centre
+    while layer != end:
+        total += soil_on(layer)
+        along_i += soil_on(layer) * (layer.i - load.i)
+        along_j += soil_on(layer) * (layer.j - load.j)
+        upwards += <double>soil_on(layer) * (layer.floor + layer.surface)
+        layer += 1
     body.weighed = total
     body.weight, body.centre_of_load = total * world.material.loose.weight / QUANTA, Vec(0, 0, 0)
     if total:
-        centre = Vec(moment.x / total + 0.5, moment.y / total + 0.5, moment.z / total / (2 * QUANTA))
+        centre = times(Vec(along_i, along_j, upwards / (2 * QUANTA)), 1.0 / total)
+        centre = plus(centre, Vec(load.i + 0.5, load.j + 0.5, 0))
         body.centre_of_load = unrotate(&load.frame, minus(centre, load.frame.origin))
 
 
-cdef void work_against_soil(World* world, Body* body) noexcept nogil:
-    """Over the way from `last_frame` to `frame`."""
-    cdef Frame motion = Frame(
-        minus(body.frame.x, body.last_frame.x), minus(body.frame.y, body.last_frame.y),
-        minus(body.frame.z, body.last_frame.z), minus(body.frame.origin, body.last_frame.origin),
-    )
+cdef bint goes_straight_on(const Body* body, const Frame* frame) noexcept nogil:
+    """Would a move to the frame continue the way from `strained_frame`?"""
+    cdef Frame so_far = difference(&body.frame, &body.strained_frame), next_move = difference(frame, &body.frame)
+    cdef double along = product(body, &so_far, &next_move)
+    return along * fabs(along) >= STRAIGHT_ON * product(body, &so_far, &so_far) * product(body, &next_move, &next_move)
+
+
+cdef inline Frame difference(const Frame* end, const Frame* start) noexcept nogil:
+    """Takes a point of a body to the way that it has moved."""
+    return Frame(minus(end.x, start.x), minus(end.y, start.y), minus(end.z, start.z), minus(end.origin, start.origin))
+
+
+cdef inline double product(const Body* body, const Frame* a, const Frame* b) noexcept nogil:
+    """The dot product of two moves, in which turning counts by the body's reach."""
+    cdef double turning = dot(a.x, b.x) + dot(a.y, b.y) + dot(a.z, b.z)
+    return dot(a.origin, b.origin) + turning * body.shape.reach * body.shape.reach
+
+
+cdef void catch_up(World* world, Body* body) noexcept nogil:
+    if body.is_lagging:
+        body.work += strain_contacts(world, body, NULL)
+    body.strained_frame, body.is_lagging = body.frame, False
+
+
+cdef inline double strain_contacts(World* world, Body* body, Reading* trial) noexcept nogil:
+    """Over the way from `strained_frame`, and return the work. With a trial, add up copies of them in that."""
+    cdef Frame motion = difference(&body.frame, &body.strained_frame)
     cdef double work = body.weight * transform(&motion, body.centre_of_load).z
     cdef Contact* press
+    cdef Contact press_copy
     cdef Strip* strip
+    cdef Strip strip_copy
     cdef Vec move
     cdef size_t index
     for index in range(body.contacts.strips.size()):
         strip = &body.contacts.strips[index]
         if strip.depth > 0:
+            if trial != NULL:
+                strip_copy, strip = strip[0], &strip_copy
             work += advance_cut(world, body, strip, move_of(world, body, &motion, &strip.cut))
+            if trial != NULL:
+                add_contact(world, trial, body, body, &strip.cut)
     for index in range(body.contacts.pressing.size()):
         press = &body.contacts.presses[body.contacts.pressing[index]]
+        if trial != NULL:
+            press_copy, press = press[0], &press_copy
         move = move_of(world, body, &motion, press)
         work += strain(&world.material, press, move, lesser_advance(press, move))
-    body.work += work * world.cell_size
+        if trial != NULL:
+            add_contact(world, trial, body, body, press)
+    return work * world.cell_size
 
 
 cdef inline Vec move_of(World* world, Body* body, const Frame* motion, const Contact* contact) noexcept nogil:
@@ -138,28 +177,38 @@ cdef inline void ease_rising_cut(Strip* strip, double left) noexcept nogil:
         strip.depth = left
 
 
-cdef Wrench wrench_on(World* world, Body* body) noexcept nogil:
-    """Besides its own contacts, it bears those of other bodies with its load."""
-    cdef Vec weight = Vec(0, 0, -body.weight)
-    cdef Wrench wrench = Wrench(weight, cross(rotate(&body.frame, body.centre_of_load), weight))
+cdef Reading read_body(World* world, Body* body) noexcept nogil:
+    if body.is_lagging and body.is_read:
+        return body.reading
+    cdef Vec weight = Vec(0, 0, -body.weight), moment = cross(rotate(&body.frame, body.centre_of_load), weight)
+    cdef Reading reading = Reading(weight, moment, body.weighed * quantum_volume(world), body.work)
+    if body.is_lagging:
+        reading.work += strain_contacts(world, body, &reading)
+    else:
+        add_contacts(world, &reading, body)
+    reading.torque = times(reading.torque, world.cell_size)
+    body.reading, body.is_read = reading, True
+    return reading
+
+
+cdef void add_contacts(World* world, Reading* reading, Body* body) noexcept nogil:
+    """Besides its own, it bears those of other bodies with its load."""
     cdef Body* other
     cdef Extent extent = world.extents[body.index]
     cdef size_t number = next_within(world, extent, LOOK_AHEAD, 0), index
     while number < world.bodies.size():
         other, number = &world.bodies[number], next_within(world, extent, LOOK_AHEAD, number + 1)
         for index in range(other.contacts.strips.size()):
-            add_contact(world, &wrench, body, other, &other.contacts.strips[index].cut)
+            add_contact(world, reading, body, other, &other.contacts.strips[index].cut)
         for index in range(other.contacts.pressing.size()):
-            add_contact(world, &wrench, body, other, &other.contacts.presses[other.contacts.pressing[index]])
-    wrench.torque = times(wrench.torque, world.cell_size)
-    return wrench
+            add_contact(world, reading, body, other, &other.contacts.presses[other.contacts.pressing[index]])
 
 
 cdef inline void add_contact(
-    World* world, Wrench* wrench, const Body* body, const Body* other, const Contact* contact
+    World* world, Reading* reading, const Body* body, const Body* other, const Contact* contact
 ) noexcept nogil:
     if not (contact.at_rest or contact.squeeze > 0) or (other != body and contact.owner != body.index):
         return
     cdef Vec force = times(force_from(&world.material, contact), 1 if other == body else -1)
     cdef Vec arm = minus(transform(&other.frame, contact.point), body.frame.origin)
-    wrench.force, wrench.torque = plus(wrench.force, force), plus(wrench.torque, cross(arm, force))
+    reading.force, reading.torque = plus(reading.force, force), plus(reading.torque, cross(arm, force))

@@ -1,4 +1,4 @@
 from ..data.world cimport World
 
 
-cdef void avalanche(World* world, int salt) noexcept nogil
+cdef void avalanche(World* world, bint keeps_left) noexcept nogil

@@ -8,11 +8,14 @@ from libc.stdint cimport int64_t
 
 from ..base.assertions cimport ensure
 from ..base.constants cimport MOST_RISE
-from ..data.patch cimport MARKED, ON_RIM, VOID, Patch, Pocket, depth, gaps_meet, is_roofed, room
+from ..data.patch cimport (
+    LOWERED, MARKED, ON_RIM, RAISED, VOID, WOKEN, Patch, Pocket, beside_top, depth, gaps_meet, is_roofed, room,
+    top_beside,
+)
 from ..data.patch_layout cimport grow_around
-from ..data.scratch cimport Slide
-from ..data.world cimport Slopes, give, wake, wake_lowered, wake_raised
-from .flow cimport DOWN, UP, facing, steepest_way, would_slide
+from ..data.scratch cimport Scratch, Slide
+from ..data.world cimport Slopes, give, wake_lowered, wake_raised
+from .flow cimport DOWN, UP, would_slide
 
 cdef enum:
     LONGEST_TRACK = 512
@@ -24,85 +27,168 @@ cdef struct End:
     int64_t run  # the height that the slope loses from the source to here
 
 
-cdef struct Track:
-    # A pocket's level is its surface plus its run. The track is laid at the mean of the levels.
-    int64_t count, total
-    int64_t least, most  # the mean may neither sink into a floor nor rise into a ceiling
-
-
-cdef struct Visit:
+cdef struct Stop:
     Pocket* pocket
     int64_t run
 
 
-cdef void avalanche(World* world, int salt) noexcept nogil:
-    """From `scratch.slide`."""
-    cdef Pocket* rim = try_avalanche(world, world.scratch.slide, salt)
-    while rim != NULL:
+cdef struct Track:
+    # A pocket's level is its surface plus its run. The track is laid at the mean of the levels.
+    int64_t count, total
+    int64_t least, most  # the mean may neither sink into a floor nor rise into a ceiling
+    Pocket* rim  # a pocket on the patch's rim that it has come to, or NULL
+
+
+cdef void avalanche(World* world, bint keeps_left) noexcept nogil:
+    """From `scratch.slide`. `keeps_left` settles which way it turns, where both are as steep."""
+    cdef Pocket* rim
+    while True:
+        rim = try_avalanche(world, keeps_left)
+        if rim == NULL:
+            return
         grow_around(world, rim)
-        rim = try_avalanche(world, world.scratch.slide, salt)
 
 
-cdef inline Pocket* try_avalanche(World* world, Slide start, int salt) noexcept nogil:
+cdef inline Pocket* try_avalanche(World* world, bint keeps_left) noexcept nogil:
     """If the track comes to a pocket on the patch's rim, return that, with nothing changed."""
-    cdef Visit visits[LONGEST_TRACK]
-    cdef Slopes slopes = world.slopes
+    cdef Stop stops[LONGEST_TRACK]
+    cdef const Slopes* slopes = &world.slopes
     cdef const Patch* patch = &world.scratch.patch
-    cdef Pocket* source = start.source
-    cdef Pocket* target = start.target
-    cdef End head = End(source, start.direction ^ 4, 0)
-    cdef End foot = End(target, start.direction, slopes.settled[start.direction & 1])
-    cdef Track track = Track(0, 0, source.floor, target.surface + foot.run + MOST_RISE * slopes.steepest[0])
-    cdef int64_t halfway = (source.surface + target.surface + foot.run) >> 1, count = 0, spare
+    cdef Pocket* source = world.scratch.slide.source
+    cdef Pocket* target = world.scratch.slide.target
+    cdef int direction = world.scratch.slide.direction
+    cdef End head = End(source, direction ^ 4, 0), foot = End(target, direction, slopes.settled[direction & 1])
+    cdef Track track = Track(0, 0, source.floor, target.surface + foot.run + MOST_RISE * slopes.steepest[0], NULL)
+    cdef int64_t halfway = (source.surface + target.surface + foot.run) >> 1, count = 0
 
-    ensure(would_slide(&slopes, source, target, start.direction))
+    ensure(would_slide(slopes, source, target, direction))
     ensure(not (source.flags | target.flags) & MARKED)
+    if (source.flags | target.flags) & ON_RIM:
+        return source if source.flags & ON_RIM else target
     if min(halfway, track.most, target.ceiling + foot.run) <= source.floor:
         drop_all(world, source, target)
         return NULL
-    add(&track, visits, &head)
-    add(&track, visits, &foot)
+    add(&track, stops, head, True)
+    add(&track, stops, foot, True)
     while count < track.count:
-        while not foot.pocket.flags & ON_RIM and not is_bare(&track) and lower_foot(patch, &slopes, &track, &foot, salt):
-            add(&track, visits, &foot)
+        extend(patch, slopes, &track, stops, &foot, DOWN, keeps_left)
         count = track.count
-        while not head.pocket.flags & ON_RIM and not is_bare(&track) and raise_head(patch, &slopes, &track, &head, salt):
-            add(&track, visits, &head)
-    if (head.pocket.flags | foot.pocket.flags) & ON_RIM:
-        for spare in range(track.count):
-            visits[spare].pocket.flags &= ~MARKED
-        return head.pocket if head.pocket.flags & ON_RIM else foot.pocket
-
-    wake_raised(world, source)
-    if is_bare(&track):
-        wake_raised(world, foot.pocket)
-        lay(world, &track, visits, track.least, 0)
-        foot.pocket.surface += track.total - track.least * track.count
-    elif track.total >= track.most * track.count:
-        lay(world, &track, visits, track.most, 0)
-        source.surface += track.total - track.most * track.count
-    else:
-        spare = track.total - track.least * track.count
-        lay(world, &track, visits, track.least + spare // track.count, spare % track.count)
-    ensure(sum_of_levels(visits, track.count) == track.total)  # no soil is lost or made
+        extend(patch, slopes, &track, stops, &head, UP, keeps_left)
+    if track.rim != NULL:
+        return give_up(stops, track.count, track.rim)
+    lay_track(world, &track, stops, foot.pocket)
     return NULL
 
 
-cdef inline int64_t sum_of_levels(const Visit* visits, int64_t count) noexcept nogil:
+cdef inline void extend(
+    const Patch* patch, const Slopes* slopes, Track* track, Stop* stops, End* end, int way, bint keeps_left
+) noexcept nogil:
+    """Once out under the open sky, a track stays there, and has no ceilings to test."""
+    while is_roofed(end.pocket):
+        if not take_step(patch, slopes, track, stops, end, way, keeps_left, True):
+            return
+    while take_step(patch, slopes, track, stops, end, way, keeps_left, False):
+        pass
+
+
+cdef inline bint take_step(
+    const Patch* patch, const Slopes* slopes, Track* track, Stop* stops, End* end, int way, bint keeps_left,
+    bint roofed,
+) noexcept nogil:
+    """Move on to a pocket that is too far below and has room, or too far above and has soil to give."""
+    if is_bare(track):
+        return False
+    cdef End ahead = look_ahead(patch, slopes, end[0], way, keeps_left, roofed)
+    cdef Pocket* pocket = ahead.pocket
+    cdef int64_t limit = pocket.surface + end.run + way * slopes.steepest[ahead.direction & 1], total
+    if way * limit * track.count >= way * track.total:
+        return False
+    if way == DOWN:
+        if limit >= track.most or pocket.owner <= VOID:
+            return False
+        if roofed and pocket.ceiling + ahead.run < track.most and (pocket.ceiling + ahead.run) * track.count < track.total:
+            return False
+    else:
+        total = track.total + pocket.surface + ahead.run
+        if not (pocket.floor + ahead.run) * (track.count + 1) < total <= track.most * (track.count + 1):
+            return False
+    if (roofed and not gaps_meet(end.pocket, pocket)) or track.count == LONGEST_TRACK:
+        return False
+    if pocket.flags & (MARKED | ON_RIM):
+        track.rim = pocket if pocket.flags & ON_RIM else track.rim
+        return False
+    end[0] = ahead
+    add(track, stops, ahead, roofed)
+    return True
+
+
+cdef inline End look_ahead(
+    const Patch* patch, const Slopes* slopes, End end, int way, bint keeps_left, bint roofed
+) noexcept nogil:
+    """Straight on, unless an eighth of a turn is clearly steeper."""
+    cdef int direction = end.direction, diagonal = direction & 1
+    cdef Pocket* straight = facing(patch, end.pocket, direction, roofed)
+    cdef int64_t left = way * facing(patch, end.pocket, (direction + 1) & 7, roofed).surface
+    cdef int64_t right = way * facing(patch, end.pocket, (direction - 1) & 7, roofed).surface
+    if way * straight.surface - min(left, right) <= slopes.turning[diagonal]:
+        return End(straight, direction, end.run + way * slopes.settled[diagonal])
+    direction = (direction - 1 + 2 * (left < right + keeps_left)) & 7
+    return End(
+        facing(patch, end.pocket, direction, roofed), direction,
+        end.run + way * (slopes.settled[1 - diagonal] - slopes.shortcut),
+    )
+
+
+cdef inline Pocket* facing(const Patch* patch, Pocket* pocket, int direction, bint roofed) noexcept nogil:
+    """The neighbouring column's highest pocket under this one's ceiling: mostly the only one in reach."""
+    if not roofed:
+        return beside_top(patch, pocket, direction)
+    cdef Pocket* beside = top_beside(patch, pocket, direction)
+    while beside.top >= pocket.ceiling and beside.below != NULL:
+        beside = beside.below
+    return beside
+
+
+cdef inline void lay_track(World* world, const Track* track, Stop* stops, Pocket* foot) noexcept nogil:
+    """What a floor or a ceiling keeps it from sharing out stays at one of its ends."""
+    cdef int64_t spare = track.total - track.least * track.count, level, odd = 0
+    cdef Pocket* keeper = NULL
+    if spare <= 0:
+        level, keeper = track.least, foot
+    elif track.total >= track.most * track.count:
+        level, keeper = track.most, stops[0].pocket
+    else:
+        level, odd = track.least + spare // track.count, spare % track.count
+    lay(world.scratch, stops, track.count, level, odd)
+    if keeper != NULL:
+        keeper.surface += track.total - level * track.count
+        wake_raised(world, keeper)
+    ensure(sum_of_levels(stops, track.count) == track.total)  # no soil is lost or made
+
+
+cdef Pocket* give_up(Stop* stops, int64_t count, Pocket* rim) noexcept nogil:
+    cdef int64_t index
+    for index in range(count):
+        stops[index].pocket.flags &= ~MARKED
+    return rim
+
+
+cdef inline int64_t sum_of_levels(const Stop* stops, int64_t count) noexcept nogil:
     cdef int64_t total = 0, index
     for index in range(count):
-        total += visits[index].pocket.surface + visits[index].run
+        total += stops[index].pocket.surface + stops[index].run
     return total
 
 
-cdef inline void add(Track* track, Visit* visits, const End* end) noexcept nogil:
+cdef inline void add(Track* track, Stop* stops, End end, bint roofed) noexcept nogil:
     ensure(track.count < LONGEST_TRACK)
     end.pocket.flags |= MARKED
-    visits[track.count].pocket, visits[track.count].run = end.pocket, end.run
+    stops[track.count].pocket, stops[track.count].run = end.pocket, end.run
     track.count += 1
     track.total += end.pocket.surface + end.run
     track.least = max(track.least, end.pocket.floor + end.run)
-    track.most = min(track.most, end.pocket.ceiling + end.run)
+    if roofed:
+        track.most = min(track.most, end.pocket.ceiling + end.run)
 
 
 cdef inline bint is_bare(const Track* track) noexcept nogil:
@@ -110,72 +196,28 @@ cdef inline bint is_bare(const Track* track) noexcept nogil:
     return track.total <= track.least * track.count
 
 
-cdef inline bint lower_foot(const Patch* patch, const Slopes* slopes, const Track* track, End* foot, int salt) noexcept nogil:
-    """Move on, the steepest way, to a pocket that is too far below and has room."""
-    cdef End ahead = step_from(patch, slopes, foot, steepest_way(patch, slopes, foot.pocket, DOWN, salt), DOWN)
-    cdef int64_t limit = ahead.pocket.surface + foot.run + slopes.steepest[ahead.direction & 1]
-    cdef int64_t ceiling = ahead.pocket.ceiling + ahead.run
-    if limit * track.count >= track.total or limit >= track.most:
-        return False
-    if ahead.pocket.owner <= VOID or (ceiling < track.most and ceiling * track.count < track.total):
-        return False
-    return move_to(track, foot, &ahead)
-
-
-cdef inline bint raise_head(const Patch* patch, const Slopes* slopes, const Track* track, End* head, int salt) noexcept nogil:
-    """Move on to a pocket that is too far above and has soil to give. Straight ahead is quickest to try."""
-    cdef End ahead = step_from(patch, slopes, head, head.direction, UP)
-    cdef int64_t total, count = track.count + 1
-    if not is_too_high(slopes, track, head, &ahead):
-        ahead = step_from(patch, slopes, head, steepest_way(patch, slopes, head.pocket, UP, salt), UP)
-        if not is_too_high(slopes, track, head, &ahead):
-            return False
-    total = track.total + ahead.pocket.surface + ahead.run
-    if not (ahead.pocket.floor + ahead.run) * count < total <= track.most * count:
-        return False
-    return move_to(track, head, &ahead)
-
-
-cdef inline End step_from(const Patch* patch, const Slopes* slopes, const End* end, int direction, int way) noexcept nogil:
-    cdef Pocket* pocket = facing(patch, end.pocket, direction, is_roofed(end.pocket))
-    cdef int64_t drop = slopes.settled[direction & 1] - ((direction ^ end.direction) & 1) * slopes.shortcut
-    return End(pocket, direction, end.run + way * drop)
-
-
-cdef inline bint is_too_high(
-    const Slopes* slopes, const Track* track, const End* head, const End* ahead
-) noexcept nogil:
-    cdef int64_t limit = ahead.pocket.surface + head.run - slopes.steepest[ahead.direction & 1]
-    return limit * track.count > track.total
-
-
-cdef inline bint move_to(const Track* track, End* end, const End* ahead) noexcept nogil:
-    if ahead.pocket.flags & MARKED or not gaps_meet(end.pocket, ahead.pocket) or track.count == LONGEST_TRACK:
-        return False
-    end[0] = ahead[0]
-    return True
-
-
 cdef inline void drop_all(World* world, Pocket* source, Pocket* target) noexcept nogil:
     """Soil slides off bare steel."""
     cdef int64_t amount = min(depth(source), room(target))
     source.surface -= amount
-    wake(world, source)
+    wake_lowered(world, source)
     give(world, target, amount)
 
 
-cdef inline void lay(
-    World* world, const Track* track, Visit* visits, int64_t level, int64_t odd
-) noexcept nogil:
-    """The first `odd` pockets take one quantum more."""
+cdef inline void lay(Scratch* scratch, Stop* stops, int64_t count, int64_t level, int64_t odd) noexcept nogil:
+    """The first `odd` pockets take one quantum more. Each is woken, with no branch on which way it went."""
+    cdef Pocket** raised = scratch.raised.items.data() + scratch.raised.count
+    cdef Pocket** lowered = scratch.lowered.items.data() + scratch.lowered.count
     cdef Pocket* pocket
     cdef int64_t index, surface
-    for index in range(track.count):
-        pocket = visits[index].pocket
-        surface = level - visits[index].run + (index < odd)
-        if surface > pocket.surface:
-            wake_raised(world, pocket)
-        else:
-            wake_lowered(world, pocket)
-        pocket.surface = surface
-        pocket.flags &= ~MARKED
+    cdef int flag, is_new
+    for index in range(count):
+        pocket = stops[index].pocket
+        surface = level - stops[index].run + (index < odd)
+        flag = LOWERED - (surface > pocket.surface)
+        is_new = flag & ~pocket.flags
+        raised[0] = lowered[0] = pocket
+        raised += is_new & RAISED
+        lowered += is_new >> 1
+        pocket.surface, pocket.flags = surface, pocket.flags & ~MARKED | flag | WOKEN
+    scratch.raised.count, scratch.lowered.count = raised - scratch.raised.items.data(), lowered - scratch.lowered.items.data()

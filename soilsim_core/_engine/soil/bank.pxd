@@ -11,12 +11,9 @@ cdef void undermine(World* world, Pocket* target) noexcept nogil
 cdef bint is_undermining(World* world, Pocket* target, Pocket* bank, int direction) noexcept nogil
 
 
-cdef inline void note_lowered(World* world, Pocket* pocket) noexcept nogil:
-    """Where the ground has no floor, the bank is whatever has never been moved."""
-    cdef History* history
-    if pocket.floor == ABYSS:
-        history = history_of(&world.scratch.patch, pocket)
-        history.most_bank = min(history.most_bank, pocket.surface)
+cdef inline void note_lowered(History* history, const Pocket* pocket) noexcept nogil:
+    """Where the ground has no floor, the bank is whatever has never been moved. Any other pocket is ignored."""
+    history.most_bank = min(history.most_bank, pocket.surface + (<int64_t>(pocket.floor != ABYSS) << 32))
 
 
 cdef inline int64_t loosen(World* world, Pocket* pocket, int64_t level) noexcept nogil:
@@ -46,6 +43,6 @@ cdef inline int64_t cut_down(World* world, Pocket* pocket, int64_t level) noexce
         history = history_of(&world.scratch.patch, pocket)
         history.rebound = max(history.rebound, min(pocket.surface, SKY)) if was_under_steel(pocket) else ABYSS
     pocket.surface, pocket.floor = level, min(pocket.floor, level)
-    note_lowered(world, pocket)
+    note_lowered(&world.scratch.patch.histories[pocket.cell], pocket)
     wake_lowered(world, pocket)
     return amount

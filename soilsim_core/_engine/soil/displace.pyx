@@ -14,12 +14,12 @@ from ..base.relief cimport QUANTA, SKY
 from ..data.directions cimport STEP_I, STEP_J
 from ..data.footprint cimport area_of
 from ..data.patch cimport (
-    GROUND, HOLE, ON_RIM, VOID, Patch, Pocket, gaps_meet, ground_beside, ground_under, i_of, is_overfull, j_of,
+    GROUND, HOLE, ON_RIM, VOID, Patch, Pocket, beside_top, gaps_meet, ground_beside, ground_under, i_of, is_moving, is_overfull, j_of,
     room, top_beside, top_of, was_under_steel,
 )
 from ..data.patch_layout cimport cover, grow_around
 from ..data.random cimport draw_fraction, shuffle
-from ..data.world cimport give, is_moving
+from ..data.world cimport give
 from .bank cimport cut_down
 
 
@@ -56,7 +56,7 @@ cdef void displace_terrain(World* world) noexcept nogil:
         if not is_overfull(source):
             continue
         ensure(source.owner == GROUND)  # soil on bodies has gone first
-        if not is_moving(world, steel_over(patch, source)):  # moving steel is all in the patch already
+        if not is_moving(steel_over(patch, source)):  # moving steel is all in the patch already
             cover(world, grown(area_of(&world.bodies[steel_over(patch, source).owner].footprint), 1))
             source = world.scratch.overfull[index]
         excess = cut_down(world, source, source.ceiling)
@@ -146,14 +146,14 @@ cdef int64_t spread_rays(
                 excess = fill(world, ends[turn], excess)
                 if not excess:
                     return 0
-                if not move_as_one(world, steel, steel_over(patch, ends[turn])):  # another body is a wall
+                if not move_as_one(steel, steel_over(patch, ends[turn])):  # another body is a wall
                     ends[turn] = NULL
                     running -= 1
     return excess
 
 
-cdef inline bint move_as_one(World* world, const Pocket* a, const Pocket* b) noexcept nogil:
-    return a.owner == b.owner or (is_moving(world, a) and is_moving(world, b))
+cdef inline bint move_as_one(const Pocket* a, const Pocket* b) noexcept nogil:
+    return a.owner == b.owner or (is_moving(a) and is_moving(b))
 
 
 cdef int order_directions(
@@ -161,22 +161,24 @@ cdef int order_directions(
 ) noexcept nogil:
     """Put first, shuffled, the directions that the steel pushes towards, and return how many they are."""
     cdef Vec motion = push_on(world, source)
+    cdef double along
     cdef bint is_shaving
-    cdef int forwards = 0, clear = 0, chosen, ahead = 0, behind = 8, direction
+    cdef const Patch* patch = &world.scratch.patch
+    cdef Pocket* top = top_of(patch, source)
+    cdef int forwards = 0, clear = 0, chosen, ahead = 0, behind = 8, direction, is_chosen
 
+    for direction in range(4):
+        along = motion.x * STEP_I[direction] + motion.y * STEP_J[direction]
+        forwards |= ((along > 1e-6) | (along < -1e-6) << 4) << direction
     for direction in range(8):
-        forwards |= (motion.x * STEP_I[direction] + motion.y * STEP_J[direction] > 1e-6) << direction
         # Where the steel stood a sub-step ago is the far side of it, whichever way it seems to move.
-        clear |= (not was_under_steel(ground_beside(&world.scratch.patch, source, direction))) << direction
+        clear |= (not was_under_steel(ground_under(beside_top(patch, top, direction)))) << direction
     is_shaving = was_under_steel(source) and excess <= QUANTA
     chosen = (forwards & clear) or (forwards if is_shaving else 0) or clear or forwards
     for direction in range(8):
-        if chosen & (1 << direction):
-            directions[ahead] = direction
-            ahead += 1
-        else:
-            behind -= 1
-            directions[behind] = direction
+        is_chosen = chosen >> direction & 1
+        directions[ahead] = directions[behind - 1] = direction  # the wrong one is written over later
+        ahead, behind = ahead + is_chosen, behind + is_chosen - 1
     shuffle(&world.random_state, directions, ahead)
     if forwards:
         lead_with_heading(world, motion, directions, ahead)
@@ -197,7 +199,7 @@ cdef Vec push_on(World* world, const Pocket* source) noexcept nogil:
     cdef const Patch* patch = &world.scratch.patch
     cdef const Pocket* steel = steel_over(patch, source)
     cdef Vec point = Vec(i_of(patch, steel) + 0.5, j_of(patch, steel) + 0.5, steel.bottom / <double>QUANTA), moved
-    if not is_moving(world, steel):
+    if not is_moving(steel):
         return Vec(0, 0, 0)
     moved = minus(point, transform(&world.bodies[steel.owner].move.undo, point))
     if level_length(moved) <= max(LEAST_ADVANCE * fabs(moved.z), 1e-6):

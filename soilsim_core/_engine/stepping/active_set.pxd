@@ -6,6 +6,7 @@ from ..data.body cimport Body
 from ..data.world cimport World
 
 
+cdef bint enlist(World* world, Body* body) noexcept nogil
 cdef void activate(World* world, Body* body) noexcept nogil
 cdef void activate_near(World* world, const Box* box) noexcept nogil
 cdef void activate_neighbours(World* world) noexcept nogil

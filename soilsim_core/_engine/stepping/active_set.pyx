@@ -12,14 +12,23 @@ from ..bodies.path cimport hold_pose
 from ..data.ground cimport TILE, has_changed_in
 from ..data.scratch cimport Scratch
 from ..data.world cimport Extent, extent_of, next_within
+from ..forces.wrench cimport catch_up
+
+
+cdef bint enlist(World* world, Body* body) noexcept nogil:
+    """Make it active, for the caller to set on a path. Return False if it was active already."""
+    if body.is_active:
+        return False
+    world.scratch.active.push_back(body)
+    body.is_active = True
+    return True
 
 
 cdef void activate(World* world, Body* body) noexcept nogil:
-    """It holds its pose, unless the caller then gives it a path."""
-    if not body.is_active:
-        world.scratch.active.push_back(body)
-        body.is_active = True
+    """Make it active where it stands."""
+    if enlist(world, body):
         hold_pose(body)
+        catch_up(world, body)
 
 
 cdef void activate_near(World* world, const Box* box) noexcept nogil:

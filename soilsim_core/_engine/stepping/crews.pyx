@@ -8,7 +8,7 @@ from ..base.containers cimport sort, vector
 from ..bodies.path cimport most_travel, set_path
 from ..data.body cimport Body
 from ..data.world cimport Extent, next_within, note_extent
-from .active_set cimport activate, activate_neighbours, release_active
+from .active_set cimport activate_neighbours, enlist, release_active
 
 
 cdef void hand_out_goals(World* world, Goals* goals) noexcept nogil:
@@ -36,7 +36,7 @@ cdef bint start_next_crew(World* world, Goals* goals) noexcept nogil:
         goals.next += 1
     if goals.next == goals.count:
         return False
-    activate(world, &world.bodies[goals.bodies[goals.next]])
+    enlist(world, &world.bodies[goals.bodies[goals.next]])
     while member < crew.size() and goals.next + 1 < goals.count:
         enlist_near(world, world.extents[crew[0][member].index])
         member += 1
@@ -54,7 +54,7 @@ cdef inline void enlist_near(World* world, Extent swept) noexcept nogil:
     cdef size_t index = next_within(world, swept, NEIGHBOURHOOD, 0)
     while index < world.bodies.size():
         if world.bodies[index].goal != NULL:
-            activate(world, &world.bodies[index])
+            enlist(world, &world.bodies[index])
         index = next_within(world, swept, NEIGHBOURHOOD, index + 1)
 
 

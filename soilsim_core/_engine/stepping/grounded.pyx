@@ -12,11 +12,11 @@ from ..base.geometry cimport (
 from ..base.relief cimport QUANTA
 from ..bodies.carry cimport carry, place_and_carry
 from ..bodies.clearance cimport are_within
-from ..bodies.disturb cimport disturb, mark_pressed, note_undersides
+from ..bodies.disturb cimport disturb, mark_pressed
 from ..bodies.load_cache cimport must_restore_load
 from ..bodies.place cimport place, shift
 from ..data.body cimport NONE, SHIFTED, TURNED, group_of, payload
-from ..data.footprint cimport area_of
+from ..data.footprint cimport Footprint, area_of
 from ..data.scratch cimport Parcel
 from ..data.world cimport active_bodies, give
 from ..soil.fall cimport landing_on_site
@@ -29,13 +29,17 @@ cdef void place_group(World* world, Group group) noexcept nogil:
     """Put the bodies in their new columns, carry their loads there, and open the patch around them."""
     cdef Area before = area_around(group)
     cdef Body* body
-    for body in group.bodies[:group.count]:
+    cdef size_t member
+    world.scratch.vacated.resize(max(group.count, world.scratch.vacated.size()))
+    for member in range(group.count):
+        body = group.bodies[member]
         body.move.undo = reverse_motion(world, body)
-        note_undersides(world, body)
         if body.move.change == SHIFTED:
             shift_to(body, &body.move.frame)
         else:
             place_anew(world, body, &body.move.frame, body.move.caches_load)
+            swap[Footprint](world.scratch.footprint, world.scratch.vacated[member])
+            note_vacated(body, &body.cached_load if body.move.caches_load else &world.scratch.vacated[member])
         note_placed(body)
     open_site(world, hull(before, area_around(group)), group.bodies[0])
 
@@ -52,7 +56,8 @@ cdef Area area_around(Group group) noexcept nogil:
 cdef bint disturb_group(World* world, Group group) noexcept nogil:
     """List the soil that must now move. Return whether any of it is pushed, besides the leader's own load."""
     cdef Body* body
-    mark_pressed(world)
+    for body in group.bodies[:group.count]:
+        mark_pressed(world, &body.move)
     for body in group.bodies[:group.count]:
         disturb(world, body, body.move.change != SHIFTED)
     return is_in_other_soil(world, group.bodies[0])
@@ -109,10 +114,10 @@ cdef void leave_together(World* world, Group group) noexcept nogil:
     for body in group.bodies[:group.count]:
         ensure(body.grounded)
         body.grounded = False
-        note_undersides(world, body)
+        note_vacated(body, &body.footprint)
     open_site(world, area_around(group), group.bodies[0])
-    mark_pressed(world)
     for body in group.bodies[:group.count]:
+        mark_pressed(world, &body.move)
         if body.is_jumping and body.overburden:
             leave_overburden(world, body)
         disturb(world, body, True)
@@ -181,7 +186,15 @@ cdef void place_anew(World* world, Body* body, const Frame* frame, bint caching)
 
 cdef void shift_to(Body* body, const Frame* frame) noexcept nogil:
     cdef Vec offset = minus(frame.origin, body.footprint.frame.origin)
-    shift(body, round_nearest(offset.x), round_nearest(offset.y), round_nearest(offset.z * QUANTA))
+    body.move.before = &body.footprint
+    body.move.di, body.move.dj = round_nearest(offset.x), round_nearest(offset.y)
+    body.move.rise = round_nearest(offset.z * QUANTA)
+    shift(body, body.move.di, body.move.dj, body.move.rise)
+
+
+cdef inline void note_vacated(Body* body, Footprint* footprint) noexcept nogil:
+    body.move.before = footprint
+    body.move.di = body.move.dj = body.move.rise = 0
 
 
 cdef Frame reverse_motion(World* world, Body* body) noexcept nogil:

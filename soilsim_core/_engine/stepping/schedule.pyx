@@ -12,14 +12,14 @@ from ..base.geometry cimport Frame, Pose, Vec, corner, minus, transform
 from ..bodies.path cimport frame_of, pose_at
 from ..data.body cimport Group, tilt_since
 from ..data.world cimport active_bodies, note_extent
-from ..forces.wrench cimport work_against_soil
+from ..forces.wrench cimport catch_up, goes_straight_on
 from .burial cimport moves_enough_to_wake
 
 
 cdef bint advance_poses(World* world) noexcept nogil:
     """Move the active bodies on, leaving the soil alone, and return whether one then needs a sub-step."""
     cdef double until = 1
-    cdef bint needed = False, has_moved = False
+    cdef bint needed = False
     cdef Group active = active_bodies(world)
     cdef Body* body
 
@@ -34,18 +34,29 @@ cdef bint advance_poses(World* world) noexcept nogil:
         until = min(until, body.due)
 
     for body in active.bodies[:active.count]:
-        body.pose = pose_at(body, until)
-        body.last_frame, body.frame = body.frame, frame_of(world, &body.pose)
-        note_extent(world, body)
-        has_moved = has_moved or (body.path.travel and until > world.time)
+        move_to(world, body, until, active.count > 1)
         body.free_travel -= body.path.travel * (until - world.time)
         body.needs_substep = body.needs_substep and body.due <= until
         needed = needed or body.needs_substep
-    for body in active.bodies[:active.count if has_moved else 0]:
-        work_against_soil(world, body)
+    for body in active.bodies[:active.count if needed or active.count > 1 else 0]:
+        catch_up(world, body)
     ensure(world.time <= until <= 1)
     world.time = until
     return needed
+
+
+cdef inline void move_to(World* world, Body* body, double time, bint has_neighbours) noexcept nogil:
+    body.pose = pose_at(body, time)
+    cdef Frame frame = frame_of(world, &body.pose)
+    if not body.is_lagging:
+        body.strained_frame = body.frame
+    elif has_neighbours or (body.grounded and not goes_straight_on(body, &frame)):
+        catch_up(world, body)
+    body.last_frame, body.frame, body.has_neighbours = body.frame, frame, has_neighbours
+    # One that stands still may be strained by the load of another.
+    body.is_lagging |= time > world.time and (has_neighbours or body.path.travel > 0)
+    body.is_read = False
+    note_extent(world, body)
 
 
 cdef inline double time_after(World* world, double amount, double rate) noexcept nogil:

@@ -1,12 +1,6 @@
+from ..data.contacts cimport Reading
 from ..data.world cimport World
-from ..forces.wrench cimport Wrench
 from .crews cimport Goals
-
-
-cdef struct Reading:
-    # Of a body after a step, in SI units.
-    Wrench wrench
-    double payload_volume, work
 
 
 cdef struct Journey:

@@ -9,8 +9,7 @@ from ..bodies.groups cimport form_group
 from ..bodies.load_cache cimport plan_caching
 from ..bodies.scoop cimport scoop
 from ..data.body cimport Body, Group, has_tilted
-from ..data.world cimport quantum_volume
-from ..forces.wrench cimport wrench_on
+from ..forces.wrench cimport read_body
 from .active_set cimport activate_neighbours, swap_random_state
 from .airborne cimport take_off, tilt_in_air
 from .crews cimport hand_out_goals, start_next_crew
@@ -54,12 +53,10 @@ cdef inline void glide(World* world, Journey* journey) noexcept nogil:
 
 
 cdef inline void end_step(World* world, Journey* journey) noexcept nogil:
-    cdef Body* body
     cdef size_t index
     if journey.readings != NULL:
         for index in range(journey.goals.count):
-            body = &world.bodies[journey.goals.bodies[index]]
-            journey.readings[index] = Reading(wrench_on(world, body), body.weighed * quantum_volume(world), body.work)
+            journey.readings[index] = read_body(world, &world.bodies[journey.goals.bodies[index]])
         journey.readings += journey.goals.count
     journey.steps -= 1
     if journey.steps:
