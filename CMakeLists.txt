@@ -17,7 +17,7 @@ set_property(TARGET soilsim__rosidl_generator_py PROPERTY INTERFACE_INCLUDE_DIRE
 ament_python_install_package(soilsim_core)
 ament_python_install_package(soilsim_ros)
 
-# setup.py describes the engine, and knows what is out of date.
+# setup.py describes the engine and the following of TF, and knows what is out of date.
 set(engine "${CMAKE_CURRENT_BINARY_DIR}/engine")
 add_custom_target(soilsim_engine ALL
   COMMAND Python3::Interpreter setup.py --quiet build_ext --build-lib "${engine}/lib" --build-temp "${engine}/temp"

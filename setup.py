@@ -1,6 +1,6 @@
-"""The one description of the compiled engine, for pip and for colcon alike.
+"""The one description of the compiled modules, for pip and for colcon alike.
 
-SOILSIM_CHECKED=1 builds it with assertions and with the address and undefined-behaviour sanitizers.
+SOILSIM_CHECKED=1 builds them with assertions and with the address and undefined-behaviour sanitizers.
 """
 
 import os
@@ -49,6 +49,6 @@ setup(
             extra_compile_args=COMMON_FLAGS + (CHECKED_FLAGS if CHECKED else RELEASE_FLAGS),
             extra_link_args=SANITIZERS if CHECKED else [],
         )
-        for source in sorted(Path("soilsim_core").rglob("*.pyx"))
+        for source in sorted(Path().glob("soilsim_*/**/*.pyx"))
     ],
 )

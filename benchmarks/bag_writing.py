@@ -8,24 +8,26 @@ from rosbags.interfaces import Connection
 from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, Writer
 
 from soilsim_ros.replay.message_types import TF, typestore
+from soilsim_ros.tf.samples import Sample
 from soilsim_ros.tf.stamps import SECOND
 from soilsim_ros.tf.transform import Transform
-from soilsim_ros.tf.tree import Sample
 
 
 def write_bag(
     folder: Path, entries: Iterable[tuple[int, str, Any]], storage: str = "mcap", compression: str = "none"
 ) -> Path:
-    """From the time, topic and message of each entry."""
+    """From the time, topic and message of each entry. TF may be serialised already."""
     writer = Writer(folder, version=8, storage_plugin=StoragePlugin[storage.upper()])
     if compression != "none":
         writer.set_compression(CompressionMode[compression.upper()], CompressionFormat.ZSTD)
     connections: dict[str, Connection] = {}
     with writer:
         for time, topic, content in entries:
+            kind = getattr(content, "__msgtype__", TF)
             if topic not in connections:
-                connections[topic] = writer.add_connection(topic, content.__msgtype__, typestore=typestore())
-            writer.write(connections[topic], time, typestore().serialize_cdr(content, content.__msgtype__))
+                connections[topic] = writer.add_connection(topic, kind, typestore=typestore())
+            data = content if isinstance(content, bytes) else typestore().serialize_cdr(content, kind)
+            writer.write(connections[topic], time, data)
     return folder
 
 

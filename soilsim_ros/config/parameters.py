@@ -18,7 +18,7 @@ from soilsim_ros.config.paths import resolve
 from soilsim_ros.config.site import SITE_NAMES, Survey, read_site, site_parameters
 from soilsim_ros.config.soil import SOIL_NAMES, read_soil, soil_parameters
 from soilsim_ros.errors import ParameterError, blaming_parameter
-from soilsim_ros.tf.jumps import MotionLimits
+from soilsim_ros.tf.motion import MotionLimits
 
 BODIES = Names("bodies", "The tools. Each name has a section of parameters of its own.", [])
 GENERAL = (

@@ -74,8 +74,8 @@ class Snapshot(NamedTuple):
 
     def _placed(self, marker: Marker, tree: TransformTree) -> tuple[Floats, Colour]:
         """In the colour of its best lit face, since the picture has a sun of its own."""
-        corners = self._pose_of(marker.header.frame_id, tree).apply(*message_arrays.triangles(marker).T)
-        return np.transpose(corners), max((colour.r, colour.g, colour.b) for colour in marker.colors)
+        corners = self._pose_of(marker.header.frame_id, tree).apply_to_all(message_arrays.triangles(marker))
+        return corners, max((colour.r, colour.g, colour.b) for colour in marker.colors)
 
 
 def force_of(wrench: WrenchStamped) -> tuple[float, float, float]:

@@ -20,8 +20,8 @@ from soilsim_ros.session import wrenches
 from soilsim_ros.session.health import Report
 from soilsim_ros.session.map_regions import MapRegion
 from soilsim_ros.session.simulation import Simulation
+from soilsim_ros.tf.motion import MotionRecord
 from soilsim_ros.tf.stamps import NEVER, SECOND
-from soilsim_ros.tf.track import MotionRecord
 from soilsim_ros.tf.transform import Transform
 
 Reals = NDArray[np.floating[Any]]

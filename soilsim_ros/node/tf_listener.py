@@ -10,8 +10,8 @@ from tf2_msgs.msg import TFMessage
 from soilsim_ros.node import qos
 from soilsim_ros.node.rclpy_compat import PolledSubscription
 from soilsim_ros.session.tf_intake import TfIntake
-from soilsim_ros.tf.cdr import decode_tf
-from soilsim_ros.tf.tree import sample_of
+from soilsim_ros.tf.message import decode_tf
+from soilsim_ros.tf.samples import sample_of
 
 # So that a flood on /tf leaves time for the rest.
 _LONGEST_READ_SECONDS = 0.05
@@ -43,11 +43,11 @@ class TfListener:
 
     def _receive(self, serialized: bytes) -> None:
         try:
-            samples = decode_tf(serialized)
+            message = decode_tf(serialized)
         except ValueError as error:
             self._intake.drop("a message on /tf", error)
         else:
-            self._intake.receive(samples, self._now(), static=False)
+            self._intake.receive(message, self._now(), static=False)
 
     def _receive_static(self, message: TFMessage) -> None:
         self.catch_up()

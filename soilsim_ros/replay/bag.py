@@ -10,7 +10,7 @@ from rosbags.serde import SerdeError
 
 from soilsim_ros.replay.message_types import TF, typestore
 from soilsim_ros.replay.storage import Storage, open_storage, stored_connections
-from soilsim_ros.tf.cdr import decode_tf
+from soilsim_ros.tf.message import decode_tf
 
 _STORAGE = (".mcap", ".db3")
 _RECOVERY = "`mcap recover` or sqlite3's `.recover` can save what is left of a file"
@@ -25,7 +25,7 @@ class Entry(NamedTuple):
     data: bytes
 
     def decoded(self) -> Any:
-        """TF comes as samples, by the node's decoder, which is much the faster."""
+        """TF comes as a TfMessage, by the node's decoder, which is much the faster."""
         try:
             return (
                 decode_tf(self.data) if self.type == TF else typestore().deserialize_cdr(self.data, self.type)

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from soilsim_ros.tf.stamps import NEVER, SECOND, nanoseconds
+from soilsim_ros.tf.message import TfMessage
+from soilsim_ros.tf.stamps import SECOND, nanoseconds
 from soilsim_ros.tf.timeline import PATIENCE
-from soilsim_ros.tf.tree import Sample
 
 # Enough for the timeline to believe a silence. More would change nothing, and a gap can last years.
 _TICKS_PER_GAP = 8
@@ -22,12 +22,11 @@ class RecorderClock:
     def at(self, time: int) -> int:
         return time + self._lead
 
-    def notice(self, samples: list[Sample], time: int) -> None:
-        newest = max([stamp for _, _, stamp, _ in samples], default=NEVER)
-        if newest > self.at(time) + PATIENCE:
+    def notice(self, message: TfMessage, time: int) -> None:
+        if message.newest > self.at(time) + PATIENCE:
             self._messages_ahead += 1
         if self._messages_ahead == _MESSAGES_TO_BELIEVE_A_LEAD:
-            self._lead, self._messages_ahead = newest - time, 0
+            self._lead, self._messages_ahead = message.newest - time, 0
 
 
 class SimulatedClock:

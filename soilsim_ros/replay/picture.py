@@ -159,8 +159,8 @@ def _light_on(heights: Floats, spacing: float) -> Floats:
 
 def _draw_body(axes: Axes, body: Body, colour: str) -> None:
     """Its outline from above, where it ended."""
-    x, y, _ = Transform.of(body.pose).apply(*body.shape.vertices.T)
-    corners = np.tile(np.column_stack([x, y]), (2, 1))  # Qhull wants four, and a mesh may have three
+    plan = Transform.of(body.pose).apply_to_all(body.shape.vertices)[:, :2]
+    corners = np.tile(plan, (2, 1))  # Qhull wants four, and a mesh may have three
     outline = corners[ConvexHull(corners, qhull_options="QJ").vertices]
     axes.add_patch(Polygon(outline, facecolor=to_rgba(colour, 0.25), edgecolor=colour, linewidth=1.8))
     halo = [withStroke(linewidth=2.5, foreground="white")]

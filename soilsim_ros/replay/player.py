@@ -74,8 +74,8 @@ class Player:
             if not chain:
                 found.append(f"{name} was lost: {tf_obstacle(simulation, name, self._now)}")
             elif chain.moving and record.stamp > NEVER:
-                last = min(chain.moving, key=lambda link: link.stamps[-1])
-                early = max(simulation.stamp, *(link.stamps[-1] for link in chain.moving)) - record.stamp
+                last = min(chain.moving, key=lambda link: link.newest)
+                early = max(simulation.stamp, *(link.newest for link in chain.moving)) - record.stamp
                 if early > settings.limits.longest_gap + PATIENCE:
                     found.append(f"{name} stands for the last {early / SECOND:.1f} s, since {last} stops")
         return found
@@ -126,10 +126,10 @@ class Player:
             self._handlers[site.topic, site.type] = site.receive
 
     def _receive_tf(self, entry: Entry) -> None:
-        samples = entry.decoded()
+        message = entry.decoded()
         if isinstance(self._clock, RecorderClock):
-            self._clock.notice(samples, entry.time)
-        self._simulation.tf.receive(samples, self._clock.at(entry.time), static=False)
+            self._clock.notice(message, entry.time)
+        self._simulation.tf.receive(message, self._clock.at(entry.time), static=False)
 
     def _receive_tf_static(self, entry: Entry) -> None:
         self._simulation.tf.receive(entry.decoded(), self._clock.at(entry.time), static=True)

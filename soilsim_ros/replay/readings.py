@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from soilsim_core import Body
+from soilsim_ros.tf.motion import Waypoint
 from soilsim_ros.tf.stamps import NEVER
-from soilsim_ros.tf.track import Waypoint
 
 
 class Reading(NamedTuple):

@@ -8,8 +8,8 @@ from soilsim_ros.replay.readings import Reading, Stopwatch
 from soilsim_ros.replay.table import Table
 from soilsim_ros.session.site import Site
 from soilsim_ros.session.stepper import Stepper
+from soilsim_ros.tf.motion import Waypoint
 from soilsim_ros.tf.stamps import SECOND
-from soilsim_ros.tf.track import Waypoint
 
 
 class StepLog:

@@ -8,9 +8,10 @@ from statistics import fmean
 from typing import NamedTuple
 
 from soilsim_ros.session.simulation import Simulation
+from soilsim_ros.tf.chain import Chain
+from soilsim_ros.tf.motion import MotionRecord
 from soilsim_ros.tf.stamps import SECOND
-from soilsim_ros.tf.track import MotionRecord
-from soilsim_ros.tf.tree import Chain, NoChainError
+from soilsim_ros.tf.tree import NoChainError
 
 
 class Level(IntEnum):
@@ -36,16 +37,16 @@ def tf_obstacle(simulation: Simulation, body: str, now: int) -> str | None:
         return str(error)
     if not chain.moving:
         return None
-    link = min(chain.moving, key=lambda link: link.stamps[-1])
-    newest, tolerance = link.stamps[-1], max(settings.limits.longest_gap, SECOND)
+    link = min(chain.moving, key=lambda link: link.newest)
+    newest, tolerance = link.newest, max(settings.limits.longest_gap, SECOND)
     if newest == 0 and now > tolerance:
         return f"{link} is stamped 0: set header.stamp in its publisher, or give that a /clock"
     if newest < now - tolerance:
         return f"{link} has stopped, or is behind the clock: check use_sim_time"
     if newest > now + tolerance:
         return f"{link} is ahead of the clock: check use_sim_time and /clock"
-    ahead = max(chain.moving, key=lambda link: link.stamps[0])
-    if ahead.stamps[0] > now + 2 * tolerance:  # a localisation may date its corrections ahead
+    ahead = max(chain.moving, key=lambda link: link.oldest)
+    if ahead.oldest > now + 2 * tolerance:  # a localisation may date its corrections ahead
         return f"{ahead} is ahead of the clock, unlike {link}: check use_sim_time in its publisher"
     return None
 
@@ -54,8 +55,8 @@ def noise_on(chain: Chain) -> str:
     """The standard deviations found on each of its links. Empty if all are clean."""
     found = []
     for link in chain.moving:
-        if noise := link.filter.noise:
-            fate = "filtered" if link.filter.is_active else "over max_noise, so taken for motion"
+        if noise := link.noise:
+            fate = "filtered" if link.is_filtered else "over max_noise, so taken for motion"
             found.append(
                 f"{link}: {1e3 * noise.shift:.1f} mm and {math.degrees(noise.angle):.2f} deg, {fate}"
             )
@@ -108,7 +109,7 @@ class Health:
         frame = simulation.bodies[name].frame
         values = {"frame": frame}
         if chain := simulation.tf.chain_to(frame):
-            values["TF age (s)"] = f"{(now - chain.end) / SECOND:.3f}" if chain.moving else "static"
+            values["TF age (s)"] = f"{(now - chain.end()) / SECOND:.3f}" if chain.moving else "static"
             values["noise"] = noise_on(chain) or "none"
             values["stray poses"] = str(sum(link.strays for link in chain.moving))
         jumped = None

@@ -8,9 +8,9 @@ from soilsim_ros.session import setup_checks
 from soilsim_ros.session.site import Site
 from soilsim_ros.session.tf_intake import TfIntake
 from soilsim_ros.tf.extent import Box, groups_of
+from soilsim_ros.tf.motion import Moment, MotionRecord, Waypoint
 from soilsim_ros.tf.stamps import NEVER
-from soilsim_ros.tf.timeline import PATIENCE, Moment
-from soilsim_ros.tf.track import MotionRecord, Waypoint
+from soilsim_ros.tf.timeline import PATIENCE
 from soilsim_ros.tf.transform import Transform
 
 Observer = Callable[[dict[str, Waypoint]], object]
@@ -70,7 +70,7 @@ class Stepper:
         for name, waypoint in waypoints.items():
             box = self._boxes[name]
             start = Transform.of(placed[name].pose) if name in placed else waypoint.pose
-            swept[name] = box.at(start).joined(box.at(waypoint.pose))
+            swept[name] = box.swept(start, waypoint.pose)
         return groups_of(swept)
 
     def _move(self, waypoints: dict[str, Waypoint]) -> dict[str, Waypoint]:

@@ -51,7 +51,8 @@ def terrain_from_grid_map(message: Any, placement: Transform, survey: Survey) ->
 def _ground_through(points: Floats, placement: Transform, options: dict[str, Any]) -> Terrain:
     if not len(points):
         raise ValueError("it has no finite point")
-    x, y, z = placement.apply(points[:, 0], points[:, 1], points[:, 2])
+    placed = placement.apply_to_all(points)
+    x, y, _ = placed.T
     # Before the gridding, which one stray point far away could stretch to minutes.
     check_cell_count(options.get("bounds", (x.min(), y.min(), x.max(), y.max())), options.get("cell_size"))
-    return Terrain.from_points(np.column_stack([x, y, z]), **options)
+    return Terrain.from_points(placed, **options)

@@ -4,8 +4,11 @@ from collections.abc import Iterable
 
 from soilsim_ros.config.parameters import Settings
 from soilsim_ros.errors import RecurringWarning, Warn
+from soilsim_ros.tf.chain import Chain
+from soilsim_ros.tf.message import TfMessage
+from soilsim_ros.tf.samples import Sample
 from soilsim_ros.tf.timeline import Timeline
-from soilsim_ros.tf.tree import Chain, Sample, TransformTree
+from soilsim_ros.tf.tree import TransformTree
 
 
 class TfIntake:
@@ -17,14 +20,8 @@ class TfIntake:
 
     def receive(self, samples: Iterable[Sample], now: int, *, static: bool) -> None:
         """Take the transforms of one /tf or /tf_static message, which came at `now` by the node's clock."""
-        self.timeline.set_clock(now)
-        for parent, child, stamp, transform in samples:
-            try:
-                if rewind := self.tree.add(parent, child, None if static else stamp, transform):
-                    self.timeline.rewind(rewind)
-            except ValueError as error:
-                self.drop(f"a pose of '{parent}' -> '{child}'", error)
-        self.timeline.update()
+        message = samples if isinstance(samples, TfMessage) else TfMessage(samples)
+        self.timeline.receive(message, now, static, self.drop)
 
     def drop(self, what: str, error: ValueError) -> None:
         self.dropped_poses += 1

@@ -4,9 +4,10 @@ from typing import Any
 
 SECOND = 1_000_000_000
 
-# Before any stamp. It is also the stamp of a pose that only static transforms give.
-NEVER = -(2**63)
-FOREVER = 2**63 - 1
+# Before any stamp and after any. The time from one to the other still fits in 64 bits.
+# NEVER is also the stamp of a pose that only static transforms give.
+NEVER = -(2**62)
+FOREVER = 2**62 - 1
 
 
 def nanoseconds(stamp: Any) -> int:

@@ -15,8 +15,9 @@ LEFT = np.array([0.0, 1.0, 0.0])
 @pytest.mark.parametrize("cell", [0.05, 0.01])
 def test_a_load_has_a_skin_with_no_holes_however_it_is_turned(heading, cell):
     x, y = np.mgrid[cell / 2 : 1.5 : cell, cell / 2 : 1.2 : cell].reshape(2, -1)
-    corners, colours = load_surface(np.transpose(yawed(heading, 5e5, 5e6).apply(x, y, 2 + 0.3 * x)), cell)
-    x, y, z = yawed(heading, 5e5, 5e6).inverse().apply(*corners.T)
+    place = yawed(heading, 5e5, 5e6)
+    corners, colours = load_surface(place.apply_to_all(np.transpose([x, y, 2 + 0.3 * x])), cell)
+    x, y, z = place.inverse().apply_to_all(corners).T
     assert upward_areas(corners).sum() == pytest.approx(1.5 * 1.2, rel=0.1)
     assert np.allclose(z, 2 + 0.3 * x, atol=0.02)
     assert max(abs(x - 0.75).max() - 0.75, abs(y - 0.6).max() - 0.6) < 0.025

@@ -24,11 +24,11 @@ print(core.__file__, round(sim.ledger.ground, 6), sep="\\n")
 """
 
 
-def lend_engine(source):
-    """Put the compiled engine where setuptools would, so that it is translated but not compiled."""
-    built = Path(soilsim_core.__file__).parent
-    library = source / f"build/lib.{sysconfig.get_platform()}-{sys.implementation.cache_tag}/soilsim_core"
-    for module in built.rglob(f"*{sysconfig.get_config_var('EXT_SUFFIX')}"):
+def lend_compiled_modules(source):
+    """Put the compiled modules where setuptools would, so that they are translated but not compiled."""
+    built = Path(soilsim_core.__file__).parents[1]
+    library = source / f"build/lib.{sysconfig.get_platform()}-{sys.implementation.cache_tag}"
+    for module in built.glob(f"soilsim_*/**/*{sysconfig.get_config_var('EXT_SUFFIX')}"):
         (copy := library / module.relative_to(built)).parent.mkdir(parents=True, exist_ok=True)
         os.utime(shutil.copy(module, copy), (time.time() + 3600,) * 2)
 
@@ -40,7 +40,7 @@ def test_a_wheel_built_from_the_sdist_works_outside_the_checkout(tmp_path):
     subprocess.run([sys.executable, "-m", "build", "--no-isolation", "--sdist", checkout], check=True)
     subprocess.run(["tar", "-xf", *(checkout / "dist").glob("*.tar.gz")], cwd=tmp_path, check=True)
     [source] = tmp_path.glob("soilsim-*")
-    lend_engine(source)
+    lend_compiled_modules(source)
     subprocess.run([sys.executable, "-m", "build", "--no-isolation", "--wheel", source], check=True)
     assert not list(source.rglob("*.o"))
     [wheel] = (source / "dist").glob("*.whl")

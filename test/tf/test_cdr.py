@@ -4,7 +4,7 @@ import struct
 
 import pytest
 
-from soilsim_ros.tf.cdr import decode_tf
+from soilsim_ros.tf.message import decode_tf
 from soilsim_ros.tf.transform import Transform
 
 ONE_LINK = b"\0\1\0\0" + struct.pack("<IiII4sI12s4x7d", 1, 0, 0, 4, b"map", 12, b"bucket_link", *Transform())
@@ -12,11 +12,11 @@ ONE_LINK = b"\0\1\0\0" + struct.pack("<IiII4sI12s4x7d", 1, 0, 0, 4, b"map", 12, 
 
 def test_it_reads_a_big_endian_message():
     serialized = bytes(4) + struct.pack(">IiII4sI4s4x7d", 1, 2, 3, 4, b"map", 4, b"cab", *range(7))
-    assert decode_tf(serialized) == [("map", "cab", 2_000_000_003, Transform(*range(7)))]
+    assert list(decode_tf(serialized)) == [("map", "cab", 2_000_000_003, Transform(*range(7)))]
 
 
 def test_a_damaged_message_is_refused():
-    assert decode_tf(ONE_LINK) == [("map", "bucket_link", 0, Transform())]
+    assert list(decode_tf(ONE_LINK)) == [("map", "bucket_link", 0, Transform())]
     with pytest.raises(ValueError, match="not plain CDR"):
         decode_tf(b"\0\x0b" + ONE_LINK[2:])
     for length in range(2, 100):

@@ -20,7 +20,7 @@ from recordings import (
 from samples import SECOND, yawed
 
 from soilsim_core import Bucket
-from soilsim_ros.tf.jumps import MotionLimits
+from soilsim_ros.tf.motion import MotionLimits
 from soilsim_ros.tf.stamps import NEVER
 from soilsim_ros.tf.timeline import PATIENCE, Timeline
 from soilsim_ros.tf.transform import Transform

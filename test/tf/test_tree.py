@@ -5,12 +5,18 @@ from random_trees import RandomTree, matrix
 from samples import SECOND, TICK, yawed
 
 from soilsim_ros.tf.links import KEPT_SAMPLES
+from soilsim_ros.tf.motion import MotionLimits
+from soilsim_ros.tf.stamps import FOREVER, NEVER
+from soilsim_ros.tf.timeline import Timeline
 from soilsim_ros.tf.transform import Transform
 from soilsim_ros.tf.tree import MAX_LINKS, NoChainError, TransformTree
 
 
 def stamps_of(chain):
-    return sorted({stamp for link in chain.moving for stamp in link.stamps})
+    stamps = [NEVER]
+    while stamps[-1] < FOREVER:
+        stamps.append(chain.stamp_after(stamps[-1]))
+    return stamps[1:-1]
 
 
 @pytest.fixture
@@ -96,9 +102,9 @@ def test_only_the_newest_samples_are_kept(tree):
     for stamp in range(3 * KEPT_SAMPLES):
         tree.add("map", "tool", stamp, Transform(stamp))
     chain = tree.chain("map", "tool")
-    assert stamps_of(chain) == list(range(chain.start, 3 * KEPT_SAMPLES))
+    assert stamps_of(chain) == list(range(chain.start(), 3 * KEPT_SAMPLES))
     assert KEPT_SAMPLES <= len(stamps_of(chain)) < 1.1 * KEPT_SAMPLES
-    assert chain.at(chain.start).x == chain.start
+    assert chain.at(chain.start()).x == chain.start()
 
 
 def test_a_flood_of_frames_pushes_out_only_those_that_went_quiet(tree):
@@ -142,12 +148,14 @@ def test_a_rewind_is_told_from_late_samples(tree, ticks, is_rewind):
     tree.add("map", "tool", 100 * TICK, Transform())
     rewinds = [tree.add("map", "tool", tick * TICK, Transform()) for tick in ticks]
     assert sum(map(bool, rewinds)) == is_rewind
-    assert (tree.chain("map", "tool").end < 100 * TICK) == is_rewind
+    assert (tree.chain("map", "tool").end() < 100 * TICK) == is_rewind
 
 
 @pytest.mark.parametrize(("newest", "is_rewind"), [(10 * SECOND, True), (12 * SECOND, False)])
 def test_just_after_the_clock_goes_back_one_older_sample_is_a_rewind(tree, newest, is_rewind):
     tree.add("map", "tool", 10 * SECOND, Transform())
-    tree.expect_rewind(10 * SECOND, 10 * SECOND - 2 * TICK)
+    timeline = Timeline(tree, "map", MotionLimits(15.0, 1.0))
+    timeline.advance(10 * SECOND)
+    timeline.advance(10 * SECOND - 2 * TICK)
     tree.add("map", "tool", newest, Transform())
     assert bool(tree.add("map", "tool", newest - TICK, Transform())) == is_rewind

@@ -8,7 +8,7 @@ from recordings import TWO_BODIES, Player, drag, link, merged, stamp, still, swi
 from samples import DIG, DUMP, bucket, yawed
 
 from soilsim_ros.session.wrenches import WrenchFeed, wrench_on
-from soilsim_ros.tf.extent import Bounds, groups_of
+from soilsim_ros.tf.extent import groups_of
 from soilsim_ros.tf.transform import Transform
 
 LOAM = TWO_BODIES | {"soil.preset": "loam"}
@@ -61,8 +61,8 @@ def test_the_stamp_of_the_outputs_does_not_go_back_for_a_body_that_was_overtaken
 
 def test_groups_are_linked_through_their_members():
     spans = {"a": (0, 1), "far": (9, 10), "c": (3.5, 4), "b": (1.5, 3)}
-    bounds = {name: Bounds(west, 0, east, 1) for name, (west, east) in spans.items()}
-    groups = groups_of(bounds | {"north": Bounds(0, 5, 4, 6)})
+    bounds = {name: (west, 0, east, 1) for name, (west, east) in spans.items()}
+    groups = groups_of(bounds | {"north": (0, 5, 4, 6)})
     assert sorted(map(sorted, groups)) == [["a", "b", "c"], ["far"], ["north"]]
 
 

@@ -26,7 +26,7 @@ def test_a_load_and_its_weight_show_in_the_tools_frame_until_it_is_dumped(stack)
     pose, cloud = DIG[-1] @ yawed(0.2), message_arrays.points(stack.caught_up("body_soil"))
 
     def in_site(name):
-        return np.transpose(pose.apply(*viewer.points(name).T))
+        return pose.apply_to_all(viewer.points(name))
 
     def is_right():
         if viewer.names() != LOADED:

@@ -1,0 +1,19 @@
+from typing import final
+
+from numpy.typing import ArrayLike
+
+@final
+class Noise:
+    def __init__(self, shift: float, turn: float, swing: ArrayLike, period: float) -> None: ...
+    @property
+    def shift(self) -> float: ...
+    @property
+    def turn(self) -> float: ...
+    @property
+    def angle(self) -> float: ...
+    @property
+    def period(self) -> float: ...
+
+@final
+class NoiseMeter:
+    def __init__(self) -> None: ...

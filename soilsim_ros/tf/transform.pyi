@@ -1,0 +1,29 @@
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from soilsim_core import Pose
+
+__pyx_capi__: dict[str, object]  # what the other compiled modules cimport
+
+class Transform(NamedTuple):
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+    qx: float = 0.0
+    qy: float = 0.0
+    qz: float = 0.0
+    qw: float = 1.0
+    @classmethod
+    def of(cls, pose: Pose) -> Transform: ...
+    @property
+    def position(self) -> tuple[float, float, float]: ...
+    @property
+    def orientation(self) -> tuple[float, float, float, float]: ...
+    def checked(self) -> Transform: ...
+    def apply(self, x: float, y: float, z: float) -> tuple[float, float, float]: ...
+    def apply_to_all(self, points: ArrayLike) -> NDArray[np.float64]: ...
+    def __matmul__(self, inner: Transform) -> Transform: ...
+    def inverse(self) -> Transform: ...
+    def towards(self, end: Transform, fraction: float) -> Transform: ...
