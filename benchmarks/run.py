@@ -36,9 +36,12 @@ def measure_node(parser: argparse.ArgumentParser, arguments: argparse.Namespace)
         parser.error("--node needs ROS 2")
     if not 1 <= arguments.seconds <= 86_400:
         parser.error("--seconds must be from 1 to 86400")
-    from node_load import report  # the rest runs without ROS
+    if arguments.bodies is not None and (arguments.layers or not 1 <= arguments.bodies <= 500):
+        parser.error("--bodies must be from 1 to 500, and does not go with --layers")
+    from node_load import many_bodies, report, three_machines  # the rest runs without ROS
 
-    print(report(arguments.seconds, layers=arguments.layers))
+    load = many_bodies(arguments.bodies) if arguments.bodies else three_machines(layers=arguments.layers)
+    print(report(load, arguments.seconds))
 
 
 def main() -> None:
@@ -47,6 +50,7 @@ def main() -> None:
     parser.add_argument("--node", action="store_true", help="measure the ROS node under load instead")
     parser.add_argument("--seconds", type=float, default=60.0, help="with --node: for how long")
     parser.add_argument("--layers", action="store_true", help="with --node: add a design and all map layers")
+    parser.add_argument("--bodies", type=int, help="with --node: so many buckets, each on TF at 50 Hz")
     arguments = parser.parse_args()
     if arguments.node:
         measure_node(parser, arguments)
