@@ -1,4 +1,4 @@
-"""Runs pytest, having made sure that the engine in this process is the one built with sanitizers."""
+"""Runs pytest, having made sure that the compiled modules in this process are those built with sanitizers."""
 
 import importlib
 import sys
@@ -8,7 +8,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 
-for source in sorted(ROOT.glob("soilsim_core/_engine/**/*.pyx")):
+for source in sorted(ROOT.glob("soilsim_*/**/*.pyx")):
     module = importlib.import_module(".".join(source.relative_to(ROOT).with_suffix("").parts))
     library = Path(str(module.__file__))
     if b"__asan_init" not in library.read_bytes():

@@ -48,7 +48,8 @@ cdef class MovingLink(Link):
     cdef Py_ssize_t count_before(self, int64_t stamp) noexcept
     cdef bint share_parent(self, Py_ssize_t index, Py_ssize_t other) except -1
     cdef int64_t parent_since(self) except? -1
+    cdef Rigid on_way_to(self, Py_ssize_t index, int64_t stamp) except *
     cdef MovingLink restarted(self, str parent, int64_t stamp, Rigid pose)
     cdef int insert_late(self, str parent, int64_t stamp, Rigid pose) except -1
     cdef int put(self, Py_ssize_t index, str parent, int64_t stamp, Rigid pose) except -1
-    cdef int delete(self, Py_ssize_t start, Py_ssize_t end) except -1
+    cdef int erase(self, Py_ssize_t start, Py_ssize_t end) except -1

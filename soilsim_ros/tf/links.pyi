@@ -2,7 +2,7 @@ from typing import final
 
 from typing_extensions import disjoint_base
 
-from soilsim_ros.tf.noise_meter import Noise
+from soilsim_ros.tf.noise import Noise
 
 KEPT_SAMPLES: int
 LAP_SETBACK: int

@@ -134,16 +134,16 @@ cdef class MovingLink(Link):
         elif stamp < self.stamps.back():
             self.insert_late(parent, stamp, pose)
         if self.stamps.size() >= MOST_SAMPLES:
-            self.delete(0, TRIMMED_AT_ONCE)
+            self.erase(0, TRIMMED_AT_ONCE)
         return 0
 
     cdef int discard(self, Py_ssize_t index, int64_t longest_gap) except -1:
         """Drop a stray, which has two neighbours. Where that leaves a silence, a pose between stands in."""
         cdef int64_t stamp = self.stamps[index]
         parent = self.parents[index]
-        self.delete(index, index + 1)
+        self.erase(index, index + 1)
         if self.stamps[index] - self.stamps[index - 1] > longest_gap:
-            self.put(index, parent, stamp, self.at(stamp))
+            self.put(index, parent, stamp, self.on_way_to(index, stamp))
         self.strays += 1
         return 0
 
@@ -172,8 +172,10 @@ cdef class MovingLink(Link):
         if not self.stamps.front() <= stamp <= self.stamps.back():
             raise LookupError(f"{self} is not known at {stamp} ns")
         cdef Py_ssize_t index = self.count_before(stamp)
-        if self.stamps[index] == stamp:
-            return self.poses[index]
+        return self.poses[index] if self.stamps[index] == stamp else self.on_way_to(index, stamp)
+
+    cdef Rigid on_way_to(self, Py_ssize_t index, int64_t stamp) except *:
+        """At a stamp between a sample and the one before."""
         if not self.share_parent(index - 1, index):
             return self.poses[index - 1]
         cdef int64_t before = self.stamps[index - 1], after = self.stamps[index]
@@ -200,7 +202,7 @@ cdef class MovingLink(Link):
         self.has_one_parent &= parent == self.parent
         return 0
 
-    cdef int delete(self, Py_ssize_t start, Py_ssize_t end) except -1:
+    cdef int erase(self, Py_ssize_t start, Py_ssize_t end) except -1:
         self.stamps.erase(self.stamps.begin() + start, self.stamps.begin() + end)
         self.poses.erase(self.poses.begin() + start, self.poses.begin() + end)
         del self.parents[start:end]

@@ -2,7 +2,8 @@ cimport cython
 from libc.stdint cimport int64_t
 
 from soilsim_ros.tf.coordinates cimport Coordinates
-from soilsim_ros.tf.noise_meter cimport Noise, NoiseMeter
+from soilsim_ros.tf.noise cimport Noise
+from soilsim_ros.tf.noise_meter cimport NoiseMeter
 from soilsim_ros.tf.rigid cimport Rigid
 
 

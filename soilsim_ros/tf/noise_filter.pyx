@@ -78,11 +78,11 @@ cdef class Follower:
 
     cdef bint follow(self, Coordinates pose, double seconds, Noise noise) noexcept:
         """False for a leap, which must pass whole, or a jump would be spread into a cut."""
-        cdef double step = length(about_pivot(minus(pose, self.last), noise))
+        cdef double step = length(noise.about_pivot(minus(pose, self.last)))
         if step > LEAP * hypot(noise.shift, noise.turn) + 2 * self.last_step:
             # Only the next sample tells whether it comes back.
             if self.has_leapt:
-                self.start_at(pose, length(about_pivot(minus(pose, self.leapt_to), noise)))
+                self.start_at(pose, length(noise.about_pivot(minus(pose, self.leapt_to))))
             else:
                 self.leapt_to, self.has_leapt = pose, True
             return False
@@ -92,11 +92,11 @@ cdef class Follower:
         cdef double gain = seconds / (lag + seconds), gain_per_value = noise.period / (lag + noise.period)
         cdef double left = sqrt(gain_per_value / (2 - gain_per_value))  # the share of the noise that passes
         self.smoothed = plus(self.smoothed, times(gain, minus(pose, self.smoothed)))
-        cdef Coordinates move = about_pivot(minus(self.smoothed, self.output), noise)
+        cdef Coordinates move = noise.about_pivot(minus(self.smoothed, self.output))
         take_up(&self.plays[0], &move, left * noise.shift, gain)
         take_up(&self.plays[1], &move, left * noise.shift, gain)
         take_up(&self.plays[2], &move, left * noise.turn, gain)
-        self.output = plus(self.output, plus(move, swing_of(move, noise)))
+        self.output = plus(self.output, plus(move, noise.swing_of(move)))
         return True
 
 
@@ -125,21 +125,6 @@ cdef double lag_for(Noise noise) noexcept:
     """In seconds."""
     cdef double samples = max(((max(noise.shift, noise.turn) / HARMLESS_NOISE) ** 2 - 1) / 2, 0.0)
     return min(samples * noise.period, LONGEST_LAG)
-
-
-cdef Coordinates swing_of(Coordinates move, Noise noise) noexcept:
-    """The shift of the link's origin that comes of the move's turn."""
-    cdef Coordinates shift = zero()
-    cdef int axis, part
-    for axis in range(3):
-        for part in range(4):
-            shift.along[axis] += noise.swing[axis][part] * move.along[FIRST_TURN + part]
-    return shift
-
-
-cdef Coordinates about_pivot(Coordinates move, Noise noise) noexcept:
-    """As a shift of the point that the link turns about, and a turn."""
-    return minus(move, swing_of(move, noise))
 
 
 cdef Coordinates coordinates_of(Rigid pose, Coordinates near) noexcept:

@@ -3,21 +3,7 @@ from libc.stdint cimport int64_t
 from libcpp.deque cimport deque
 
 from soilsim_ros.tf.coordinates cimport Coordinates
-
-
-cdef struct Zigzag:
-    Coordinates difference
-    double period  # seconds
-
-
-@cython.final
-cdef class Noise:
-    cdef readonly double shift  # of the point that the link turns about
-    cdef readonly double turn  # at LEVER
-    cdef readonly double period  # seconds between new values
-    # The change of position that goes with a change of the quaternion. A localisation's heading wavers about
-    # the machine, which may be far from the link's origin.
-    cdef double swing[3][4]
+from soilsim_ros.tf.noise cimport Noise, Zigzag
 
 
 @cython.final

@@ -7,9 +7,7 @@ all of them large, and turns them round at nearly every sample.
 cimport cython
 from libc.math cimport sqrt
 
-from soilsim_ros.tf.coordinates cimport AXES, LEVER, dot, length, minus, plus, times, zero
-
-import numpy as np
+from soilsim_ros.tf.coordinates cimport AXES, dot, length, minus, plus, times, zero
 
 from soilsim_ros.tf import stamps
 
@@ -24,20 +22,7 @@ cdef double REGULAR = 0.15, LEAST_BEND = 0.01  # shares of a third difference
 cdef double ZIGZAGGED = 1.0, BENT = -0.1, WENT_ON = -1.2, SMOOTH = -4.0
 cdef double PROOF_IF_VIOLENT = 5.0, PROOF = 12.0, MOST_EVIDENCE = 60.0
 
-cdef size_t KEPT_ZIGZAGS = 128, ENOUGH_FOR_A_PIVOT = 32
-cdef double OUTLIER = 5.0  # times the median
-
-
-@cython.final
-cdef class Noise:
-    """Standard deviations in metres, along the worst axis."""
-
-    def __init__(self, shift, turn, swing, period):
-        self.shift, self.turn, self.swing, self.period = shift, turn, swing, period
-
-    @property
-    def angle(self):
-        return self.turn / <double>LEVER
+cdef size_t KEPT_ZIGZAGS = 128
 
 
 @cython.final
@@ -82,7 +67,7 @@ cdef class NoiseMeter:
     cdef int keep(self, Coordinates difference) except -1:
         cdef double period = (self.stamps[3] - self.stamps[0]) / 3.0 / SECOND
         cdef bint is_due, is_violent
-        self.zigzags.push_back(Zigzag(difference, period))
+        self.zigzags.push_back(Zigzag(times(1 / GAIN, difference), period))
         if self.zigzags.size() > KEPT_ZIGZAGS:
             self.zigzags.pop_front()
         self.new_zigzags += 1
@@ -92,7 +77,7 @@ cdef class NoiseMeter:
             is_violent = length(difference) > VIOLENT_JERK * period**3
             is_due = self.evidence >= (PROOF_IF_VIOLENT if is_violent else PROOF)
         if is_due:
-            self.noise, self.new_zigzags = noise_in(self.zigzags), 0
+            self.noise, self.new_zigzags = Noise.found_in(self.zigzags, LEAST_NOISE), 0
         return 0
 
     cdef bint is_zigzag(self) noexcept:
@@ -136,23 +121,3 @@ cdef Coordinates divided_difference(const int64_t* taken_at, const Coordinates* 
     for own in range(1, 4):
         total = plus(total, times(weights[own] * GAIN / sqrt(squares), minus(poses[own], poses[0])))
     return total
-
-
-cdef Noise noise_in(deque[Zigzag]& zigzags):
-    rows = np.empty((zigzags.size(), AXES + 1))
-    cdef double[:, ::1] view = rows
-    cdef size_t i
-    for i in range(zigzags.size()):
-        (<Zigzag*>&view[i, 0])[0] = zigzags[i]
-    differences = rows[:, :AXES] / GAIN
-    sizes = np.linalg.norm(differences, axis=1)
-    differences = differences[sizes <= OUTLIER * np.median(sizes)]
-    shifts, turns = differences[:, :3], differences[:, 3:]
-    swing = np.zeros((3, 4))
-    if len(differences) >= ENOUGH_FOR_A_PIVOT and deviation(turns) > LEAST_NOISE:
-        swing = np.linalg.lstsq(turns, shifts, rcond=0.1)[0].T
-    return Noise(deviation(shifts - turns @ swing.T), deviation(turns), swing, np.median(rows[:, AXES]))
-
-
-cdef double deviation(vectors) except -1:
-    return np.linalg.norm(vectors, 2) / sqrt(len(vectors))

@@ -10,6 +10,11 @@ NEVER = -(2**62)
 FOREVER = 2**62 - 1
 
 
+def seconds_and_nanoseconds(stamp: int) -> tuple[int, int]:
+    """As a message has them. A static pose's stamp is zero there."""
+    return (0, 0) if stamp == NEVER else divmod(stamp, SECOND)
+
+
 def nanoseconds(stamp: Any) -> int:
     """Of anything with the fields of builtin_interfaces/Time."""
     return int(stamp.sec) * SECOND + int(stamp.nanosec)

@@ -215,11 +215,12 @@ cdef class Timeline:
 cdef list hold_back(list due, list obstacles, int64_t stamp):
     """Take out of `due` the tracks that may meet an obstacle, and give them."""
     cdef Track track, obstacle
-    cdef Py_ssize_t given = len(obstacles)
+    cdef Py_ssize_t given = len(obstacles), place
     for obstacle in obstacles:  # which grow, since a body that waits holds up its own neighbours
-        for track in [track for track in due if track.extent.may_meet(obstacle.extent, stamp)]:
-            due.remove(track)
-            obstacles.append(track)
+        for place in reversed(range(len(due))):
+            track = due[place]
+            if track.extent.may_meet(obstacle.extent, stamp):
+                obstacles.append(due.pop(place))
     return obstacles[given:]
 
 

@@ -9,6 +9,7 @@ from soilsim_ros.tf.transform cimport checked, rigid_of
 
 from collections import namedtuple
 from difflib import get_close_matches
+from functools import lru_cache
 
 from soilsim_ros.tf import links as link_rules, stamps
 from soilsim_ros.tf.samples import sample_of
@@ -156,8 +157,7 @@ cdef class TransformTree:
         more = ""
         if len(names) > FRAMES_NAMED:
             more = f" and {len(names) - FRAMES_NAMED} more"
-            wanted = frame if reference in names else reference
-            names = get_close_matches(wanted, names, FRAMES_NAMED, cutoff=0.0)
+            names = _most_alike(frame if reference in names else reference, tuple(names))
         listed = ", ".join(names) or "none yet"
         return f"TF does not connect '{frame}' to '{reference}' (frames: {listed}{more})"
 
@@ -169,6 +169,9 @@ cdef class ChainFinder:
     def __init__(self, tree, reference, frame):
         self.tree, self.reference, self.frame = tree, reference, frame
 
+    def latest(self):
+        return self.at(FOREVER)
+
     cdef Chain at(self, int64_t stamp):
         """None if they are not connected then."""
         if self.valid_for != self.tree.layout:
@@ -177,6 +180,12 @@ cdef class ChainFinder:
             if tree.has_lasting_ancestors(self.frame) and tree.has_lasting_ancestors(self.reference):
                 self.valid_for = tree.layout
         return self.found
+
+
+@lru_cache(maxsize=256)
+def _most_alike(wanted, names):
+    """This takes milliseconds, and the diagnostics ask each second for every body that is missing."""
+    return get_close_matches(wanted, names, FRAMES_NAMED, cutoff=0.0)
 
 
 cdef inline str without_slash(str frame):

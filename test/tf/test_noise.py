@@ -216,3 +216,17 @@ def test_the_noise_is_not_forgotten(parent):
 def test_a_floor_keeps_its_level_and_pitch_as_it_is_dragged():
     _, used = filtered(noisy(tool(drag(), 0, 10)))
     assert len({(pose.z, pose.orientation) for pose in used[150:]}) == 1
+
+
+@pytest.mark.parametrize("axis", [(1.0, 0.0, 0.0), (0.6, 0.0, -0.8), (2 / 3, 1 / 3, 2 / 3)])
+def test_noise_is_measured_along_its_worst_axis_whichever_that_is(axis):
+    found = []
+    for direction in (axis, (0.0, 0.0, 1.0)):
+        tree = TransformTree(max_noise=0.05)
+        for tick, (shift, turn) in enumerate(np.random.default_rng(0).normal(0, 0.01, (500, 2))):
+            pose = Transform(*np.multiply(shift, direction), *np.multiply(turn / 20, direction), 1.0)
+            tree.add("map", "odom", tick * SECOND // 50, pose)
+        (odometry,) = tree.chain("map", "odom").moving
+        found.append((odometry.noise.shift, odometry.noise.angle))
+    assert found[0] == pytest.approx(found[1], rel=1e-9)
+    assert found[0] == pytest.approx((0.01, 0.001), rel=0.2)

@@ -202,3 +202,18 @@ def test_any_tf_at_all_leaves_the_books_straight(seed):
     player.simulation.finish()
     player.simulator.check()
     assert player.simulation.stepper.records
+
+
+@pytest.mark.parametrize("now", [2**63, 2**64 - 1])
+def test_a_clock_too_large_for_64_bits_is_after_every_stamp(tree, timeline, now):
+    send(tree, "map", "bucket", 10, 20)
+    assert stepped(timeline, now) == [(10, "scoop"), (20, "scoop")]
+    assert stepped(timeline, -now) == []
+
+
+def test_a_body_follows_its_frame_to_a_new_parent_though_it_has_kept_its_chain(tree, timeline):
+    tree.add("map", "rack", None, Transform(0.05))
+    for each, parent in enumerate(["map", "map", "rack", "rack", "map"], 1):
+        tree.add(parent, "bucket", each, Transform())
+        (moment,) = timeline.advance(each)
+        assert moment.waypoints["scoop"].pose.x == (0.05 if parent == "rack" else 0.0)

@@ -1,10 +1,7 @@
 from typing import final
 
-from numpy.typing import ArrayLike
-
 @final
 class Noise:
-    def __init__(self, shift: float, turn: float, swing: ArrayLike, period: float) -> None: ...
     @property
     def shift(self) -> float: ...
     @property
@@ -13,7 +10,3 @@ class Noise:
     def angle(self) -> float: ...
     @property
     def period(self) -> float: ...
-
-@final
-class NoiseMeter:
-    def __init__(self) -> None: ...

@@ -1,8 +1,11 @@
 """Decoding TF from bytes that are written here."""
 
 import struct
+from collections import Counter
+from random import Random
 
 import pytest
+from tf_bytes import serialized_tf
 
 from soilsim_ros.tf.message import decode_tf
 from soilsim_ros.tf.transform import Transform
@@ -22,3 +25,18 @@ def test_a_damaged_message_is_refused():
     for length in range(2, 100):
         with pytest.raises(ValueError, match="ends too soon"):
             decode_tf(ONE_LINK[:length])
+
+
+def test_any_damage_is_refused_or_read_within_the_message():
+    random, outcomes = Random(0), Counter()
+    whole = serialized_tf([("map", "cab", 5, Transform()), ("cab", "bucket_link", -5, Transform(1.0))])
+    assert [sample[2] for sample in decode_tf(whole)] == [5, -5]
+    for _ in range(5000):
+        damaged = bytearray(whole)
+        for place in random.sample(range(len(whole)), 3):
+            damaged[place] = random.choice([0, 1, 128, 255])
+        try:
+            outcomes[len(list(decode_tf(damaged)))] += 1
+        except ValueError:
+            outcomes["refused"] += 1
+    assert outcomes.keys() == {0, 1, 2, "refused"}
