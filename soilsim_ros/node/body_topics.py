@@ -8,14 +8,13 @@ from rclpy.node import Node
 from sensor_msgs.msg import PointCloud2
 
 from soilsim_core import Mesh
-from soilsim_ros.node import messages
+from soilsim_ros.node import step_messages
 from soilsim_ros.node.latched_topic import LatchedTopic
 from soilsim_ros.node.local_frame import LocalFrame
 from soilsim_ros.node.map_topics import CloudTopic, GridTopic, MapTopic
 from soilsim_ros.session.map_regions import MapRegion
 from soilsim_ros.session.simulation import Simulation
 from soilsim_ros.session.wrenches import WrenchFeed
-from soilsim_ros.tf.transform import Transform
 
 
 class BodyTopics:
@@ -32,15 +31,16 @@ class BodyTopics:
             grid = opened.enter_context(closing(LatchedTopic(node, GridMap, f"~/{body}/terrain")))
             cloud = opened.enter_context(closing(LatchedTopic(node, PointCloud2, f"~/{body}/terrain_cloud")))
             self.close = opened.pop_all().close
+        self.all = self._wrench, grid, cloud
         self.maps: list[MapTopic] = [
             GridTopic(grid, simulation, self._window),
             CloudTopic(cloud, simulation, self._window, frame),
         ]
 
     def publish_wrench(self) -> None:
-        if self._wrench.poll():
+        if self._wrench.listeners:
             wrench = self._wrenches.tick()
-            self._wrench.show(wrench, lambda: messages.wrench(wrench))
+            self._wrench.show(wrench, lambda: step_messages.wrench(wrench))
 
     def _window(self) -> MapRegion | None:
         simulator = self._simulation.simulator
@@ -48,7 +48,7 @@ class BodyTopics:
             if body.shape is not self._shape:
                 self._shape, corners = body.shape, body.shape.vertices
                 self._middle = ((corners.min(axis=0) + corners.max(axis=0)) / 2).tolist()
-            self._place = Transform.of(body.pose).apply(*self._middle)
+            self._place = self._simulation.stepper.pose_of(body).apply(*self._middle)
         if self._place is None:
             return None
         x, y, _ = self._place

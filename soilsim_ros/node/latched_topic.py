@@ -26,7 +26,7 @@ class LatchedTopic:
             self._advertise()
         except (RuntimeError, NameValidationException) as error:
             raise ParameterError(f"cannot publish {name}: {ros_cause(error)}") from error
-        self._listeners = 0
+        self.listeners = 0  # as `poll` found
         self._shown: object = _NOTHING
         self._longest_silence = REPEAT_SECONDS if repeats else math.inf
         self._next_repeat = math.inf
@@ -34,25 +34,24 @@ class LatchedTopic:
     @property
     def owes_message(self) -> bool:
         """Whether a subscriber has come since the last message, or a repeat is due, as `poll` found."""
-        return self._listeners > 0 and self._shown is _NOTHING
+        return self.listeners > 0 and self._shown is _NOTHING
 
-    def poll(self) -> bool:
-        """Tells whether anybody listens."""
+    def poll(self) -> None:
+        """Ask who listens."""
         if matches := self._publisher.take_matches():
-            self._listeners = matches.current_count
+            self.listeners = matches.current_count
             if matches.total_count_change:  # even if another has left meanwhile
                 self._shown = _NOTHING  # a volatile subscriber does not get the latched message
         if time.monotonic() >= self._next_repeat:
             self._shown = _NOTHING
-        if self._is_latched and not self._listeners:
+        if self._is_latched and not self.listeners:
             # The next subscriber would take the latched message for the present. It goes with its publisher.
             self.close()
             self._advertise()
-        return self._listeners > 0
 
     def show(self, content: object, message: Callable[[], Any]) -> None:
         """Publish `message()`, unless all the subscribers have one with equal `content`."""
-        if self._listeners and content != self._shown:
+        if self.listeners and content != self._shown:
             self._publisher.publish(message())
             self._shown, self._is_latched = content, True
             self._next_repeat = time.monotonic() + self._longest_silence

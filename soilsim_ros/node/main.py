@@ -90,9 +90,9 @@ class SoilsimNode(Node):
     def _step(self) -> None:
         self._tf.catch_up()
         start = time.monotonic()
-        if stepped := self._simulation.advance(self._now()):
+        if self._simulation.advance(self._now()):
             self._health.count_step(time.monotonic() - start)
-        self._topics.after_step(stepped=stepped)
+        self._topics.after_step()
 
     def _publish_diagnostics(self) -> None:
         now = self._now()

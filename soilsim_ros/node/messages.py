@@ -1,27 +1,23 @@
 """Build ROS messages. rclpy does not check fields, so every float is cast."""
 
-import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 from builtin_interfaces.msg import Time
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
-from geometry_msgs.msg import Point, Pose, Quaternion, TransformStamped, Vector3, Wrench, WrenchStamped
+from geometry_msgs.msg import Point, Pose, Quaternion, TransformStamped
 from grid_map_msgs.msg import GridMap
 from numpy.typing import NDArray
 from sensor_msgs.msg import PointCloud2, PointField
-from soilsim.msg import BodyState, Ledger, State
 from std_msgs.msg import Float32MultiArray, Header, MultiArrayDimension
 from tf2_msgs.msg import TFMessage
 
-from soilsim_core import Body, Terrain
-from soilsim_ros.session import wrenches
+from soilsim_core import Terrain
 from soilsim_ros.session.health import Report
 from soilsim_ros.session.map_regions import MapRegion
 from soilsim_ros.session.simulation import Simulation
-from soilsim_ros.tf.motion import MotionRecord
-from soilsim_ros.tf.stamps import NEVER, SECOND
+from soilsim_ros.tf.stamps import seconds_and_nanoseconds
 from soilsim_ros.tf.transform import Transform
 
 Reals = NDArray[np.floating[Any]]
@@ -36,7 +32,7 @@ def site_header(simulation: Simulation) -> Header:
 
 
 def time(stamp: int) -> Time:
-    seconds, nanoseconds = divmod(0 if stamp == NEVER else stamp, SECOND)
+    seconds, nanoseconds = seconds_and_nanoseconds(stamp)
     return Time(sec=seconds, nanosec=nanoseconds)
 
 
@@ -59,34 +55,6 @@ def point_cloud(header: Header, points: Reals) -> PointCloud2:
     message.row_step = message.point_step * message.width
     message.data.frombytes(_bytes_of(np.ascontiguousarray(points, "<f4")))
     return message
-
-
-def state(simulation: Simulation) -> State:
-    ledger = simulation.simulator.ledger
-    cut_fill = simulation.site.cut_fill
-    cut, fill = cut_fill.remaining() if cut_fill else (math.nan, math.nan)
-    return State(
-        header=site_header(simulation),
-        bodies=[
-            _body_state(body, simulation.stepper.records.get(name, MotionRecord()))
-            for name, body in simulation.simulator.bodies.items()
-        ],
-        ledger=Ledger(
-            poured=float(ledger.poured),
-            ground=float(ledger.ground),
-            carried=float(ledger.carried),
-            left=float(ledger.left),
-        ),
-        dropped_poses=simulation.tf.dropped_poses,
-        remaining_cut=cut,
-        remaining_fill=fill,
-        share_within_tolerance=cut_fill.share_within_tolerance() if cut_fill else math.nan,
-    )
-
-
-def wrench(felt: wrenches.Wrench) -> WrenchStamped:
-    vectors = Wrench(force=_vector(felt.force), torque=_vector(felt.torque))
-    return WrenchStamped(header=header(felt.frame, felt.stamp), wrench=vectors)
 
 
 def diagnostics(node: str, stamp: int, reports: Iterable[Report]) -> DiagnosticArray:
@@ -118,24 +86,6 @@ def tf(links: Iterable[tuple[str, str, Transform]], stamp: int) -> TFMessage:
 def pose(transform: Transform) -> Pose:
     x, y, z, qx, qy, qz, qw = map(float, transform)
     return Pose(position=Point(x=x, y=y, z=z), orientation=Quaternion(x=qx, y=qy, z=qz, w=qw))
-
-
-def _body_state(body: Body, record: MotionRecord) -> BodyState:
-    place = pose(Transform.of(body.pose))
-    return BodyState(
-        name=body.name,
-        pose=place,
-        payload_volume=float(body.payload_volume),
-        stamp=time(record.stamp),
-        jumps=record.jumps,
-        payload_mass=float(body.payload_mass),
-        work=float(body.work),
-    )
-
-
-def _vector(values: Iterable[float]) -> Vector3:
-    x, y, z = map(float, values)
-    return Vector3(x=x, y=y, z=z)
 
 
 def _layer(values: Reals) -> Float32MultiArray:

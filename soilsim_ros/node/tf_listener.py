@@ -30,9 +30,9 @@ class TfListener:
         node.create_subscription(TFMessage, "/tf_static", self._receive_static, qos.TF_STATIC)
 
     def catch_up(self) -> None:
-        deadline = time.monotonic() + _LONGEST_READ_SECONDS
+        now, deadline = self._now(), time.monotonic() + _LONGEST_READ_SECONDS
         while time.monotonic() < deadline and (serialized := self._tf.take()) is not None:
-            self._receive(serialized)
+            self._receive(serialized, now)
 
     def obstacle(self) -> str | None:
         """A publisher that cannot be heard."""
@@ -41,13 +41,13 @@ class TfListener:
                 return f"{publisher.node_name} publishes best effort, and is not heard: make it reliable"
         return None
 
-    def _receive(self, serialized: bytes) -> None:
+    def _receive(self, serialized: bytes, now: int) -> None:
         try:
             message = decode_tf(serialized)
         except ValueError as error:
             self._intake.drop("a message on /tf", error)
         else:
-            self._intake.receive(message, self._now(), static=False)
+            self._intake.receive(message, now, static=False)
 
     def _receive_static(self, message: TFMessage) -> None:
         self.catch_up()

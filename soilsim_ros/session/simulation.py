@@ -42,6 +42,11 @@ class Simulation:
         """Grows with each change that is not a step."""
         return self.site.edits + self.bodies.edits
 
+    @property
+    def version(self) -> tuple[int, int]:
+        """While it stays the same, so do the soil and the bodies."""
+        return self.stepper.steps, self.edits
+
     def set_site(self, terrain: Terrain, now: int) -> None:
         """The ground to start from and to reset to. It does not replace a simulation that was loaded."""
         self.site.set_terrain(terrain)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from soilsim_core import Mesh, Pose
+from soilsim_core import Body, Mesh, Pose
 from soilsim_ros.errors import RecurringWarning, Warn
 from soilsim_ros.session import setup_checks
 from soilsim_ros.session.site import Site
@@ -20,7 +20,10 @@ class Stepper:
     def __init__(self, site: Site, tf: TfIntake, warn: Warn, advise: Callable[[str], object]) -> None:
         self._site, self._tf, self._warn, self._advise = site, tf, warn, advise
         self.stamp = 0  # of the latest poses stepped, in nanoseconds
+        self.steps = 0  # counts the moments played
         self._records: dict[str, MotionRecord] = {}
+        self._poses: dict[str, Transform] = {}
+        self._forewarned: list[Observer] = []
         self._observers: list[Observer] = []
         self._shapes: dict[str, Mesh] = {}
         self._boxes: dict[str, Box] = {}
@@ -31,6 +34,14 @@ class Stepper:
     def records(self) -> Mapping[str, MotionRecord]:
         """Of the bodies that TF has placed."""
         return self._records
+
+    def pose_of(self, body: Body) -> Transform:
+        """The same as `body.pose`, which builds and checks a Pose each time."""
+        return self._poses.get(body.name) or Transform.of(body.pose)
+
+    def forewarn(self, observer: Observer) -> None:
+        """It is told of each step before it is taken, though the simulator may yet refuse it."""
+        self._forewarned.append(observer)
 
     def observe(self, observer: Observer) -> None:
         """It is told of each step taken."""
@@ -45,17 +56,21 @@ class Stepper:
 
     def forget(self, name: str) -> None:
         self._tf.timeline.forget(name)
-        for by_body in (self._records, self._shapes, self._boxes):
+        for by_body in (self._records, self._poses, self._shapes, self._boxes):
             by_body.pop(name, None)
 
     def restart(self, now: int) -> None:
         """For a new simulator. Each body must be followed again, and starts at its pose at `now`."""
         self._tf.restart(now)
         self._records.clear()
+        self._poses.clear()
 
     def play(self, moments: list[Moment]) -> bool:
         """Tells whether there was anything to step."""
         for moment in moments:
+            for observe in self._forewarned:
+                observe(moment.waypoints)
+            self.steps += 1
             moved: dict[str, Waypoint] = {}
             for group in self._groups(moment.waypoints):
                 moved |= self._move({name: moment.waypoints[name] for name in group})
@@ -68,20 +83,19 @@ class Stepper:
             return [list(waypoints)]
         swept, placed = {}, self._site.simulator.bodies
         for name, waypoint in waypoints.items():
-            box = self._boxes[name]
-            start = Transform.of(placed[name].pose) if name in placed else waypoint.pose
-            swept[name] = box.swept(start, waypoint.pose)
+            start = self.pose_of(placed[name]) if name in placed else waypoint.pose
+            swept[name] = self._boxes[name].swept(start, waypoint.pose)
         return groups_of(swept)
 
     def _move(self, waypoints: dict[str, Waypoint]) -> dict[str, Waypoint]:
         """Gives the waypoints that were reached."""
-        self._arriving.update(name for name, waypoint in waypoints.items() if waypoint.jump)
+        for name, waypoint in waypoints.items():
+            if waypoint.jump:
+                self._arriving.add(name)
         try:
-            poses = {
-                name: Pose(each.pose.position, each.pose.orientation) for name, each in waypoints.items()
-            }
-            if arrivals := {name: pose for name, pose in poses.items() if name in self._arriving}:
-                self._admit(arrivals)
+            poses = {name: Pose(pose[:3], pose[3:]) for name, (_, pose, _) in waypoints.items()}
+            if not self._arriving.isdisjoint(poses):
+                self._admit({name: pose for name, pose in poses.items() if name in self._arriving})
             self._site.simulator.step(poses)
         except ValueError as error:
             if len(waypoints) == 1:
@@ -91,11 +105,13 @@ class Stepper:
                 return {}
             # One body's bad pose must not hold the others back.
             return {name: waypoint for name, waypoint in waypoints.items() if self._move({name: waypoint})}
+        for name, pose in poses.items():
+            self._poses[name] = Transform.of(pose)
         return waypoints
 
     def _record(self, waypoints: dict[str, Waypoint]) -> None:
         for name, waypoint in waypoints.items():
-            before = self._records.get(name, MotionRecord())
+            before = self._records.get(name) or MotionRecord()
             self._records[name] = before.after(waypoint)
             if waypoint.jump:
                 self._warn(RecurringWarning(f"jump of {name}", f"{name} {self._records[name].last_jump}"))

@@ -1,6 +1,7 @@
 """Take in TF messages, and queue the poses that they give each body. Bad ones are dropped and counted."""
 
 from collections.abc import Iterable
+from functools import lru_cache, partial
 
 from soilsim_ros.config.parameters import Settings
 from soilsim_ros.errors import RecurringWarning, Warn
@@ -8,7 +9,7 @@ from soilsim_ros.tf.chain import Chain
 from soilsim_ros.tf.message import TfMessage
 from soilsim_ros.tf.samples import Sample
 from soilsim_ros.tf.timeline import Timeline
-from soilsim_ros.tf.tree import TransformTree
+from soilsim_ros.tf.tree import MAX_LINKS, ChainFinder, TransformTree
 
 
 class TfIntake:
@@ -17,6 +18,7 @@ class TfIntake:
         self.tree = TransformTree(settings.max_noise)
         self.timeline = self._new_timeline()
         self.dropped_poses = 0
+        self._finder_for = lru_cache(MAX_LINKS)(partial(ChainFinder, self.tree, settings.frame_id))
 
     def receive(self, samples: Iterable[Sample], now: int, *, static: bool) -> None:
         """Take the transforms of one /tf or /tf_static message, which came at `now` by the node's clock."""
@@ -29,7 +31,7 @@ class TfIntake:
 
     def chain_to(self, frame: str) -> Chain | None:
         """From the site's frame, as TF is now."""
-        return self.tree.find_chain(self._settings.frame_id, frame)
+        return self._finder_for(frame).latest()
 
     def restart(self, now: int) -> None:
         """Follow no body. One that is followed again starts at its pose at `now`."""

@@ -27,7 +27,7 @@ def wrench_on(simulation: Simulation, name: str) -> Wrench:
     stamp = record.stamp if record and record.stamp > NEVER else simulation.stamp
     if not (body := simulation.simulator.bodies.get(name)):
         return Wrench(frame, stamp)
-    to_body = Transform(0.0, 0.0, 0.0, *body.pose.orientation).inverse()
+    to_body = Transform(0.0, 0.0, 0.0, *simulation.stepper.pose_of(body).orientation).inverse()
     return Wrench(frame, stamp, to_body.apply(*body.force.tolist()), to_body.apply(*body.torque.tolist()))
 
 
@@ -41,10 +41,11 @@ class WrenchFeed:
     def __init__(self, simulation: Simulation, name: str) -> None:
         self._simulation, self._name = simulation, name
         self._answered = NEVER
+        self._known: tuple[object, Wrench] | None = None  # with the simulation's version
         self._situation, self._ticks_unchanged = (NEVER, NEVER), 0
 
     def tick(self) -> Wrench:
-        wrench, timeline = wrench_on(self._simulation, self._name), self._simulation.tf.timeline
+        wrench, timeline = self._present_wrench(), self._simulation.tf.timeline
         chain = self._simulation.tf.chain_to(wrench.frame)
         heard = [link.last_heard for link in chain.moving if link.last_heard <= timeline.now] if chain else []
         newest = max(heard, default=NEVER)
@@ -62,6 +63,12 @@ class WrenchFeed:
         if self._answered > wrench.stamp or is_from_the_last_lap:
             return wrench._replace(stamp=self._answered)
         return wrench
+
+    def _present_wrench(self) -> Wrench:
+        version = self._simulation.version
+        if not self._known or self._known[0] != version:
+            self._known = version, wrench_on(self._simulation, self._name)
+        return self._known[1]
 
     def _is_at_a_standstill(self, stamp: int) -> bool:
         if self._ticks_unchanged < _TICKS_TO_BELIEVE_A_STANDSTILL:

@@ -1,6 +1,7 @@
 """Wrenches, maps and their services, from the installed node over DDS."""
 
 import math
+from copy import copy
 
 import numpy as np
 import pytest
@@ -62,6 +63,13 @@ def test_a_bodys_topics_come_and_go_with_it(stack):
     stack.wait_until(lambda: publishers("state") == [0, 0, 0])
     assert stack.call(AddBody, "add_body", name="state", **BLADE).success
     assert stack.first("state/wrench").header.frame_id == "state"
+
+
+def test_more_bodies_than_are_polled_in_a_tick_all_find_their_subscribers(stack):
+    names = [f"blade_{number}" for number in range(25)]
+    blades = {f"{name}.{key}": copy(value) for name in names for key, value in BLADE.items()}
+    stack.start(parameters=file_of(VALUES | {"bodies": ["scoop", *names]} | blades))
+    assert [stack.latest(f"{name}/wrench").header.frame_id for name in names] == names
 
 
 def test_a_name_that_makes_no_topic_is_refused(stack):

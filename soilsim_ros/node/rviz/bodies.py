@@ -4,6 +4,7 @@ All three are fixed in the body's frame, so that RViz moves them together betwee
 """
 
 import math
+import time
 
 import numpy as np
 
@@ -27,16 +28,23 @@ class BodyMarkers:
         self._site, self._bodies = site, bodies
         self._cached: dict[tuple[str, int, Place], _CachedMarkers] = {}
 
-    def picture(self) -> dict[Key, bytes]:
-        simulator = self._site.simulator
-        picture: dict[Key, bytes] = {}
+    def picture(self, seconds: float = math.inf) -> dict[Key, bytes]:
+        """Loads and forces are redrawn by turns, for about that long. The others stay as they were."""
+        simulator, deadline = self._site.simulator, time.monotonic() + seconds
         known, self._cached = self._cached, {}
         for name, shape, place in self._present():
             identity = name, id(shape), place
-            markers = self._cached[identity] = known.get(identity) or _CachedMarkers(name, shape, place)
+            self._cached[identity] = known.get(identity) or _CachedMarkers(name, shape, place)
+        for markers in sorted(self._cached.values(), key=lambda markers: markers.drawn_at):
+            if body := simulator.bodies.get(markers.name):
+                markers.redraw(body, simulator.terrain.cell_size)
+                if markers.drawn_at > deadline:
+                    break
+        picture: dict[Key, bytes] = {}
+        for markers in self._cached.values():
             picture |= markers.steel
-            if body := simulator.bodies.get(name):
-                picture |= markers.load(body, simulator.terrain.cell_size) | markers.force(body)
+            if markers.name in simulator.bodies:
+                picture |= markers.load_and_force
         return picture
 
     def _present(self) -> list[tuple[str, Mesh, Place]]:
@@ -51,13 +59,15 @@ class _CachedMarkers:
     """One body's markers, each kept until it changes."""
 
     def __init__(self, name: str, shape: Mesh, place: Place) -> None:
-        self._name, self._place = name, place
+        self.name, self._place = name, place
         self._shape = shape  # keeps its id from being used again
         self._outline = shape.vertices[:: math.ceil(len(shape.vertices) / _OUTLINE_VERTICES)]
         self._size = diameter(self._outline)
         self._load: dict[Key, bytes] = {}
         self._load_shows = np.full(4, np.inf)
         self._arrow = np.full((2, 3), np.inf)
+        self.drawn_at = -math.inf
+        self.load_and_force: dict[Key, bytes] = {}
         self.steel: dict[Key, bytes] = {}
         for number, first in enumerate(range(0, len(shape.faces), _TRIANGLES_AT_ONCE)):
             key = Key(f"bodies/{name}", number)
@@ -66,7 +76,11 @@ class _CachedMarkers:
                 key, place, corners, shading.lit_faces(corners, shading.STEEL)
             )
 
-    def load(self, body: Body, cell_size: float) -> dict[Key, bytes]:
+    def redraw(self, body: Body, cell_size: float) -> None:
+        self.load_and_force = self._load_of(body, cell_size) | self._force_on(body)
+        self.drawn_at = time.monotonic()
+
+    def _load_of(self, body: Body, cell_size: float) -> dict[Key, bytes]:
         points = body.soil_points()
         if not len(points):
             return {}
@@ -74,7 +88,7 @@ class _CachedMarkers:
         depth = body.payload_volume / (len(points) * cell_size**2)
         shows = np.append(axes @ (points.mean(axis=0) - origin), depth)
         if abs(shows - self._load_shows).max() > _UNSEEN * self._size:
-            key = Key(f"loads/{self._name}")
+            key = Key(f"loads/{self.name}")
             corners, colours = load_surface(points, cell_size)
             corners = (corners.reshape(-1, 3) - origin) @ axes.T
             self._load_shows, self._load = (
@@ -83,7 +97,7 @@ class _CachedMarkers:
             )
         return self._load
 
-    def force(self, body: Body) -> dict[Key, bytes]:
+    def _force_on(self, body: Body) -> dict[Key, bytes]:
         axes = _axes(body)
         arrow = force_arrow(body.force, self._outline @ axes, axes[1])
         if arrow is None:
@@ -91,7 +105,7 @@ class _CachedMarkers:
         arrow = arrow @ axes.T
         if abs(arrow - self._arrow).max() > _UNSEEN * self._size:
             self._arrow = arrow
-        key, thickness = Key(f"forces/{self._name}"), ARROW_THICKNESS * self._size
+        key, thickness = Key(f"forces/{self.name}"), ARROW_THICKNESS * self._size
         return {key: serialization.arrow(key, self._place, self._arrow, thickness, shading.FORCE)}
 
 

@@ -23,7 +23,7 @@ class GroundMarkers:
         self._frame = frame
         self._drawn: dict[Tile, tuple[Key, TileSurface]] = {}
         self._stale: dict[Tile, None] = {}  # a queue with no repeats
-        self._retiring: set[Tile] = set()
+        self._retiring: dict[Tile, set[Tile]] = {}  # each with the undrawn tiles that take its place
         self._simulator, self._revision, self._quadtree = simulator, 0, Quadtree(simulator.terrain.shape)
 
     @property
@@ -47,7 +47,7 @@ class GroundMarkers:
         wanted = set(cover)
         stale = [tile for tile in cover if tile in touched or tile not in self._drawn]
         self._stale = dict.fromkeys([*filter(wanted.__contains__, self._stale), *stale])
-        self._retiring = self._drawn.keys() - wanted
+        self._retiring = _overlapping(self._drawn.keys() - wanted, wanted - self._drawn.keys())
         self._retire_covered()
 
     def draw_next(self) -> None:
@@ -66,6 +66,8 @@ class GroundMarkers:
         else:
             self.picture.pop(key, None)
         if not before:
+            for successors in self._retiring.values():
+                successors.discard(tile)
             self._retire_covered()
 
     def _worked_in(self, window: Window) -> list[Tile]:
@@ -88,9 +90,8 @@ class GroundMarkers:
 
     def _retire_covered(self) -> None:
         """A tile stays until those that take its place are drawn, so that no gap shows."""
-        missing = [tile for tile in self._stale if tile not in self._drawn]
-        for tile in [each for each in self._retiring if not any(map(each.overlaps, missing))]:
-            self._retiring.remove(tile)
+        for tile in [each for each, successors in self._retiring.items() if not successors]:
+            del self._retiring[tile]
             key, _ = self._drawn.pop(tile)
             self.picture.pop(key, None)
 
@@ -98,3 +99,17 @@ class GroundMarkers:
         """Keys are used again, since the deletion of each is repeated for as long as it is not."""
         used = {key.number for key, _ in self._drawn.values()}
         return Key("terrain", next(number for number in count() if number not in used))
+
+
+def _overlapping(old: set[Tile], new: set[Tile]) -> dict[Tile, set[Tile]]:
+    """For each old tile, the new ones that hold it or lie within it."""
+    top = max((tile.level for tile in old | new), default=0)
+
+    def holders(tile: Tile) -> set[Tile]:
+        return {tile.within(level) for level in range(tile.level, top + 1)}
+
+    found = {tile: holders(tile) & new for tile in old}
+    for tile in new:
+        for holder in holders(tile) & old:
+            found[holder].add(tile)
+    return found

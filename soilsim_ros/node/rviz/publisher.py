@@ -63,6 +63,7 @@ class MarkerPublisher:
                 break
 
     def _publish(self) -> None:
-        self._queue.show((self._ground.picture if self._ground else {}) | self._bodies.picture())
+        ground = self._ground.picture if self._ground else {}
+        self._queue.show(ground | self._bodies.picture(_DRAWING_SECONDS))
         if message := self._queue.take_message(time.monotonic()):
             self._publisher.publish(serialization.array(message, self._simulation.stamp))

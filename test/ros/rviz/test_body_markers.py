@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from viewer import Viewer
+from worksite import dump_bed
 
 from soilsim_core import Mesh, Pose, Simulator, Soil, Terrain
 from soilsim_ros.drawing.surface import grid_corners, grid_faces
@@ -28,3 +29,16 @@ def test_a_parked_body_stands_in_the_site_with_its_load_and_a_detailed_mesh_come
     assert {(marker.header.frame_id, marker.frame_locked) for marker in viewer.named("forces/pan")} == {
         ("map", True)
     }
+
+
+def test_with_too_little_time_for_all_the_loads_are_drawn_by_turns():
+    sim = Simulator(Terrain.flat((12.0, 4.0), 0.05), Soil())
+    beds = [sim.add_body(f"bed_{n}", dump_bed(), Pose((4.0 * n - 5.5, 0.0, 1.0))) for n in range(3)]
+    for bed in beds:
+        sim.pour((bed.pose.position[0] + 2.0, 0.0), 0.2)
+    site = SimpleNamespace(settings=SimpleNamespace(frame_id="map"), simulator=sim)
+    registry = SimpleNamespace(items=list, parked=beds)
+    markers = BodyMarkers(site, registry)
+    pictures = [markers.picture(seconds=0.0) for _ in beds]
+    assert [sum(key.namespace.startswith("loads/") for key in each) for each in pictures] == [1, 2, 3]
+    assert pictures[-1] == BodyMarkers(site, registry).picture()
