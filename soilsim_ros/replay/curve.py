@@ -10,7 +10,7 @@ class Curve:
 
     def __init__(self) -> None:
         self._span = 0.001  # seconds
-        self._extremes: dict[int, tuple[Point, Point]] = {}
+        self._extremes: dict[int, list[Point]] = {}
 
     def add(self, time: float, value: float) -> None:
         self._keep((value, time))
@@ -31,5 +31,9 @@ class Curve:
 
     def _keep(self, point: Point) -> None:
         index = int(point[1] / self._span)
-        low, high = self._extremes.get(index, (point, point))
-        self._extremes[index] = min(low, point), max(high, point)
+        if not (extremes := self._extremes.get(index)):
+            self._extremes[index] = [point, point]
+        elif point < extremes[0]:
+            extremes[0] = point
+        elif point > extremes[1]:
+            extremes[1] = point

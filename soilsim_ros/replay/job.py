@@ -40,10 +40,9 @@ def replay(
             player = Player(bag, simulation, names, console, use_sim_time=use_sim_time)
             if settings.terrain:
                 console.say(summary(settings.terrain, settings.frame_id))
-            table = Table(file, settings.bodies, table_rate)
-            log = StepLog(simulation.site, simulation.stepper, table)
+            log = StepLog(simulation.site, simulation.stepper, Table(file, settings.bodies, table_rate))
             player.play()
-            table.flush()
+            log.finish()
             shortfalls = player.shortfalls()
         if shortfalls and not log.seconds:
             raise ValueError("; ".join(shortfalls))

@@ -33,6 +33,7 @@ _STRIP = 64  # lines of cells read at once
 _MARGIN = 2.0  # metres of untouched ground around the work
 _MOST_CELLS = 1200  # along a side
 _MAP_ASPECT = 1.15  # width to height
+_MOST_IN_LEGEND = 12  # more would crowd out the curves, and their colours repeat anyway
 _SPIKE = 15  # times the typical value
 
 
@@ -61,16 +62,8 @@ def draw(site: Site, log: StepLog, title: str, path: Path) -> None:
     _tame_spikes(forces)
     for axes in (payloads, forces) if cut_fill else (forces,):
         axes.set_xlabel("time (s)")
-    # With a space, since Matplotlib would leave out a name that starts with _.
-    payloads.legend(
-        payloads.lines,
-        [f" {name}" for name in log.payloads],
-        frameon=False,
-        ncols=4,
-        loc="lower right",
-        bbox_to_anchor=(1, 1),
-        borderaxespad=0,
-    )
+    if len(log.payloads) <= _MOST_IN_LEGEND:
+        _draw_legend(payloads, log.payloads)
     figure.savefig(path, dpi=120)
 
 
@@ -181,6 +174,13 @@ def _draw_curves(
     axes.grid(color="#e4e4e4")
     axes.set_axisbelow(True)
     axes.spines[["top", "right"]].set_visible(False)
+
+
+def _draw_legend(axes: Axes, names: Iterable[str]) -> None:
+    labels = [f" {name}" for name in names]  # Matplotlib would leave out one that starts with _
+    axes.legend(
+        axes.lines, labels, frameon=False, ncols=4, loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0
+    )
 
 
 def _tame_spikes(axes: Axes) -> None:

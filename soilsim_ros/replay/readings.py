@@ -38,12 +38,20 @@ class Stopwatch:
 
     def follow(self, waypoints: dict[str, Waypoint]) -> None:
         for name, (stamp, _, _) in waypoints.items():
-            if stamp == NEVER:
-                continue
-            went_back = stamp < self._stamps.get(name, NEVER)
-            if self._newest_offset is None or (went_back and self._offsets[name] == self._newest_offset):
-                self._newest_offset = self.elapsed - stamp
-            if went_back or name not in self._offsets:
-                self._offsets[name] = self._newest_offset
-            self._stamps[name] = stamp
-            self.elapsed = max(self.elapsed, stamp + self._offsets[name])
+            if stamp != NEVER:
+                self._offsets[name], self._newest_offset = self._offsets_at(name, stamp)
+                self._stamps[name] = stamp
+                self.elapsed = max(self.elapsed, stamp + self._offsets[name])
+
+    def after(self, waypoints: dict[str, Waypoint]) -> int:
+        """What `elapsed` will be, if they are followed."""
+        stamps = [(name, stamp) for name, (stamp, _, _) in waypoints.items() if stamp != NEVER]
+        return max([self.elapsed, *(stamp + self._offsets_at(name, stamp)[0] for name, stamp in stamps)])
+
+    def _offsets_at(self, name: str, stamp: int) -> tuple[int, int]:
+        """The body's own and the newest."""
+        own, newest = self._offsets.get(name), self._newest_offset
+        went_back = stamp < self._stamps.get(name, NEVER)
+        if newest is None or (went_back and own == newest):
+            newest = self.elapsed - stamp
+        return newest if went_back or own is None else own, newest
