@@ -55,8 +55,8 @@ def three_machines(*, layers: bool) -> Load:
     return Load(partial(_survey_parameters, layers=layers), send_fleet, r"(?!/soilsim/rviz_).*")
 
 
-def many_bodies(count: int) -> Load:
-    topics = r"/soilsim/(state|terrain|\w+/wrench)"
+def many_bodies(count: int, *, markers: bool) -> Load:
+    topics = r"/soilsim/(state|terrain|\w+/wrench)" + ("|/soilsim/markers" if markers else "")
     return Load(lambda _: Crowd(count).parameters, partial(send_crowd, count), topics)
 
 

@@ -40,7 +40,10 @@ def measure_node(parser: argparse.ArgumentParser, arguments: argparse.Namespace)
         parser.error("--bodies must be from 1 to 500, and does not go with --layers")
     from node_load import many_bodies, report, three_machines  # the rest runs without ROS
 
-    load = many_bodies(arguments.bodies) if arguments.bodies else three_machines(layers=arguments.layers)
+    if arguments.bodies:
+        load = many_bodies(arguments.bodies, markers=arguments.markers)
+    else:
+        load = three_machines(layers=arguments.layers)
     print(report(load, arguments.seconds))
 
 
@@ -51,6 +54,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=60.0, help="with --node: for how long")
     parser.add_argument("--layers", action="store_true", help="with --node: add a design and all map layers")
     parser.add_argument("--bodies", type=int, help="with --node: so many buckets, each on TF at 50 Hz")
+    parser.add_argument("--markers", action="store_true", help="with --bodies: listen to ~/markers too")
     arguments = parser.parse_args()
     if arguments.node:
         measure_node(parser, arguments)

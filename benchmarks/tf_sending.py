@@ -14,6 +14,7 @@ from tf_bytes import serialized_tf
 from soilsim_ros.node import qos
 
 _FLEET_RATE = 200
+_BURSTS = 10  # in each period of the crowd
 _PATIENCE_SECONDS = 60.0
 
 Stamps = NDArray[np.int64]
@@ -25,9 +26,13 @@ def send_fleet(seconds: float) -> Stamps:
 
 
 def send_crowd(count: int, seconds: float) -> Stamps:
-    """Each machine has messages and stamps of its own."""
+    """Each machine has messages and stamps of its own, and they are spread over the period."""
     machines = crowd.Crowd(count)
-    return _send(machines.links(each, tick) for tick in _ticks(seconds, crowd.RATE) for each in range(count))
+    return _send(
+        machines.links(number, tick // _BURSTS)
+        for tick in _ticks(seconds, crowd.RATE * _BURSTS)
+        for number in range(tick % _BURSTS, count, _BURSTS)
+    )
 
 
 def _send(messages: Iterable[list[fleet.Link]]) -> Stamps:
