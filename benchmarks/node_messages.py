@@ -23,7 +23,7 @@ HAS_ROS = find_spec("rclpy") is not None
 if HAS_ROS:
     from rclpy.serialization import serialize_message
 
-    from soilsim_ros.node import messages
+    from soilsim_ros.node import messages, step_messages
     from soilsim_ros.node.rviz.bodies import BodyMarkers
     from soilsim_ros.node.rviz.ground import GroundMarkers
 
@@ -109,7 +109,8 @@ def whole_ground(simulation: Simulation, site: str) -> Row:
 
 def small_messages(simulation: Simulation) -> Iterator[Row]:
     header, body = messages.site_header(simulation), simulation.simulator.bodies["scoop"]
-    yield "the state", "`~/state`", "a bucket and a design", *serialised(lambda: messages.state(simulation))
+    size = f"{len(step_messages.state(simulation))} bytes"
+    yield "the state", "`~/state`", "a bucket and a design", fastest(step_messages.state, simulation), size
     load = serialised(lambda: messages.point_cloud(header, body.soil_points()))
     yield "a load as points", "`~/body_soil`", "a full bucket", *load
 
