@@ -68,6 +68,9 @@ class SoilsimNode(Node):
         self._every(_DIAGNOSTICS_SECONDS, self._publish_diagnostics)
         self._report_start()
 
+    def owes_answer(self) -> bool:
+        return self._service_handlers.owes_answer
+
     def _every(self, seconds: float, callback: Callable[[], None]) -> Timer:
         """In wall time, so that results and warnings still come while a simulated clock stands."""
         return self.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
@@ -133,4 +136,4 @@ class SoilsimNode(Node):
 
 
 def main() -> None:
-    run_node(SoilsimNode, "Moves soil with the tools that it follows on TF.")
+    run_node(SoilsimNode, "Moves soil with the tools that it follows on TF.", SoilsimNode.owes_answer)

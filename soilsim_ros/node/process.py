@@ -29,8 +29,10 @@ def parameter_files() -> list[Path]:
     return [Path(path) for flag, path in pairwise(sys.argv) if flag == "--params-file"]
 
 
-def run_node(create: Callable[[], Node], description: str) -> None:
-    """Spin a node until SIGINT or SIGTERM."""
+def run_node(
+    create: Callable[[], Node], description: str, is_busy: Callable[[Node], bool] = lambda _: False
+) -> None:
+    """Spin a node until SIGINT or SIGTERM, and then for as long as it is busy."""
     usage = "%(prog)s [--ros-args [--params-file FILE] [-p NAME:=VALUE] [-r FROM:=TO] ...]"
     parser = argparse.ArgumentParser(usage=usage, description=description)
     with stop_signals() as stopped:
@@ -47,7 +49,7 @@ def run_node(create: Callable[[], Node], description: str) -> None:
             )
         gc.freeze()  # or a full collection would go through all that was imported, and hold up the timers
         try:
-            spin(node, until=stopped)
+            spin(node, until=lambda: stopped() and not is_busy(node))
         except MemoryError as error:
             get_logger(parser.prog).fatal(f"out of memory, so the node stops: {one_line(error)}")
             sys.exit(1)

@@ -40,6 +40,7 @@ class Services:
         """`advertise` opens the topics of a body, and `warn` is told of each map that is refused."""
         self._node, self._simulation, self._commands = node, simulation, commands
         self._advertise, self._warn = advertise, warn
+        self.owes_answer = False
         self._before_command, self._after_command = before_command, after_command
         # A command waits here for a save to end, so they keep their order. The timers do not wait.
         self._queue = MutuallyExclusiveCallbackGroup()
@@ -81,7 +82,9 @@ class Services:
                 ended.set_result(None)
 
         timer = self._node.create_timer(_POLL_SECONDS, poll, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        self.owes_answer = True
         await ended
+        self.owes_answer = False
         self._node.destroy_timer(timer)
         return work.result()
 

@@ -4,6 +4,7 @@ from concurrent.futures import Future
 from unittest.mock import Mock
 
 import pytest
+import rclpy
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from robot_stack import TIMEOUT
@@ -58,10 +59,12 @@ def test_a_save_that_has_begun_is_finished_when_the_node_is_stopped(stack):
     ground = stack.move(DIG).ledger.ground
     client = stack.node.create_client(Save, "soilsim/save")
     stack.wait_until(client.service_is_ready)
-    client.call_async(Save.Request(name="dug.tif"))
+    answer = client.call_async(Save.Request(name="dug.tif"))
     stack.wait_until((stack.folder / "saves").exists)
     stack.process.terminate()
     assert stack.process.wait(TIMEOUT) == 0
+    rclpy.spin_until_future_complete(stack.node, answer, stack._executor, TIMEOUT)
+    assert answer.result().success
     assert [path.name for path in (stack.folder / "saves").iterdir()] == ["dug.tif"]
     assert Terrain.load(stack.folder / "saves/dug.tif").heights().sum() * 0.05**2 == pytest.approx(ground)
     assert "Traceback" not in stack.output
