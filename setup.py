@@ -4,6 +4,7 @@ SOILSIM_CHECKED=1 builds them with assertions and with the address and undefined
 """
 
 import os
+import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -13,6 +14,8 @@ from setuptools.command.build_ext import build_ext
 # Without fused multiply-add, one seed gives one result on every processor.
 COMMON_FLAGS = ["-std=c++17", "-ffp-contract=off"]
 COMMON_FLAGS += ["-Wno-unused-function", "-Wno-maybe-uninitialized"]  # set off by Cython's own scaffolding
+if sysconfig.get_platform().endswith("x86_64"):
+    COMMON_FLAGS += ["-msse4.1"]  # rounds in one instruction, on every such processor since 2011
 RELEASE_FLAGS = ["-O3", "-g0", "-DNDEBUG", "-fno-wrapv", "-fno-math-errno"]
 SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
 CHECKED_FLAGS = ["-O1", "-g1", "-UNDEBUG", "-D_GLIBCXX_ASSERTIONS", "-fno-wrapv", *SANITIZERS]

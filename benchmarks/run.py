@@ -15,8 +15,10 @@ GROUPS = (
     "engine_jobs",
     "engine_scenes",
     "engine_calls",
+    "site_files",
     "machine_files",
     "node_messages",
+    "replay_speed",
     "start_up",
 )
 
