@@ -51,17 +51,18 @@ cdef void relax(World* world) noexcept nogil:
         if is_first:  # in any regular order, a heap leans towards the pockets that come last
             shuffle(&world.random_state, scratch.batch.items.data(), scratch.batch.count)
         start_slides(world, DOWN)
-        if scratch.patch.has_bank:
-            undermine_lowered(world)
+        if world.material.critical_height:
+            undermine_all(world, &scratch.lowered)
         sift(world, &scratch.lowered, UP)
+        if scratch.patch.has_bank and not world.material.critical_height:  # it crumbles only where it is too steep
+            undermine_all(world, &scratch.batch)
         start_slides(world, UP)
         is_first = False
         if not (scratch.towers.empty() or scratch.lowered.count or scratch.raised.count):
             trim_towers(world)
 
 
-cdef void undermine_lowered(World* world) noexcept nogil:
-    cdef WorkList* lowered = &world.scratch.lowered
+cdef void undermine_all(World* world, WorkList* lowered) noexcept nogil:
     cdef size_t index
     for index in range(lowered.count):
         if lowered.items[index].flags & ON_RIM:
