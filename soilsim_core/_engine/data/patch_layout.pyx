@@ -241,6 +241,7 @@ cdef void outgrow(World* world, Area area) noexcept nogil:
     move_work(scratch, &scratch.batch)
     move_pockets(scratch, scratch.overfull.data(), scratch.overfull.size())
     move_pockets(scratch, scratch.failing.data(), scratch.failing.size())
+    move_pockets(scratch, scratch.undercut.data(), scratch.undercut.size())
     move_pockets(scratch, scratch.towers.data(), scratch.towers.size())
     move_visits(scratch, &scratch.visits)
     move_visits(scratch, &scratch.frontier)

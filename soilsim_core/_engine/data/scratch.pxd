@@ -65,6 +65,8 @@ cdef struct Scratch:
     size_t most_pockets  # that a patch has had in this call
     WorkList raised, lowered, batch
     vector[Pocket*] overfull, failing
+    vector[Pocket*] undercut  # at the foot of a steep face that may collapse
+    bint is_collapsing  # one has done so, since `relax` began
     vector[Pocket*] towers  # seen above HIGHEST_GROUND
     Slide slide
     vector[Visit] visits, frontier

@@ -8,6 +8,7 @@ from ..data.world cimport World, wake_lowered
 
 
 cdef void undermine(World* world, Pocket* target) noexcept nogil
+cdef void collapse_faces(World* world, int64_t loosened_before) noexcept nogil
 cdef bint is_undermining(World* world, Pocket* target, Pocket* bank, int direction) noexcept nogil
 
 

@@ -10,7 +10,7 @@ from libc.stdint cimport int32_t
 from ..base.containers cimport vector
 from ..base.relief cimport surveyed_level
 from ..data.directions cimport STEP_I, STEP_J
-from ..data.patch cimport ON_RIM, WOKEN, Patch, ground_beside, i_of, j_of, room
+from ..data.patch cimport ON_RIM, WOKEN, Patch, ground_beside, i_of, is_roofed, j_of, room
 from ..data.patch_layout cimport grow_around
 from ..data.world cimport spill, wake_raised
 from .flow cimport can_pass
@@ -35,27 +35,74 @@ cdef bint is_undermining(World* world, Pocket* target, Pocket* bank, int directi
 
 
 cdef inline void crumble_beside(World* world, Pocket* target) noexcept nogil:
-    """The rest of the face follows, a column at a time, as this soil slides away."""
+    """The rest of a gentle face follows, a column at a time, as this soil slides away.
+
+    A steep one waits for `collapse_faces`, or each thin slice would run down it by itself.
+    """
     cdef Pocket* bank
     cdef int64_t drop
     cdef int direction
     for direction in range(8):
         bank = ground_beside(&world.scratch.patch, target, direction)
         if is_crumbling(world, target, bank, direction):
-            drop = world.slopes.settled[direction & 1] + extra_drop(world, target, direction)
+            drop = scar_drop(world, target, direction)
+            if drop > world.slopes.steepest[direction & 1] or world.scratch.is_collapsing:
+                world.scratch.undercut.push_back(target)
+                return
             loosen_in_place(world, bank, target.surface + drop)
+            wake_raised(world, bank)
+
+
+cdef void collapse_faces(World* world, int64_t loosened_before) noexcept nogil:
+    """Loosen the scars over the undercut pockets in one piece, in place of one column after another.
+
+    That counts on the loosened soil sliding away. Since it may not, a scar spreads only until it has doubled
+    the bank that has come loose since `loosened_before`.
+    """
+    cdef vector[Pocket*]* failing = &world.scratch.failing
+    cdef Pocket* target
+    cdef Pocket* bank
+    cdef size_t index = 0
+    cdef int direction
+    for target in world.scratch.undercut.data()[:world.scratch.undercut.size()]:
+        for direction in range(8):
+            bank = ground_beside(&world.scratch.patch, target, direction)
+            if is_crumbling(world, target, bank, direction):
+                loosen_in_place(world, bank, target.surface + scar_drop(world, target, direction))
+                failing.push_back(bank)
+    world.scratch.undercut.clear()
+    world.scratch.is_collapsing = True
+    cdef int64_t most = 2 * world.books.loosened - loosened_before
+    while index < failing.size() and world.books.loosened < most:
+        target, index = failing[0][index], index + 1
+        if target.flags & ON_RIM:
+            target = grow_around(world, target)
+        for direction in range(0 if is_roofed(target) else 8):
+            bank = ground_beside(&world.scratch.patch, target, direction)
+            if stands_too_high(world, target, target.floor, bank, direction):
+                loosen_in_place(world, bank, target.floor + scar_drop(world, target, direction))
+                failing.push_back(bank)
+    # From the top down, so that the soil gathers as it goes.
+    while not failing.empty():
+        wake_raised(world, failing.back())
+        failing.pop_back()
+
+
+cdef inline int64_t scar_drop(World* world, const Pocket* target, int direction) noexcept nogil:
+    return world.slopes.settled[direction & 1] + extra_drop(world, target, direction)
 
 
 cdef inline bint is_crumbling(
     World* world, const Pocket* target, const Pocket* bank, int direction
 ) noexcept nogil:
-    cdef int64_t excess = bank.floor - target.surface - world.slopes.steepest[direction & 1]
-    return (
-        excess > 0
-        and bank.owner == GROUND
-        and can_pass(bank, target)
-        and excess > extra_drop(world, target, direction)
-    )
+    return stands_too_high(world, target, target.surface, bank, direction) and can_pass(bank, target)
+
+
+cdef inline bint stands_too_high(
+    World* world, const Pocket* target, int64_t level, const Pocket* bank, int direction
+) noexcept nogil:
+    cdef int64_t excess = bank.floor - level - world.slopes.steepest[direction & 1]
+    return excess > 0 and bank.owner == GROUND and excess > extra_drop(world, target, direction)
 
 
 cdef inline void fail_around(World* world, Pocket* target) noexcept nogil:
@@ -79,7 +126,9 @@ cdef inline void fail_around(World* world, Pocket* target) noexcept nogil:
             if bank.owner == GROUND and level < most_bank(world, bank)[0]:
                 most_bank(world, bank)[0] = level
                 bank.flags |= WOKEN
-                loosen_in_place(world, bank, level)
+                if bank.floor > level:
+                    loosen_in_place(world, bank, level)
+                    wake_raised(world, bank)
                 failing.push_back(bank)
     failing.clear()
 
@@ -104,10 +153,7 @@ cdef inline int64_t extra_drop(World* world, const Pocket* target, int direction
 
 cdef inline void loosen_in_place(World* world, Pocket* bank, int64_t level) noexcept nogil:
     """What swells past the steel above is spilled."""
-    if bank.floor <= level:
-        return
     cdef int64_t swelling = loosen(world, bank, level), fitting = min(swelling, room(bank))
     bank.surface += fitting
-    wake_raised(world, bank)
     if swelling > fitting:
         spill(world, bank, swelling - fitting)

@@ -20,7 +20,7 @@ from ..data.random cimport draw, shuffle
 from ..data.scratch cimport Scratch, Slide, WorkList
 from ..data.world cimport wake, wake_lowered, wake_raised
 from .avalanche cimport avalanche
-from .bank cimport note_lowered, undermine
+from .bank cimport collapse_faces, note_lowered, undermine
 from .flow cimport DOWN, UP, can_pass, next_below
 from .pile cimport pile_up
 
@@ -45,6 +45,8 @@ cdef Slopes slopes_at(double repose_angle) noexcept nogil:
 cdef void relax(World* world) noexcept nogil:
     cdef Scratch* scratch = world.scratch
     cdef bint is_first = True
+    cdef int64_t loosened = world.books.loosened
+    scratch.is_collapsing = False
     ensure(scratch.overfull.empty())  # displacing comes first
     while scratch.lowered.count or scratch.raised.count:
         sift(world, &scratch.raised, DOWN)
@@ -58,6 +60,8 @@ cdef void relax(World* world) noexcept nogil:
             undermine_all(world, &scratch.batch)
         start_slides(world, UP)
         is_first = False
+        if not (scratch.undercut.empty() or scratch.lowered.count or scratch.raised.count):
+            collapse_faces(world, loosened)
         if not (scratch.towers.empty() or scratch.lowered.count or scratch.raised.count):
             trim_towers(world)
 
