@@ -50,7 +50,7 @@ cdef inline Area write_tile(World* world, Area area, uint64_t revision) noexcept
         row, j, end_j = row_at(patch, i), area.j, area.end_j
         while j < end_j and not ground_under(&row[j]).flags & WOKEN:
             j += 1
-        if j == end_j:
+        if j >= end_j:
             continue
         while not ground_under(&row[end_j - 1]).flags & WOKEN:
             end_j -= 1

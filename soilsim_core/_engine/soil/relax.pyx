@@ -136,7 +136,8 @@ cdef inline void start_slides(World* world, int way) noexcept nogil:
             slide(world, pocket, beside, direction, (salt >> 3) + index & 1)
         else:
             wake_lowered(world, pocket)
-            slide(world, beside, pocket, direction ^ 4, (salt >> 3) + index & 1)
+            if not beside.flags & RAISED:  # or else it is about to choose its own way down
+                slide(world, beside, pocket, direction ^ 4, (salt >> 3) + index & 1)
     scratch.batch.count = 0
 
 
