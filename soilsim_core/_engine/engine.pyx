@@ -9,6 +9,7 @@ from .base.containers cimport guarded, reset, sort
 from .base.geometry cimport Pose, Quaternion, Vec, minus, times
 from .base.material cimport material_of
 from .base.relief cimport QUANTA, SKY, Relief
+from .base.slopes cimport slopes_at
 from .copying cimport copy_world, restore_world
 from .data.body cimport Body
 from .data.contacts cimport Reading
@@ -19,7 +20,6 @@ from .lock cimport Lock, acquire, release
 from .prepared cimport PreparedMesh
 from .readout cimport array_of, levels_in, load_surface, loose_in, windows_changed
 from .snapshot cimport capture_body, capture_site, check_owners, load_body, load_site
-from .soil.relax cimport slopes_at
 from .stepping.active_set cimport release_active
 from .stepping.crews cimport Goals, drop_goals
 from .stepping.edits cimport add_body, pour, remove_body, teleport

@@ -6,6 +6,7 @@ from .audit cimport audit
 from .base.area cimport Area, grown
 from .base.geometry cimport Vec, translation
 from .base.relief cimport SKY, Relief
+from .base.slopes cimport slopes_at
 from .bodies.overhangs cimport mark_overhangs
 from .data.body cimport SHIFTED, Body, payload
 from .data.footprint cimport Footprint, Layer, area_of, soil_on
@@ -16,7 +17,6 @@ from .data.scratch cimport Scratch
 from .data.world cimport World, append_body, extent_of
 from .data.write_back cimport write_ground, write_load
 from .soil.displace cimport displace_body_soil, displace_terrain
-from .soil.relax cimport slopes_at
 
 cdef int32_t FLAT_GROUND = 0
 

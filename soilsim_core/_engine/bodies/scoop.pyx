@@ -12,9 +12,11 @@ from ..base.geometry cimport Vec, length, level_length, minus, round_down, times
 from ..base.relief cimport QUANTA
 from ..data.body cimport Body
 from ..data.patch cimport Patch, Pocket, gaps_meet, i_of, is_moving, j_of, room, top_of, was_under_steel
-from ..data.random cimport draw_fraction
+from ..data.random cimport draw
 from ..data.world cimport give
 from ..soil.bank cimport cut_down
+
+cdef double WHOLE = 2.0 ** 32
 
 
 cdef void scoop(World* world) noexcept nogil:
@@ -46,36 +48,37 @@ cdef void scoop(World* world) noexcept nogil:
         cut.surface += slide_in(world, edge, times(backwards, 1 / level_length(backwards)), level, amount)
 
 
-cdef inline int64_t slide_in(
-    World* world, Pocket* edge, Vec step, int64_t level, int64_t amount
-) noexcept nogil:
+cdef inline int64_t slide_in(World* world, Pocket* edge, Vec step, int64_t level, int64_t amount) noexcept nogil:
     """Fill the pockets behind the edge from `level`, nearest first. Return the soil that found no room."""
-    cdef const Patch* patch = &world.scratch.patch
     cdef int64_t part
     cdef int64_t climb = <int64_t>(PUSHED_SLOPE * world.slopes.repose * length(Vec(step.x, step.y, 0)))
     cdef Pocket* pocket = edge
-    cdef double dither = draw_fraction(&world.random_state)
-    cdef Pocket* top = top_of(patch, edge)
-    cdef Py_ssize_t stride = patch.stride
-    cdef int distance = 0, di, dj
+    cdef Pocket* top = top_of(&world.scratch.patch, edge)
+    cdef Py_ssize_t stride = world.scratch.patch.stride
+    # In fixed point, from a random start, so that on average it goes the true way.
+    cdef int64_t step_i = <int64_t>(step.x * WHOLE), step_j = <int64_t>(step.y * WHOLE)
+    cdef int64_t di = draw(&world.random_state), dj = di
 
-    while pocket != NULL and amount > 0:
-        part = min(amount, level - pocket.surface, room(pocket))
-        if part > 0:
-            give(world, pocket, part)
-            amount -= part
-        distance += 1
-        level += climb
-        di, dj = round_down(dither + distance * step.x), round_down(dither + distance * step.y)
-        pocket = next_pocket(top + di * stride + dj, pocket, level)
+    while pocket != NULL:
+        if pocket.surface < level:
+            part = min(amount, level - pocket.surface, room(pocket))
+            if part > 0:
+                give(world, pocket, part)
+                amount -= part
+            if not amount:
+                break
+        di, dj, level = di + step_i, dj + step_j, level + climb
+        pocket = next_pocket(top + (di >> 32) * stride + (dj >> 32), pocket, level)
     return amount
 
 
 cdef inline Pocket* next_pocket(Pocket* pocket, const Pocket* previous, int64_t level) noexcept nogil:
     """From the top of a column down: the lowest on the same body, and under `level`, that soil can reach."""
     cdef Pocket* found = NULL
-    while pocket.below != NULL:
+    while pocket.owner >= 0:
         if pocket.owner == previous.owner and pocket.top < level and gaps_meet(previous, pocket):
             found = pocket
+        if pocket.bottom <= previous.top:
+            break
         pocket = pocket.below
     return found

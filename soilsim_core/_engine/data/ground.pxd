@@ -111,5 +111,10 @@ cdef inline int64_t ground_level(Ground* ground, int i, int j) noexcept nogil:
     return column_at(ground, i, j).surface
 
 
+cdef inline void note_level(History* history, int32_t floor, int64_t level) noexcept nogil:
+    """Where the ground has no floor, the bank is whatever has never been moved."""
+    history.most_bank = min(history.most_bank, level if floor == ABYSS else history.most_bank)
+
+
 cdef inline int64_t bank_top(Column column) noexcept nogil:
     return column.history.most_bank if column.floor == ABYSS else column.floor

@@ -26,9 +26,11 @@ cdef enum:
     WOKEN = 4  # it has been on either, so it may have changed
     MARKED = 8  # visited by the search in hand, which clears this before it returns
     ON_RIM = 16  # the patch must grow before anything looks at its neighbours
-    OVERHUNG = 32  # soil may pass between it and pockets that are not the highest in their columns
-    WAS_UNDER_STEEL = 64  # the moving steel was close over its soil, which is therefore pressed, and not cut
-    MOVING = 128  # it is on steel that moves in the sub-step in hand
+    WAS_UNDER_STEEL = 32  # the moving steel was close over its soil, which is therefore pressed, and not cut
+    MOVING = 64  # it is on steel that moves in the sub-step in hand
+    # Without these, only the highest pockets of the neighbouring columns can take its soil, or give it theirs.
+    OVERHUNG = 128
+    BY_STEEL = 256
 
 
 cdef struct Pocket:
@@ -45,7 +47,7 @@ cdef struct Pocket:
 
 cdef struct Patch:
     Area area  # empty while no soil is moving
-    int stride  # columns in a row
+    int stride  # from one row to the next, past a spare column
     Py_ssize_t steps[8]  # bytes from a pocket in `tops` to its neighbours
     Pocket* tops  # each column's highest pocket, row by row; the lower ones follow
     Body* airborne  # the body whose own lattice this is, or NULL on the site's
@@ -86,6 +88,15 @@ cdef inline Pocket* ground_under(Pocket* pocket) noexcept nogil:
 cdef inline Pocket* beside_top(const Patch* patch, const Pocket* top, int direction) noexcept nogil:
     """From one column's highest pocket to the next's."""
     return <Pocket*>(<char*>top + patch.steps[direction])
+
+
+cdef inline void flag_around(const Patch* patch, Pocket* top, int flags) noexcept nogil:
+    """Flag the highest pockets of the neighbouring columns, but for those on the same body's steel."""
+    cdef Pocket* beside
+    cdef int direction, owner = top.owner
+    for direction in range(8):
+        beside = beside_top(patch, top, direction)
+        beside.flags |= flags * (beside.owner != owner)
 
 
 cdef inline Pocket* top_beside(const Patch* patch, const Pocket* pocket, int direction) noexcept nogil:
@@ -143,4 +154,4 @@ cdef inline bint was_under_steel(const Pocket* pocket) noexcept nogil:
 
 cdef inline bint gaps_meet(const Pocket* a, const Pocket* b) noexcept nogil:
     """Is there a way past the steel between two neighbours?"""
-    return (a.ceiling > b.top) & (b.ceiling > a.top)
+    return a.ceiling > b.top and b.ceiling > a.top

@@ -12,12 +12,13 @@ from .footprint cimport Footprint, Layer, Stack, area_of, stacks_in_row
 from .ground cimport (
     Cells, Ground, History, columns_of, find_cells, index_in_tile, lay_as_surveyed, site_of, tiles_over,
 )
-from .patch cimport GROUND, HOLE, MOVING, ON_RIM, OVERHUNG, VOID, Patch, beside_top, i_of, j_of, row_at, top_at, top_of
+from .patch cimport BY_STEEL, GROUND, HOLE, MOVING, ON_RIM, OVERHUNG, VOID, Patch, flag_around, i_of, j_of, room, row_at, top_at, top_of
 from .scratch cimport Scratch, Visit, WorkList
 from .world cimport FOOTPRINT_SLACK, Extent, extent_of, next_within
 
 cdef enum:
     LEAST_GROWTH = 8  # columns
+    HEMMED_IN = OVERHUNG | BY_STEEL
 
 
 cdef void open_air(World* world, Body* body) noexcept nogil:
@@ -87,9 +88,9 @@ cdef void find_bodies(World* world, Area area, vector[Body*]* found) noexcept no
 
 
 cdef void allot(Scratch* scratch, Area area) noexcept nogil:
-    """With spare rows around the highest pockets and after the rest, so that no quick test reads beyond them."""
+    """With spare pockets all round, so that neither a flag beside the rim nor a quick test goes astray."""
     cdef Patch* patch = &scratch.patch
-    cdef int stride = area.end_j - area.j, direction
+    cdef int stride = area.end_j - area.j + 1, direction
     cdef size_t columns = <size_t>(area.end_i - area.i) * stride, pockets = columns + 3 * (stride + 1)
     cdef Body* body
     for body in patch.bodies.data()[:patch.bodies.size()]:
@@ -181,7 +182,7 @@ cdef void mark_crowded(const Patch* patch, const Footprint* a, const Footprint* 
     cdef int i, j
     for i in range(area.i, area.end_i):
         for j in range(area.j, area.end_j):
-            top_at(patch, i, j).flags |= OVERHUNG
+            top_at(patch, i, j).flags |= HEMMED_IN
 
 
 cdef inline void link(
@@ -189,22 +190,18 @@ cdef inline void link(
 ) noexcept nogil:
     """The new pocket takes the place of the one under it, which moves to `spare`."""
     cdef Pocket* pocket = top
-    cdef Pocket* beside
-    cdef int direction
     while pocket.top > layer.top:
         pocket = pocket.below
     spare[0] = pocket[0]
-    spare.flags = pocket.flags | OVERHUNG
-    pocket.flags = flags | pocket.flags & ON_RIM | OVERHUNG * (layer.is_overhung | (pocket != top))
+    spare.flags = pocket.flags | HEMMED_IN
+    pocket.flags = flags | pocket.flags & ON_RIM | HEMMED_IN * (layer.is_overhung | (pocket != top))
     pocket.surface, pocket.floor, pocket.top, pocket.bottom = layer.surface, layer.floor, layer.top, layer.bottom
     pocket.owner, pocket.below = owner, spare
     spare.ceiling = layer.bottom
     if pocket != top or layer.bottom <= spare.top:  # among another body's steel
         set_ceilings(top)
     if layer.is_at_edge:
-        for direction in range(8):
-            beside = beside_top(patch, top, direction)
-            beside.flags |= OVERHUNG * (beside.owner != owner)
+        flag_around(patch, top, BY_STEEL | OVERHUNG * (room(spare) > 0))
 
 
 cdef inline void set_ceilings(Pocket* top) noexcept nogil:
@@ -233,7 +230,7 @@ cdef void outgrow(World* world, Area area) noexcept nogil:
             scratch.patch.histories[after.cell] = old.histories[before.cell]
             while before != NULL:
                 after.surface, after.floor = before.surface, before.floor
-                after.flags |= before.flags & ~(ON_RIM | OVERHUNG)
+                after.flags |= before.flags & ~ON_RIM
                 before, after = before.below, after.below
 
     move_work(scratch, &scratch.raised)

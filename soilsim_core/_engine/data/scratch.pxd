@@ -41,6 +41,7 @@ cdef struct WorkList:
     # It has room for every pocket of the patch, and one more, so adding to it needs no test.
     vector[Pocket*] items
     size_t count
+    int flags  # any that its pockets have had, so that it is searched for the rim only if need be
 
 
 cdef struct Scratch:

@@ -9,6 +9,7 @@ from ..base.containers cimport vector
 from ..base.geometry cimport Box, Vec, box_around
 from ..base.material cimport Material
 from ..base.relief cimport QUANTA
+from ..base.slopes cimport Slopes
 from .body cimport Body, Group, group_of
 from .ground cimport Ground
 from .patch cimport LOWERED, RAISED, VOID, WOKEN, Pocket, i_of, is_overfull, j_of
@@ -18,19 +19,6 @@ from .shape cimport Shape
 
 cdef enum:
     FOOTPRINT_SLACK = 8  # cells by which a grounded body's footprint may lie outside its extent
-
-
-cdef struct Slopes:
-    # Drops in quanta, to a straight neighbour and to a diagonal one.
-    int64_t steepest[2]  # soil slides beyond this
-    int64_t settled[2]  # and comes to rest at this
-    int64_t shortcut  # less this at a bend, which soil would cut; without it, piles have eight sides
-    double repose  # quanta per cell, between the two
-    int64_t turning[2]  # a track that is going straight, or diagonally, turns to a pocket this much steeper
-    # For each way of settling ties, and each direction: `steepest` times 64, a rank times 8, and the direction.
-    # Added to a level times 64, they make keys whose least tells the steepest way, with no branch.
-    int64_t costs[8][8]
-    int64_t gentle[2]  # no slide cuts into ground that is this steep or less
 
 
 cdef struct Extent:
@@ -109,6 +97,7 @@ cdef inline void enter(WorkList* work, Pocket* pocket, int flag) noexcept nogil:
     work.items[work.count] = pocket
     work.count += not pocket.flags & flag
     pocket.flags |= flag | WOKEN
+    work.flags |= pocket.flags
 
 
 cdef inline void wake_raised(World* world, Pocket* pocket) noexcept nogil:

@@ -6,7 +6,7 @@ from ..base.area cimport hull, overlap
 from ..base.assertions cimport ensure
 from ..base.relief cimport HIGHEST_GROUND
 from .footprint cimport Stack, area_of, stacks_in_row
-from .ground cimport Cells, History, change_tile, columns_of, index_in_tile, site_of, tiles_over
+from .ground cimport Cells, History, change_tile, columns_of, index_in_tile, note_level, site_of, tiles_over
 from .patch cimport WOKEN, Pocket, ground_under, pocket_under, row_at
 
 
@@ -74,5 +74,6 @@ cdef inline void write_row(World* world, Pocket* tops, Cells* cells, Py_ssize_t 
         summit = max(summit, ground.surface)
         cells.surfaces[start + index], cells.floors[start + index] = ground.surface, ground.floor
         cells.histories[start + index] = histories[index]
+        note_level(&cells.histories[start + index], ground.floor, ground.surface)
     world.ground.gain += gain
     world.ground.summit = summit

@@ -8,13 +8,14 @@ from libc.stdint cimport int64_t
 
 from ..base.assertions cimport ensure
 from ..base.constants cimport MOST_RISE
+from ..base.slopes cimport Slopes
 from ..data.patch cimport (
     LOWERED, MARKED, ON_RIM, RAISED, VOID, WOKEN, Patch, Pocket, beside_top, depth, gaps_meet, is_roofed, room,
     top_beside,
 )
 from ..data.patch_layout cimport grow_around
 from ..data.scratch cimport Scratch, Slide
-from ..data.world cimport Slopes, give, wake_lowered, wake_raised
+from ..data.world cimport give, wake_lowered, wake_raised
 from .flow cimport DOWN, UP, would_slide
 
 cdef enum:
@@ -125,18 +126,18 @@ cdef inline bint take_step(
 cdef inline End look_ahead(
     const Patch* patch, const Slopes* slopes, End end, int way, bint keeps_left, bint roofed
 ) noexcept nogil:
-    """Straight on, unless an eighth of a turn is clearly steeper."""
+    """A head goes straight on. So does a foot, unless an eighth of a turn is clearly steeper."""
     cdef int direction = end.direction, diagonal = direction & 1
     cdef Pocket* straight = facing(patch, end.pocket, direction, roofed)
-    cdef int64_t left = way * facing(patch, end.pocket, (direction + 1) & 7, roofed).surface
-    cdef int64_t right = way * facing(patch, end.pocket, (direction - 1) & 7, roofed).surface
-    if way * straight.surface - min(left, right) <= slopes.turning[diagonal]:
-        return End(straight, direction, end.run + way * slopes.settled[diagonal])
+    if way == UP:
+        return End(straight, direction, end.run - slopes.settled[diagonal])
+    cdef int64_t left = facing(patch, end.pocket, (direction + 1) & 7, roofed).surface
+    cdef int64_t right = facing(patch, end.pocket, (direction - 1) & 7, roofed).surface
+    if straight.surface - min(left, right) <= slopes.turning[diagonal]:
+        return End(straight, direction, end.run + slopes.settled[diagonal])
     direction = (direction - 1 + 2 * (left < right + keeps_left)) & 7
-    return End(
-        facing(patch, end.pocket, direction, roofed), direction,
-        end.run + way * (slopes.settled[1 - diagonal] - slopes.shortcut),
-    )
+    cdef int64_t drop = slopes.settled[1 - diagonal] - slopes.shortcut
+    return End(facing(patch, end.pocket, direction, roofed), direction, end.run + drop)
 
 
 cdef inline Pocket* facing(const Patch* patch, Pocket* pocket, int direction, bint roofed) noexcept nogil:

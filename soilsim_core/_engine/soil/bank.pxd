@@ -2,7 +2,7 @@ from libc.stdint cimport int64_t
 
 from ..base.assertions cimport ensure
 from ..base.relief cimport ABYSS, SKY
-from ..data.ground cimport History
+from ..data.ground cimport History, note_level
 from ..data.patch cimport GROUND, Pocket, history_of, was_under_steel
 from ..data.world cimport World, wake_lowered
 
@@ -10,11 +10,6 @@ from ..data.world cimport World, wake_lowered
 cdef void undermine(World* world, Pocket* target) noexcept nogil
 cdef void collapse_faces(World* world, int64_t loosened_before) noexcept nogil
 cdef bint is_undermining(World* world, Pocket* target, Pocket* bank, int direction) noexcept nogil
-
-
-cdef inline void note_lowered(History* history, const Pocket* pocket) noexcept nogil:
-    """Where the ground has no floor, the bank is whatever has never been moved. Any other pocket is ignored."""
-    history.most_bank = min(history.most_bank, pocket.surface + (<int64_t>(pocket.floor != ABYSS) << 32))
 
 
 cdef inline int64_t loosen(World* world, Pocket* pocket, int64_t level) noexcept nogil:
@@ -43,7 +38,7 @@ cdef inline int64_t cut_down(World* world, Pocket* pocket, int64_t level) noexce
         amount += loosen(world, pocket, level)
         history = history_of(&world.scratch.patch, pocket)
         history.rebound = max(history.rebound, min(pocket.surface, SKY)) if was_under_steel(pocket) else ABYSS
+        note_level(history, pocket.floor, level)
     pocket.surface, pocket.floor = level, min(pocket.floor, level)
-    note_lowered(&world.scratch.patch.histories[pocket.cell], pocket)
     wake_lowered(world, pocket)
     return amount

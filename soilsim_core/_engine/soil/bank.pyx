@@ -7,10 +7,11 @@ stays as it is, and a cut at its foot brings down a piece in proportion to the c
 
 from libc.stdint cimport int32_t
 
+from ..base.constants cimport THIN_SCAR
 from ..base.containers cimport vector
 from ..base.relief cimport surveyed_level
 from ..data.directions cimport STEP_I, STEP_J
-from ..data.patch cimport ON_RIM, WOKEN, Patch, ground_beside, i_of, is_roofed, j_of, room
+from ..data.patch cimport ON_RIM, WOKEN, Patch, depth, ground_beside, i_of, is_roofed, j_of, room
 from ..data.patch_layout cimport grow_around
 from ..data.world cimport spill, wake_raised
 from .flow cimport can_pass
@@ -37,16 +38,20 @@ cdef bint is_undermining(World* world, Pocket* target, Pocket* bank, int directi
 cdef inline void crumble_beside(World* world, Pocket* target) noexcept nogil:
     """The rest of a gentle face follows, a column at a time, as this soil slides away.
 
-    A steep one waits for `collapse_faces`, or each thin slice would run down it by itself.
+    A steep one waits for `collapse_faces`, or each thin slice would run down it by itself. But a thick
+    slice cannot come loose in one piece, so it goes on at once wherever the face has been laid bare.
     """
     cdef Pocket* bank
     cdef int64_t drop
+    cdef bint is_steep, is_bared
     cdef int direction
     for direction in range(8):
         bank = ground_beside(&world.scratch.patch, target, direction)
         if is_crumbling(world, target, bank, direction):
             drop = scar_drop(world, target, direction)
-            if drop > world.slopes.steepest[direction & 1] or world.scratch.is_collapsing:
+            is_steep = drop > world.slopes.steepest[direction & 1] or world.scratch.is_collapsing
+            is_bared = target.owner == GROUND and depth(target) <= 0
+            if is_steep and not (is_bared and bank.surface - target.surface - drop > THIN_SCAR):
                 world.scratch.undercut.push_back(target)
                 return
             loosen_in_place(world, bank, target.surface + drop)
@@ -54,10 +59,10 @@ cdef inline void crumble_beside(World* world, Pocket* target) noexcept nogil:
 
 
 cdef void collapse_faces(World* world, int64_t loosened_before) noexcept nogil:
-    """Loosen the scars over the undercut pockets in one piece, in place of one column after another.
+    """Loosen the thin scars over the undercut pockets in one piece, and the first column of any other.
 
-    That counts on the loosened soil sliding away. Since it may not, a scar spreads only until it has doubled
-    the bank that has come loose since `loosened_before`.
+    That counts on the loosened soil sliding away. Since it may not, the scars spread only until they have
+    doubled the bank that has come loose since `loosened_before`.
     """
     cdef vector[Pocket*]* failing = &world.scratch.failing
     cdef Pocket* target
@@ -69,7 +74,10 @@ cdef void collapse_faces(World* world, int64_t loosened_before) noexcept nogil:
             bank = ground_beside(&world.scratch.patch, target, direction)
             if is_crumbling(world, target, bank, direction):
                 loosen_in_place(world, bank, target.surface + scar_drop(world, target, direction))
-                failing.push_back(bank)
+                if depth(bank) <= THIN_SCAR:
+                    failing.push_back(bank)
+                else:
+                    wake_raised(world, bank)
     world.scratch.undercut.clear()
     world.scratch.is_collapsing = True
     cdef int64_t most = 2 * world.books.loosened - loosened_before

@@ -1,8 +1,8 @@
 # The one rule of flow: soil passes to a neighbouring pocket that is too far below it, if steel, holes and
 # the site's edge leave a way, and if there is room.
 
+from ..base.slopes cimport Slopes
 from ..data.patch cimport GROUND, VOID, Pocket, depth, gaps_meet, room
-from ..data.world cimport Slopes
 
 
 cdef enum:

@@ -1,5 +1,4 @@
-from ..data.world cimport Slopes, World
+from ..data.world cimport World
 
 
-cdef Slopes slopes_at(double repose_angle) noexcept nogil
 cdef void relax(World* world) noexcept nogil
