@@ -9,11 +9,13 @@ from libc.math cimport atan2, cos, fabs, sin, sqrt
 from libcpp.algorithm cimport sort
 from libcpp.vector cimport vector
 
-from soilsim_ros.tf.coordinates cimport AXES, FIRST_TURN, LEVER, dot, length, minus, zero
+from soilsim_ros.tf.coordinates cimport AXES, FIRST_TURN, LEVER, dot, length, minus, plus, times, zero
 
 cdef size_t ENOUGH_FOR_A_PIVOT = 32
 cdef double OUTLIER = 5.0  # times the median
 cdef double LEAST_TURN_SHARE = 0.1  # an axis with less of the worst one's noise tells nothing of the pivot
+# In n zigzags, chance lets an axis of the turns explain about 2.3 / n as much of the shifts as is left.
+cdef double BEYOND_CHANCE = 20.0
 
 cdef int MOST_SWEEPS = 16  # five or six are enough
 cdef double ROUNDING = 1e-16
@@ -74,19 +76,32 @@ cdef class Noise:
 
 
 cdef void fit_swing(Noise noise, vector[Coordinates]& moves, const Spread* turns) noexcept:
-    """By least squares, in which each principal axis of the turns can be fitted alone."""
-    cdef Coordinates move, direction
-    cdef double weight
+    """By least squares, in which each principal axis of the turns can be fitted alone.
+
+    A fit that chance could give is left out. It would take a real turn for a shift, and push the tool aside.
+    """
+    cdef Coordinates move
+    cdef Coordinates shifts[4]  # for each metre along a principal axis
+    cdef double explained[4]  # mean squares of shift
+    cdef double weight, unexplained = 0
     cdef int principal, axis, part
+    for move in moves:
+        unexplained += dot(move, move, 0, FIRST_TURN) / moves.size()
     for principal in range(4):
-        if turns.squares[principal] <= (LEAST_TURN_SHARE * noise.turn) ** 2:
-            continue
-        direction = turns.axes[principal]
-        for move in moves:
-            weight = dot(move, direction, FIRST_TURN, AXES) / (turns.squares[principal] * moves.size())
+        shifts[principal] = zero()
+        if turns.squares[principal] > (LEAST_TURN_SHARE * noise.turn) ** 2:
+            for move in moves:
+                weight = dot(move, turns.axes[principal], FIRST_TURN, AXES) / turns.squares[principal]
+                shifts[principal] = plus(shifts[principal], times(weight / moves.size(), move))
+        explained[principal] = dot(shifts[principal], shifts[principal], 0, FIRST_TURN)
+        explained[principal] *= turns.squares[principal]
+        unexplained -= explained[principal]
+    for principal in range(4):
+        if explained[principal] * moves.size() > BEYOND_CHANCE * unexplained:
             for axis in range(3):
                 for part in range(4):
-                    noise.swing[axis][part] += weight * move.along[axis] * direction.along[FIRST_TURN + part]
+                    weight = turns.axes[principal].along[FIRST_TURN + part]
+                    noise.swing[axis][part] += weight * shifts[principal].along[axis]
 
 
 cdef Spread spread_of(vector[Coordinates]& moves, int first, int end) noexcept:

@@ -44,13 +44,22 @@ def assert_digs_alike(values, clean, rough):
     assert real.bodies["scoop"].work == pytest.approx(ideal.bodies["scoop"].work, rel=0.2)
 
 
-@pytest.mark.parametrize("rate", [20, 50, 200])
-def test_a_noisy_zx200_digs_as_a_clean_one(shared, rate):
+# With the last three, the noise happens to look as if the bucket turned about some other point.
+@pytest.mark.parametrize(("rate", "seed"), [(20, 0), (50, 0), (200, 0), (20, 5), (50, 1), (100, 10)])
+def test_a_noisy_zx200_digs_as_a_clean_one(shared, rate, seed):
     pytest.importorskip("collada")
     values = {key: value for key, value in LOAM.items() if not key.startswith("scoop.")}
     values |= {"scoop.file": str(shared / "data/machines/zx200/zx200.urdf"), "scoop.link": "link6"}
     clean = along(backhoe_dig(), rate)
-    assert_digs_alike(values | {"scoop.frame": "bucket_link"}, clean, noisy(clean))
+    assert_digs_alike(values | {"scoop.frame": "bucket_link"}, clean, noisy(clean, seed=seed))
+
+
+@pytest.mark.parametrize(("rate", "most"), [(20, 0.0045), (50, 0.003), (100, 0.0022)])
+def test_a_bucket_that_curls_is_not_pushed_aside(rate, most):
+    """`most` is about the noise that the low-pass alone would leave."""
+    clean = along(backhoe_dig(), rate, wait=0)
+    aside = [pose.y for seed in range(10) for pose in filtered(noisy(clean, seed=seed))[1][2 * rate :]]
+    assert np.sqrt(np.mean(np.square(aside))) < most
 
 
 def test_a_noisy_blade_grades_as_a_clean_one():
