@@ -1,0 +1,1 @@
+cpdef tuple numbers(name, values, Py_ssize_t count)
