@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t
 from .base.geometry cimport Frame, motion_between, plus, times, transform
 from .data.body cimport load_of
 from .data.footprint cimport Footprint, Layer, point_in, soil_on
-from .data.ground cimport TILE, Column, Tile, bank_top, column_at, ground_level
+from .data.ground cimport TILE, Cells, Column, Ground, Tile, bank_top, column_at, find_cells, index_in_tile
 
 import numpy as np
 
@@ -15,11 +15,32 @@ cdef object levels_in(World* world, rows, columns):
     result = np.empty((len(rows), len(columns)), np.int32)
     cdef int32_t[:, ::1] levels = result
     cdef Py_ssize_t first_i = rows.start, step_i = rows.step, first_j = columns.start, step_j = columns.step
-    cdef Py_ssize_t row, column
+    cdef Py_ssize_t row, column, count = levels.shape[1]
     for row in range(levels.shape[0]):
-        for column in range(levels.shape[1]):
-            levels[row, column] = ground_level(&world.ground, first_i + row * step_i, first_j + column * step_j)
+        column = 0
+        while column < count:
+            column += copy_across_tile(
+                &world.ground, first_i + row * step_i, first_j + column * step_j, step_j,
+                &levels[row, column], count - column,
+            )
     return result
+
+
+cdef inline Py_ssize_t copy_across_tile(
+    Ground* ground, int i, int j, Py_ssize_t step, int32_t* levels, Py_ssize_t most
+) noexcept:
+    """From a column of the site, along j to the edge of its tile. Return how many levels that gave."""
+    cdef const Cells* cells = find_cells(ground, i, j)
+    cdef Py_ssize_t stride = ground.relief.stride_j, index
+    cdef const int32_t* source = &ground.relief.levels[i * ground.relief.stride_i + j * stride]
+    cdef Py_ssize_t to_edge = TILE - 1 - j % TILE if step > 0 else -(j % TILE)
+    cdef Py_ssize_t count = min(to_edge // step + 1, most)
+    if cells != NULL:
+        source = &cells.surfaces[index_in_tile(i, j)]
+        stride = 1
+    for index in range(count):
+        levels[index] = source[index * step * stride]
+    return count
 
 
 cdef object loose_in(World* world, rows, columns):

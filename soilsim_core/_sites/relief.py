@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from .coordinates.grid import Window, tiles
 from .gridding.fill_holes import fill
+from .metres import in_metres
 
 QUANTA = 1024  # to a cell's side
 ABYSS = -(2**30)  # the level of a hole; this and QUANTA are as in _engine/base/relief.pxd
@@ -87,12 +88,7 @@ class Relief:
 
     def metres(self, levels: Levels, quantum: float) -> NDArray[np.float64]:
         """The heights of any `levels` above this datum, with NaN for holes."""
-        # Arithmetic on one type in one piece needs no buffers, for want of which NumPy would crash.
-        heights: NDArray[np.float64] = levels.astype(np.float64)
-        heights *= quantum
-        heights += self.datum
-        heights[levels == ABYSS] = np.nan
-        return heights
+        return in_metres(levels, quantum, self.datum)
 
     def filled(self) -> Relief:
         holes = self.levels == ABYSS
