@@ -7,6 +7,8 @@ Triangles that shared an edge still do, so a wall that was tight stays so. The m
 cimport cython
 from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int64_t, uint8_t
+from libcpp.algorithm cimport sort
+from libcpp.vector cimport vector
 
 from .base.constants cimport MESH_TOLERANCE
 from .base.geometry cimport Vec, cross, dot, length, minus, plus, times
@@ -25,14 +27,19 @@ cdef struct Spoke:
     Vec outwards  # the sum over its triangles, each in its own plane; it cancels where the surface is smooth
 
 
+cdef struct Row:
+    # Of an array with three columns.
+    int64_t a, b, c
+    int64_t index
+
+
 def simplify(vertices, faces, double cell_size):
     """Return some of the vertices, and faces over them."""
     if len(faces) <= FEW_FACES:
         return vertices, faces
     rounded = np.rint(vertices * (QUANTA / cell_size)).astype(np.int64)
-    _, first, welded = np.unique(rounded, axis=0, return_index=True, return_inverse=True)
     merger = Merger(vertices / cell_size)
-    merged = distinct(first[welded.ravel()][faces])
+    merged = distinct(first_equals(rounded)[faces])
     # The cheapest merges go first.
     for share in 1.0 / 64, 1.0 / 8, 1.0 / 2, 1.0:
         count = 2 * len(merged)
@@ -47,13 +54,72 @@ def simplify(vertices, faces, double cell_size):
     return vertices[used], renumbered.reshape(-1, 3).astype(np.int64)
 
 
+cdef object first_equals(const int64_t[:, :] points):
+    """For each point, the index of the first one that equals it."""
+    result = np.empty(points.shape[0], np.int64)
+    cdef int64_t[::1] firsts = result
+    cdef vector[Row] rows
+    cdef int64_t first = 0
+    cdef size_t place
+    sort_rows(points, rows)
+    for place in range(rows.size()):
+        if is_new(rows, place):
+            first = rows[place].index
+        firsts[rows[place].index] = first
+    return result
+
+
 cdef object distinct(faces):
-    """The engine does not care which way a face is wound."""
-    return np.unique(whole(np.sort(faces, axis=1)), axis=0)
+    """In order. The engine does not care which way a face is wound."""
+    result = whole(np.sort(faces, axis=1))
+    cdef int64_t[:, :] kept = result
+    cdef vector[Row] rows
+    cdef size_t place, count = 0
+    sort_rows(kept, rows)
+    for place in range(rows.size()):
+        if is_new(rows, place):
+            kept[count, 0], kept[count, 1], kept[count, 2] = rows[place].a, rows[place].b, rows[place].c
+            count += 1
+    return result[:count]
 
 
-cdef object whole(faces):
-    return faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]
+cdef int sort_rows(const int64_t[:, :] values, vector[Row]& rows) except -1:
+    """NumPy is far slower at sorting whole rows."""
+    cdef Py_ssize_t index
+    rows.resize(values.shape[0])
+    for index in range(values.shape[0]):
+        rows[index] = Row(values[index, 0], values[index, 1], values[index, 2], index)
+    sort(rows.begin(), rows.end(), comes_before)
+    return 0
+
+
+cdef inline bint comes_before(const Row& one, const Row& other) noexcept nogil:
+    if one.a != other.a:
+        return one.a < other.a
+    if one.b != other.b:
+        return one.b < other.b
+    return one.c < other.c if one.c != other.c else one.index < other.index
+
+
+cdef inline bint is_new(vector[Row]& rows, size_t place) noexcept:
+    if not place:
+        return True
+    cdef Row row = rows[place], last = rows[place - 1]
+    return row.a != last.a or row.b != last.b or row.c != last.c
+
+
+cdef object whole(const int64_t[:, :] faces):
+    """Those with three different vertices."""
+    result = np.empty((faces.shape[0], 3), np.int64)
+    cdef int64_t[:, ::1] kept = result
+    cdef Py_ssize_t face, count = 0
+    cdef int64_t a, b, c
+    for face in range(faces.shape[0]):
+        a, b, c = faces[face, 0], faces[face, 1], faces[face, 2]
+        if a != b and b != c and c != a:
+            kept[count, 0], kept[count, 1], kept[count, 2] = a, b, c
+            count += 1
+    return result[:count]
 
 
 @cython.final
@@ -77,8 +143,7 @@ cdef class Merger:
         cdef uint8_t[::1] has_grown = np.zeros(len(self.errors), np.uint8)
         cdef int64_t vertex, target, entry
         self.faces = faces
-        self.corners = np.argsort(faces.ravel(), kind="stable")
-        self.starts = np.searchsorted(faces.ravel()[self.corners], np.arange(len(self.errors) + 1))
+        self.sort_corners()
         for vertex in range(self.errors.shape[0]):
             if has_grown[vertex] or not 0 < self.starts[vertex + 1] - self.starts[vertex] <= MOST_SPOKES:
                 continue
@@ -89,6 +154,17 @@ cdef class Merger:
                 for entry in range(self.starts[vertex], self.starts[vertex + 1]):
                     self.faces[self.corners[entry] // 3, self.corners[entry] % 3] = target
         return whole(faces)
+
+    cdef int sort_corners(self) except -1:
+        """By counting, which keeps each vertex's corners in order."""
+        cdef const int64_t[::1] vertices = np.ravel(self.faces)
+        cdef Py_ssize_t corner
+        self.starts = np.cumsum(np.bincount(vertices, minlength=self.errors.shape[0] + 1))
+        self.corners = np.empty(vertices.shape[0], np.int64)
+        for corner in reversed(range(vertices.shape[0])):
+            self.starts[vertices[corner]] -= 1
+            self.corners[self.starts[vertices[corner]]] = corner
+        return 0
 
     cdef inline Vec way(self, int64_t start, int64_t end) noexcept:
         return minus((<const Vec*>&self.points[end, 0])[0], (<const Vec*>&self.points[start, 0])[0])
@@ -150,5 +226,5 @@ cdef class Merger:
         return error
 
 
-cdef inline Vec unit(Vec vector) noexcept:
-    return times(vector, 1 / max(length(vector), 1e-300))
+cdef inline Vec unit(Vec way) noexcept:
+    return times(way, 1 / max(length(way), 1e-300))
