@@ -14,7 +14,7 @@ from soilsim_ros.node import messages
 from soilsim_ros.node.latched_topic import LatchedTopic
 from soilsim_ros.node.local_frame import LocalFrame
 from soilsim_ros.node.scheduling import RateLimit
-from soilsim_ros.session.map_layers import Layers, LiveLayers
+from soilsim_ros.session.map_layers import LiveLayers
 from soilsim_ros.session.map_regions import MapRegion
 from soilsim_ros.session.simulation import Simulation
 
@@ -47,18 +47,19 @@ class RegionTopic(MapTopic):
     def run(self) -> None:
         if region := self._choose():
             self._live.catch_up(region)
-            self.topic.show(self._live.version, lambda: self._message(region, self._live.layers))
+            self.topic.show(self._live.version, lambda: self._message(region))
 
     @abstractmethod
-    def _message(self, region: MapRegion, layers: Layers) -> Any: ...
+    def _message(self, region: MapRegion) -> Any: ...
 
 
 class GridTopic(RegionTopic):
     def __init__(self, topic: LatchedTopic, simulation: Simulation, choose: RegionChoice) -> None:
         super().__init__(topic, simulation, simulation.settings.maps.layers, choose)
+        self._map = messages.LiveGridMap(self._live)
 
-    def _message(self, region: MapRegion, layers: Layers) -> GridMap:
-        return messages.grid_map(messages.site_header(self._simulation), region, layers)
+    def _message(self, region: MapRegion) -> GridMap:
+        return self._map.message(messages.site_header(self._simulation), region)
 
 
 class CloudTopic(RegionTopic):
@@ -74,11 +75,10 @@ class CloudTopic(RegionTopic):
         super().__init__(topic, simulation, ["elevation"], choose)
         self._frame, self._stamped = frame, stamped
 
-    def _message(self, region: MapRegion, layers: Layers) -> PointCloud2:
+    def _message(self, region: MapRegion) -> PointCloud2:
         origin = self._frame.origin
-        return messages.point_cloud(
-            self._frame.header(stamped=self._stamped), region.points(layers["elevation"], origin.x, origin.y)
-        )
+        points = region.points(self._live.layers["elevation"], origin.x, origin.y)
+        return messages.point_cloud(self._frame.header(stamped=self._stamped), points)
 
 
 class UnstampedLoadsTopic(MapTopic):

@@ -15,6 +15,7 @@ from tf2_msgs.msg import TFMessage
 
 from soilsim_core import Terrain
 from soilsim_ros.session.health import Report
+from soilsim_ros.session.map_layers import Layers, LiveLayers
 from soilsim_ros.session.map_regions import MapRegion
 from soilsim_ros.session.simulation import Simulation
 from soilsim_ros.tf.stamps import seconds_and_nanoseconds
@@ -43,6 +44,26 @@ def grid_map(header: Header, cells: Terrain | MapRegion, layers: Mapping[str, Re
     message.info.pose.position.x, message.info.pose.position.y = map(float, cells.center)
     message.data = [_layer(values) for values in layers.values()]
     return message
+
+
+class LiveGridMap:
+    """Keeps one message, and has the live layers written straight into it, so no update copies them."""
+
+    def __init__(self, live: LiveLayers) -> None:
+        self._live = live
+        self._message = GridMap()
+        self._shared: Layers | None = None
+
+    def message(self, header: Header, region: MapRegion) -> GridMap:
+        """Publish it at once, since it changes with the layers. They must have caught up with `region`."""
+        if self._live.layers is not self._shared:
+            self._message = grid_map(header, region, self._live.layers)
+            self._live.layers = self._shared = {
+                name: np.frombuffer(layer.data, np.float32).reshape(region.shape, order="F")[::-1, ::-1]
+                for name, layer in zip(self._message.layers, self._message.data, strict=True)
+            }
+        self._message.header = header
+        return self._message
 
 
 def point_cloud(header: Header, points: Reals) -> PointCloud2:

@@ -36,7 +36,7 @@ class LiveLayers:
         self._site, self._names = site, tuple(names)
         self._source: tuple[int, MapRegion] | None = None
         self._revision = 0
-        self.layers: Layers = {}
+        self.layers: Layers = {}  # a user may put equal arrays in their place, to have those kept up to date
         self.version = 0  # while it stays the same, so do the layers
 
     def catch_up(self, region: MapRegion) -> None:

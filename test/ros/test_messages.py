@@ -4,12 +4,15 @@ import numpy as np
 import pytest
 from ament_index_python import get_package_share_path
 from grid_map_msgs.msg import GridMap
-from rclpy.serialization import deserialize_message
+from rclpy.serialization import deserialize_message, serialize_message
+from recordings import Player
 
 from soilsim_core import Terrain
 from soilsim_ros.config.parameters import read_settings
 from soilsim_ros.node import messages
 from soilsim_ros.session import message_arrays
+from soilsim_ros.session.map_layers import LiveLayers, layer_names, read_layers
+from soilsim_ros.session.map_regions import MapRegion
 from soilsim_ros.session.survey_messages import terrain_from_grid_map
 from soilsim_ros.tf.transform import Transform
 
@@ -51,6 +54,22 @@ def test_a_grid_map_reads_back_from_any_start_index():
     ground = message_arrays.elevation(message)
     assert (ground.x.tolist(), ground.y.tolist()) == ([9.5, 10.0, 10.5], [19.75, 20.25])
     assert np.array_equal(ground.heights, HEIGHTS)
+
+
+def test_a_live_map_is_sent_as_a_new_one_would_be_whatever_has_changed():
+    site = Player().simulation.site
+    terrain, names = site.simulator.terrain, layer_names(site)
+    live = LiveLayers(site, names)
+    live_map, sent = messages.LiveGridMap(live), []
+    whole, near = MapRegion.whole(terrain, 5000), MapRegion.around(terrain, 1, 0, 64)
+    for stamp, region in enumerate([whole, whole, whole, near, near, whole]):
+        site.simulator.pour((stamp / 4, 0.3), 0.1)
+        live.catch_up(region)
+        header = messages.header("map", stamp)
+        sent.append(live_map.message(header, region))
+        expected = messages.grid_map(header, region, read_layers(site, region, names))
+        assert deserialize_message(serialize_message(sent[-1]), GridMap) == expected
+    assert len({id(message) for message in sent}) == 3
 
 
 def test_a_point_cloud_is_packed_float32():
