@@ -12,9 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.patches import Polygon
 from matplotlib.patheffects import withStroke
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
-from scipy.ndimage import gaussian_filter
-from scipy.spatial import ConvexHull
 
 from soilsim_core import Body, CutFill, Simulator, Terrain, Window
 from soilsim_ros.drawing.surface import Floats
@@ -35,6 +34,8 @@ _MOST_CELLS = 1200  # along a side
 _MAP_ASPECT = 1.15  # width to height
 _MOST_IN_LEGEND = 12  # more would crowd out the curves, and their colours repeat anyway
 _SPIKE = 15  # times the typical value
+_BLUR = (0.022, 0.228, 0.5, 0.228, 0.022)  # a Gaussian of 0.8 cells
+_OUTLINE_DIRECTIONS = 360
 
 
 def draw(site: Site, log: StepLog, title: str, path: Path) -> None:
@@ -145,16 +146,29 @@ def _light_on(heights: Floats, spacing: float) -> Floats:
     """From the upper left. It is 1 on level ground and beside holes."""
     if min(heights.shape) < 2:
         return np.ones_like(heights)
-    along_y, along_x = np.gradient(gaussian_filter(heights, 0.8, radius=2), spacing)
+    along_y, along_x = np.gradient(_blurred(heights), spacing)
     lit = (1 + 0.7 * (along_x - along_y)) / np.sqrt(1 + along_x**2 + along_y**2)
     return np.asarray(0.6 + 0.4 * np.nan_to_num(lit, nan=1.0))
 
 
+def _blurred(heights: Floats) -> Floats:
+    """SciPy has this and convex hulls, but takes longer to import than a short bag takes to play."""
+    for _ in range(2):
+        padded = np.pad(heights, ((2, 2), (0, 0)), "symmetric")
+        heights = np.transpose(sliding_window_view(padded, len(_BLUR), axis=0) @ _BLUR)
+    return heights
+
+
+def _outline_of(points: Floats) -> Floats:
+    """Their convex hull: the farthest one in each direction."""
+    angles = np.linspace(0, math.tau, _OUTLINE_DIRECTIONS, endpoint=False)
+    farthest = [np.argmax(points @ (math.cos(angle), math.sin(angle))) for angle in angles]
+    return points[list(dict.fromkeys(farthest))]
+
+
 def _draw_body(axes: Axes, body: Body, colour: str) -> None:
     """Its outline from above, where it ended."""
-    plan = Transform.of(body.pose).apply_to_all(body.shape.vertices)[:, :2]
-    corners = np.tile(plan, (2, 1))  # Qhull wants four, and a mesh may have three
-    outline = corners[ConvexHull(corners, qhull_options="QJ").vertices]
+    outline = _outline_of(Transform.of(body.pose).apply_to_all(body.shape.vertices)[:, :2])
     axes.add_patch(Polygon(outline, facecolor=to_rgba(colour, 0.25), edgecolor=colour, linewidth=1.8))
     halo = [withStroke(linewidth=2.5, foreground="white")]
     middle = (outline.min(axis=0) + outline.max(axis=0)) / 2
