@@ -15,6 +15,7 @@ TESTS = Path(__file__).parents[1]
 
 
 def outcomes(call, folder):
+    pytest.importorskip("trimesh")  # for the program
     paths = [str(TESTS.parent / "benchmarks"), *filter(None, [os.environ.get("PYTHONPATH")])]
     result = subprocess.run(
         [sys.executable, TESTS / "support/short_of_memory.py", call, "1.5"],

@@ -5,7 +5,6 @@ from dataclasses import astuple
 
 import numpy as np
 import pytest
-import trimesh
 from random_work import fingerprint, random_pose, random_shape, random_soil, random_terrain
 from worksite import Scoop, Worksite, at, dozer_blade, dozer_pass, plate, pose_of, turned
 
@@ -17,7 +16,7 @@ ABOVE = at(0, 0, 3, SCOOP.level)
 
 
 def block(*size):
-    box = trimesh.creation.box(size)
+    box = pytest.importorskip("trimesh").creation.box(size)
     return Mesh(box.vertices, box.faces)
 
 
