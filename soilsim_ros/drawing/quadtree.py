@@ -36,10 +36,6 @@ class Tile(NamedTuple):
         shift = level - self.level
         return Tile(level, self.i >> shift, self.j >> shift)
 
-    def overlaps(self, other: Tile) -> bool:
-        level = max(self.level, other.level)
-        return self.within(level) == other.within(level)
-
 
 def smallest_tiles(window: Window, margin: int = 0) -> Iterator[Tile]:
     """Those that hold a cell of the window, or one within `margin` cells of it."""
