@@ -66,11 +66,12 @@ def while_digging(simulation: Simulation, site: str) -> Iterator[Row]:
     sim, terrain = simulation.simulator, simulation.simulator.terrain
     region = MapRegion.whole(terrain, simulation.settings.maps.max_cells)
     live = LiveLayers(simulation.site, layer_names(simulation.site))
+    live_map = messages.LiveGridMap(live)
     ground, bodies = GroundMarkers("map", sim), BodyMarkers(simulation.site, simulation.bodies)
 
     def publish_map() -> None:
         live.catch_up(region)
-        serialize_message(messages.grid_map(messages.site_header(simulation), region, live.layers))
+        serialize_message(live_map.message(messages.site_header(simulation), region))
 
     updates: dict[tuple[str, str], Callable[[], object]] = {
         ("update a map of five layers", "`~/terrain`"): publish_map,
