@@ -22,9 +22,6 @@ cdef class Pose:
     A position in metres, and an orientation as a quaternion x, y, z, w, which is normalised.
     """
 
-    position: tuple
-    orientation: tuple
-
     def __init__(self, position, orientation=(0.0, 0.0, 0.0, 1.0)):
         self.position, self.orientation = numbers("position", position, 3), unit_quaternion(orientation)
 

@@ -4,6 +4,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
+from ..pose cimport Pose as PublicPose
 from .audit cimport audit
 from .base.containers cimport guarded, reset, sort
 from .base.geometry cimport Pose, Quaternion, Vec, minus, times
@@ -31,13 +32,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from .. import limits
-from ..pose import Pose as PublicPose
 
 cdef enum:
     FIRST_PARCEL = 64 * QUANTA
 
 cdef double MAX_DEPTH = limits.MAX_DEPTH
-cdef type POSE_TYPE = PublicPose
 
 cdef str OUT_OF_MEMORY = (
     "this simulator ran out of memory in the middle of a change, and can no longer be used: "
@@ -385,10 +384,11 @@ cdef class Engine:
 
     cdef Pose pose_of(self, name, pose) except *:
         cdef Pose result
-        if not isinstance(pose, POSE_TYPE):
+        if not isinstance(pose, PublicPose):
             raise TypeError(f"the pose of {name!r} must be a Pose, not {type(pose).__name__}")
-        result.position = vec_of(pose.position)
-        x, y, z, w = pose.orientation
+        cdef double x, y, z, w
+        result.position = vec_of((<PublicPose>pose).position)
+        x, y, z, w = (<PublicPose>pose).orientation
         result.orientation = Quaternion(x, y, z, w)
         self.check_depth(name, result.position.z)
         return result
@@ -419,6 +419,7 @@ cdef class Engine:
         return 0
 
 
-cdef inline Vec vec_of(values) except *:
+cdef inline Vec vec_of(tuple values) except *:
+    cdef double x, y, z
     x, y, z = values
     return Vec(x, y, z)

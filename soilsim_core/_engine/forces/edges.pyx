@@ -133,9 +133,9 @@ cdef inline void offer_edge(
     World* world, Body* body, Side* side, const Edge* edge, double sharpness, const Vec* corners, int turn
 ) noexcept nogil:
     """To each lane that the edge crosses. One that is seen end on is as wide as the thinnest steel."""
-    cdef Vec start = body.shape.vertices[edge.ends[0]], end = body.shape.vertices[edge.ends[1]], point, placed, probed
+    cdef Vec start = body.shape.vertices[edge.ends[0]], end = body.shape.vertices[edge.ends[1]], placed, probed
     cdef Vec a = turned(corners[edge.ends[0]], turn), b = turned(corners[edge.ends[1]], turn)
-    cdef double low, high, score, thinnest = world.material.thinnest
+    cdef double low, high, share, score, thinnest = world.material.thinnest
     cdef Candidate* best
     cdef Probe ahead
     cdef int lane
@@ -145,11 +145,13 @@ cdef inline void offer_edge(
         start = end = start if a.x - a.z > b.x - b.z else end
         a.y, b.y = (a.y + b.y - thinnest) / 2, (a.y + b.y + thinnest) / 2
 
+    cdef Vec first = as_placed(body, start), way = minus(as_placed(body, end), first)
+    cdef double per_width = 1 / (b.y - a.y), tie = DEPTH_TIE / side.spacing
     for lane in range(lane_at(side, a.y), lane_at(side, b.y) + 1):
         low = max(a.y, side.low + lane * side.spacing)
         high = min(b.y, side.low + (lane + 1) * side.spacing)
-        point = between(start, end, ((low + high) / 2 - a.y) / (b.y - a.y))
-        placed = as_placed(body, point)
+        share = ((low + high) / 2 - a.y) * per_width
+        placed = plus(first, times(way, share))
         probed = plus(placed, times(side.outwards, PROBE_REACH))
         ahead = probe_soil(world, body, probed)
         # Soil may be low only because steel caps it, as a tooth does ahead of a lip.
@@ -158,10 +160,10 @@ cdef inline void offer_edge(
         best = &side.candidates[lane]
         best.low, best.high = min(best.low, low), max(best.high, high)
         # Of two that are as deep, the wider stands for the lane.
-        score = min(ahead.surface, ahead.surface * sharpness) + (high - low) / side.spacing * DEPTH_TIE
+        score = min(ahead.surface, ahead.surface * sharpness) + (high - low) * tie
         if score > best.score:
-            best.point, best.ahead, best.sharpness, best.score = point, ahead, sharpness, score
-            best.height = placed.z
+            best.point, best.height = between(start, end, share), placed.z
+            best.ahead, best.sharpness, best.score = ahead, sharpness, score
 
 
 cdef inline int lane_at(const Side* side, double across) noexcept nogil:

@@ -18,7 +18,7 @@ from ..base.geometry cimport (
 from ..base.relief cimport QUANTA
 from ..data.body cimport Group, load_of
 from ..data.contacts cimport STRIPS, Contact, Strip
-from ..data.footprint cimport Footprint, Layer, soil_on
+from ..data.footprint cimport Footprint, Stack, soil_on, stacks_in_row
 from ..data.world cimport Extent, active_bodies, next_within, quantum_volume
 from .bearing cimport find_presses
 from .edges cimport find_edges
@@ -65,17 +65,20 @@ cdef void clear_contacts(Body* body) noexcept nogil:
 
 cdef void weigh_load(World* world, Body* body) noexcept nogil:
     cdef Footprint* load = load_of(body)
-    cdef const Layer* layer = load.layers.data()
-    cdef const Layer* end = layer + load.layers.size()
-    cdef int64_t total = 0, along_i = 0, along_j = 0
+    cdef int64_t total = 0, along_i = 0, along_j = 0, in_row
     cdef double upwards = 0
+    cdef Stack stack
     cdef Vec centre
-    while layer != end:
-        total += soil_on(layer)
-        along_i += soil_on(layer) * (layer.i - load.i)
-        along_j += soil_on(layer) * (layer.j - load.j)
-        upwards += <double>soil_on(layer) * (layer.floor + layer.surface)
-        layer += 1
+    cdef int row, first_j = load.j
+    for row in range(load.ni):
+        stack, in_row = stacks_in_row(load, load.i + row, first_j, first_j + load.nj), 0
+        while stack.first != stack.end:
+            if soil_on(stack.first):
+                in_row += soil_on(stack.first)
+                along_j += soil_on(stack.first) * (stack.first.j - first_j)
+                upwards += <double>soil_on(stack.first) * (stack.first.floor + stack.first.surface)
+            stack.first += 1
+        total, along_i = total + in_row, along_i + row * in_row
     body.weighed = total
     body.weight, body.centre_of_load = total * world.material.loose.weight / QUANTA, Vec(0, 0, 0)
     if total:

@@ -1,0 +1,2 @@
+cdef class Pose:
+    cdef readonly tuple position, orientation
