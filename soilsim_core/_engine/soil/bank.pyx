@@ -11,7 +11,7 @@ from ..base.constants cimport THIN_SCAR
 from ..base.containers cimport vector
 from ..base.relief cimport surveyed_level
 from ..data.directions cimport STEP_I, STEP_J
-from ..data.patch cimport ON_RIM, WOKEN, Patch, depth, ground_beside, i_of, is_roofed, j_of, room
+from ..data.patch cimport BY_STEEL, ON_RIM, WOKEN, Patch, beside_top, depth, ground_beside, i_of, is_roofed, j_of, room
 from ..data.patch_layout cimport grow_around
 from ..data.world cimport spill, wake_raised
 from .flow cimport can_pass
@@ -45,6 +45,8 @@ cdef inline void crumble_beside(World* world, Pocket* target) noexcept nogil:
     cdef int64_t drop
     cdef bint is_steep, is_bared
     cdef int direction
+    if not (target.flags & BY_STEEL or is_below_bank(world, target)):
+        return
     for direction in range(8):
         bank = ground_beside(&world.scratch.patch, target, direction)
         if is_crumbling(world, target, bank, direction):
@@ -56,6 +58,15 @@ cdef inline void crumble_beside(World* world, Pocket* target) noexcept nogil:
                 return
             loosen_in_place(world, bank, target.surface + drop)
             wake_raised(world, bank)
+
+
+cdef inline bint is_below_bank(World* world, const Pocket* top) noexcept nogil:
+    """A quick test, which most pockets on a slope of loose soil fail."""
+    cdef int32_t highest = ABYSS
+    cdef int direction
+    for direction in range(8):
+        highest = max(highest, beside_top(&world.scratch.patch, top, direction).floor)
+    return highest - top.surface > world.slopes.steepest[0]
 
 
 cdef void collapse_faces(World* world, int64_t loosened_before) noexcept nogil:

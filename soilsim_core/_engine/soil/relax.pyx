@@ -33,7 +33,8 @@ cdef void relax(World* world) noexcept nogil:
     shuffle(&world.random_state, scratch.batch.items.data(), scratch.batch.count)
     while True:
         slide_out(world)
-        slide_in(world)
+        if not (scratch.is_collapsing and scratch.raised.count):  # or the face would come down in thin slices
+            slide_in(world)
         if is_at_rest(scratch) and not scratch.undercut.empty():
             collapse_faces(world, loosened)
         if is_at_rest(scratch):
