@@ -192,8 +192,8 @@ class Simulator:
         state.update(attributes, _engine=self._engine.copy(), _bodies={})
         twin._list_bodies()
         if others := attributes.keys() - _OWN_ATTRIBUTES:  # of a subclass, which may hold our bodies
-            kept = {id(body): twin._bodies.get(name) for name, body in self._bodies.copy().items()}
-            kept |= {id(self): twin, id(self._terrain): self._terrain}
+            kept: dict[int, Any] = {id(self): twin, id(self._terrain): self._terrain}
+            kept |= {id(body): twin._bodies.get(name) for name, body in self._bodies.copy().items()}
             state.update(deepcopy({name: attributes[name] for name in others}, kept))
         return twin
 

@@ -35,6 +35,7 @@ from .. import limits
 
 cdef enum:
     FIRST_PARCEL = 64 * QUANTA
+    READING_SIZE = 8  # doubles
 
 cdef double MAX_DEPTH = limits.MAX_DEPTH
 
@@ -149,7 +150,7 @@ cdef class Engine:
                 return {}
             indices = np.array([index for index, _ in bodies], np.intc)
             poses = np.ascontiguousarray(np.stack([paths[name] for _, name in bodies], axis=1))
-            readings = table = np.empty((len(poses) * is_recorded, len(paths), sizeof(Reading) // sizeof(double)))
+            readings = table = np.empty((len(poses) * is_recorded, len(paths), READING_SIZE))
             if len(poses):
                 journey.goals = Goals(&indices[0], <const Pose*>&poses[0, 0, 0], len(indices), 0)
                 journey.steps, journey.needs_substep = len(poses), False
@@ -267,7 +268,7 @@ cdef class Engine:
         return twin
 
     def restore(self, Engine saved, dict labels):
-        """The caller holds both locks, and has seen that the survey, the soil and the gravity are the same."""
+        """The caller holds both locks, and has seen that the survey, soil and gravity are the same."""
         self.require_rest()
         saved.usable()
         indices, meshes = saved.indices.copy(), saved.meshes[:]

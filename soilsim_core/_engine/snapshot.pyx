@@ -13,10 +13,10 @@ from .bodies.overhangs cimport mark_overhangs
 from .bodies.path cimport frame_of
 from .data.contacts cimport Contact, Contacts, Strip
 from .data.footprint cimport Footprint, Layer, area_of
-from .data.ground cimport TILE, TILE_AREA, Cells, Tile, change_tile
+from .data.ground cimport TILE, TILE_AREA, Cells, History, Tile, change_tile
 from .data.world cimport FOOTPRINT_SLACK, Extent, extent_of, note_extent
 from .forces.bearing cimport list_pressing
-from .forces.wrench cimport make_contacts, weigh_load
+from .forces.contacts cimport make_contacts, weigh_load
 from .workspace cimport Workspace
 
 import numpy as np
@@ -49,8 +49,9 @@ cdef dict capture_site(World* world):
             levels[2, count, index] = cells.histories[index].most_bank
             levels[3, count, index] = cells.histories[index].rebound
         count += 1
+    squares = planes[:, :count].reshape(len(PLANES), count, TILE, TILE)  # which pack better than rows
     return {
-        "tiles": places[:count], **dict(zip(PLANES, planes[:, :count])), "summit": world.ground.summit,
+        "tiles": places[:count], **dict(zip(PLANES, squares)), "summit": world.ground.summit,
         "poured": world.books.poured, "left": world.books.left, "swollen": world.books.swollen,
         "swell_remainder": world.books.swell_remainder, "pour_remainder": world.books.pour_remainder,
         "random_state": world.random_state,
@@ -58,11 +59,11 @@ cdef dict capture_site(World* world):
 
 
 cdef int load_site(World* world, dict state) except -1:
-    cdef const int32_t[:, :] surfaces = state["surface"], floors = state["floor"]
-    cdef const int32_t[:, :] most_banks = state["most_bank"], rebounds = state["rebound"]
+    require({state[plane].shape for plane in PLANES} == {(len(state["tiles"]), TILE, TILE)}, "ground")
+    cdef const int32_t[:, :] surfaces, floors, most_banks, rebounds
+    surfaces, floors, most_banks, rebounds = [state[plane].reshape(-1, TILE_AREA) for plane in PLANES]
     cdef Cells* cells
-    cdef int number, index, i, j
-    require({state[plane].shape for plane in PLANES} == {(len(state["tiles"]), TILE_AREA)}, "ground")
+    cdef int number, index, i, j, most_bank
     for number, (tile_i, tile_j) in enumerate(state["tiles"].tolist()):
         i, j = tile_i * TILE, tile_j * TILE
         require(is_on_site(&world.ground.relief, i, j), "tiles")
@@ -74,8 +75,8 @@ cdef int load_site(World* world, dict state) except -1:
             world.ground.gain += surfaces[number, index] - <int64_t>cells.surfaces[index]
             world.books.loosened += cells.floors[index] - <int64_t>floors[number, index]
             cells.surfaces[index], cells.floors[index] = surfaces[number, index], floors[number, index]
-            cells.histories[index].most_bank = min(cells.histories[index].most_bank, most_banks[number, index])
-            cells.histories[index].rebound = rebounds[number, index]
+            most_bank = min(cells.histories[index].most_bank, most_banks[number, index])
+            cells.histories[index] = History(most_bank, rebounds[number, index])
 
     world.random_state, world.ground.summit = state["random_state"], min(state["summit"], HIGHEST_GROUND)
     world.books.poured, world.books.left = state["poured"], state["left"]
@@ -189,7 +190,8 @@ cdef dict capture_footprint(Footprint* footprint):
 
 
 cdef int load_footprint(Body* body, Footprint* footprint, dict state) except -1:
-    cdef const int32_t[:, :] rows = state["layers"]
+    cdef const int32_t[:, ::1] rows = np.ascontiguousarray(state["layers"])
+    cdef const int32_t* row
     cdef Layer* layer
     cdef Py_ssize_t index
     footprint.frame = state["frame"]
@@ -208,9 +210,9 @@ cdef int load_footprint(Body* body, Footprint* footprint, dict state) except -1:
     footprint.layers.reserve(rows.shape[0])
     footprint.layers.resize(rows.shape[0])
     for index in range(rows.shape[0]):
-        layer = &footprint.layers[index]
-        layer.i, layer.j, layer.face, layer.bottom = rows[index, 0], rows[index, 1], rows[index, 2], rows[index, 3]
-        layer.top, layer.floor, layer.surface, layer.ceiling = rows[index, 4], rows[index, 5], rows[index, 6], SKY
+        layer, row = &footprint.layers[index], &rows[index, 0]
+        layer.i, layer.j, layer.face, layer.bottom = row[0], row[1], row[2], row[3]
+        layer.top, layer.floor, layer.surface, layer.ceiling = row[4], row[5], row[6], SKY
         require(<size_t>layer.face < body.shape.faces.size() and ABYSS < layer.bottom <= layer.top, "layers")
         if index and (layer - 1).i == layer.i and (layer - 1).j == layer.j:
             require((layer - 1).top < layer.bottom, "layers")

@@ -33,7 +33,7 @@ def _name_fields(state: Any) -> None:
     """
     engine, site = state["engine"], state["engine"]["site"]
     is_on_site = ((site["tiles"] >= 0) & (site["tiles"] * _TILE < state["terrain"]["shape"])).all(axis=1)
-    planes = site.pop("ground")[is_on_site].swapaxes(0, 1)
+    planes = site.pop("ground")[is_on_site].reshape(-1, 4, _TILE, _TILE).swapaxes(0, 1)
     site.update(zip(("floor", "surface", "most_bank", "rebound"), planes, strict=True))
     site.update(tiles=site["tiles"][is_on_site], random_state=site.pop("chance"))
     site.update(pour_remainder=engine.pop("unpoured"), swell_remainder=0.0)

@@ -42,5 +42,6 @@ cdef inline Area hull(Area a, Area b) noexcept nogil:
 
 cdef inline bint contains(Area outer, Area inner) noexcept nogil:
     return (
-        outer.i <= inner.i and inner.end_i <= outer.end_i and outer.j <= inner.j and inner.end_j <= outer.end_j
+        outer.i <= inner.i and inner.end_i <= outer.end_i
+        and outer.j <= inner.j and inner.end_j <= outer.end_j
     )

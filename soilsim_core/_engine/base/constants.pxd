@@ -37,8 +37,8 @@ cdef enum:
     # of a row of towers, as ahead of a blade, would rebuild the others' pile.
     LONE_TOWER = 8
     TOWER = 1024
-    # Quanta: the thickest slice of a steep face that comes loose in one piece. A thicker one may be propped up
-    # by its own soil, so with more, too much of a hill comes down. With less, a collapse takes longer.
+    # Quanta: the thickest slice of a steep face that comes loose in one piece. A thicker one may be propped
+    # up by its own soil, so with more, too much of a hill comes down. With less, a collapse takes longer.
     THIN_SCAR = 4 * QUANTA
     # Cells from a point in a hole to the ground on which its soil lands. With less, more is booked as having
     # left.

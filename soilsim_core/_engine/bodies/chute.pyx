@@ -32,7 +32,8 @@ cdef bint slide_off(World* world, Body* body) noexcept nogil:
         if soil_on(layer) <= 0:
             continue
         if layer.face != face:
-            face, step = layer.face, slipping_step(body, &body.shape.faces[layer.face], world.slopes.gentle[0])
+            face = layer.face
+            step = slipping_step(body, &body.shape.faces[face], world.slopes.gentle[0])
         if step.z and runs_to_edge(body, layer, step, &edge):
             world.scratch.spills.push_back(Parcel(edge, soil_on(layer)))
             pocket = pocket_on(&world.scratch.patch, body, layer)

@@ -5,29 +5,34 @@ from libc.stdint cimport int32_t
 from ..base.area cimport Area, grown, overlap
 from ..base.constants cimport PRESSING_GAP
 from ..data.footprint cimport Stack, are_near, area_of, stacks_in_row
-from ..data.patch cimport WAS_UNDER_STEEL, Patch, Pocket, depth, is_moving, is_overfull, pocket_under, room, row_at
+from ..data.patch cimport (
+    WAS_UNDER_STEEL, Patch, Pocket, depth, is_moving, is_overfull, pocket_under, room, row_at,
+)
 from ..data.world cimport wake_lowered, wake_raised
 
 
 cdef void mark_pressed(World* world, const Move* move) noexcept nogil:
     """Flag the soil that moving steel was close over, and wake the pockets in which it has left room."""
     cdef Area area = area_of(move.before)
-    cdef int32_t bottom, rise = move.rise
+    cdef int32_t rise = move.rise
     cdef Pocket* row
-    cdef Pocket* under
     cdef Stack stack
     cdef int i
     for i in range(area.i, area.end_i):
-        row, stack = row_at(&world.scratch.patch, i - move.di) - move.dj, stacks_in_row(move.before, i, area.j, area.end_j)
+        row = row_at(&world.scratch.patch, i - move.di) - move.dj
+        stack = stacks_in_row(move.before, i, area.j, area.end_j)
         while stack.first != stack.end:
-            under, bottom = &row[stack.first.j], stack.first.bottom - rise
-            while under != NULL:
-                if not is_moving(under) and under.surface + PRESSING_GAP > bottom and under.top <= stack.first.top - rise:
-                    under.flags |= WAS_UNDER_STEEL
-                    if max(under.surface, under.top) >= bottom and room(under) > 0:
-                        wake_lowered(world, under)
-                under = under.below
+            mark_under(world, &row[stack.first.j], stack.first.bottom - rise, stack.first.top - rise)
             stack.first += 1
+
+
+cdef inline void mark_under(World* world, Pocket* pocket, int32_t bottom, int32_t top) noexcept nogil:
+    while pocket != NULL:
+        if not is_moving(pocket) and pocket.surface + PRESSING_GAP > bottom and pocket.top <= top:
+            pocket.flags |= WAS_UNDER_STEEL
+            if max(pocket.surface, pocket.top) >= bottom and room(pocket) > 0:
+                wake_lowered(world, pocket)
+        pocket = pocket.below
 
 
 cdef void disturb(World* world, Body* body, bint is_reshaped) noexcept nogil:
@@ -48,7 +53,9 @@ cdef void disturb(World* world, Body* body, bint is_reshaped) noexcept nogil:
         disturb_layers(world, body, area, is_reshaped, is_crowded)
 
 
-cdef void disturb_layers(World* world, Body* body, Area area, bint is_reshaped, bint is_crowded) noexcept nogil:
+cdef void disturb_layers(
+    World* world, Body* body, Area area, bint is_reshaped, bint is_crowded
+) noexcept nogil:
     cdef Pocket* pocket
     cdef Stack stack
     cdef Pocket* row

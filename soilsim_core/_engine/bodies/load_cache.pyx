@@ -58,18 +58,22 @@ cdef int supports_of(World* world, Body* body) noexcept nogil:
         layer = &body.footprint.layers[index]
         if soil_on(layer) > 0 and (layer.is_at_edge or layer.is_overhung or not is_alone):
             for direction in range(8):
-                supports |= supports_in(world, body, layer, layer.i + STEP_I[direction], layer.j + STEP_J[direction])
+                supports |= supports_towards(world, body, layer, direction)
             if supports & ON_OTHERS:
                 break
     return supports
 
 
-cdef inline int supports_in(World* world, const Body* body, const Layer* load, int i, int j) noexcept nogil:
+cdef inline int supports_towards(
+    World* world, const Body* body, const Layer* load, int direction
+) noexcept nogil:
+    cdef int i = load.i + STEP_I[direction], j = load.j + STEP_J[direction]
     cdef Group near = active_bodies(world)
     cdef Layer ground
     cdef Body* other
     cdef Stack stack
-    ground.surface, ground.bottom, ground.top, ground.i, ground.j = ground_level(&world.ground, i, j), ABYSS, ABYSS, i, j
+    ground.i, ground.j, ground.bottom, ground.top = i, j, ABYSS, ABYSS
+    ground.surface = ground_level(&world.ground, i, j)
     cdef int supports = ON_OTHERS if leans_on(world, load, &ground) else 0
     for other in near.bodies[:near.count]:
         stack = stack_on_site(other, i, j)

@@ -11,7 +11,7 @@ cdef inline Vec in_body_frame(Body* body, Vec point) noexcept nogil:
     return unrotate(&body.footprint.frame, minus(point, body.footprint.frame.origin))
 
 
-cdef inline double offset_from(Body* body, Face* face, Vec point) noexcept nogil:
+cdef inline double offset_from(Body* body, const Face* face, Vec point) noexcept nogil:
     return dot(minus(point, body.shape.vertices[face.vertices[0]]), face.normal)
 
 
@@ -44,7 +44,8 @@ cdef inline bint is_on_face(Body* body, Face* face, Vec point) noexcept nogil:
     cdef Vec start, end
     cdef int edge
     for edge in range(3):
-        start, end = body.shape.vertices[face.vertices[edge]], body.shape.vertices[face.vertices[(edge + 1) % 3]]
+        start = body.shape.vertices[face.vertices[edge]]
+        end = body.shape.vertices[face.vertices[(edge + 1) % 3]]
         if dot(cross(minus(end, start), minus(point, start)), face.normal) < -1e-9:
             return False
     return True

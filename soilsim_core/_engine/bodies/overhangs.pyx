@@ -28,7 +28,8 @@ cdef void mark_overhangs(Scratch* scratch, Footprint* footprint) noexcept nogil:
         around[cell] = roofs_around(&roofs[cell], stride)
     for index in range(layer_count):
         cell = (layers[index].i - first_i) * stride + layers[index].j - first_j
-        layers[index].is_at_edge, layers[index].is_overhung = around[cell] & 1, around[cell] >> 1 > layers[index].top
+        layers[index].is_at_edge = around[cell] & 1
+        layers[index].is_overhung = around[cell] >> 1 > layers[index].top
 
 
 cdef inline int32_t roofs_around(const int32_t* roof, Py_ssize_t stride) noexcept nogil:

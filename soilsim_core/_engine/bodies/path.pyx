@@ -22,15 +22,19 @@ cdef void set_path(const World* world, Body* body, const Pose* goal) noexcept no
     chord = blend(start, -1, goal.orientation, 1)
     body.path.start, body.path.goal = Pose(body.pose.position, start), goal[0]
     body.path.angle = 4 * asin(sqrt(product(chord, chord)) / 2)
-    body.path.travel = (
-        length(minus(goal.position, body.pose.position)) / world.cell_size + body.path.angle * body.shape.reach
-    )
+    body.path.travel = travel_to(world, body, goal, body.path.angle)
 
 
 cdef double most_travel(const World* world, const Body* body, const Pose* goal) noexcept nogil:
     """No less than the travel of a path to the goal, and quicker to find."""
     cdef double most_angle = 4 * sqrt(max(1 - fabs(product(body.pose.orientation, goal.orientation)), 0))
-    return length(minus(goal.position, body.pose.position)) / world.cell_size + most_angle * body.shape.reach
+    return travel_to(world, body, goal, most_angle)
+
+
+cdef inline double travel_to(
+    const World* world, const Body* body, const Pose* goal, double angle
+) noexcept nogil:
+    return length(minus(goal.position, body.pose.position)) / world.cell_size + angle * body.shape.reach
 
 
 cdef Pose pose_at(const Body* body, double time) noexcept nogil:

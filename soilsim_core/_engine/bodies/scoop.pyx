@@ -8,15 +8,14 @@ a bucket that is little more than half full.
 from libc.stdint cimport int64_t
 
 from ..base.constants cimport PUSHED_SLOPE
-from ..base.geometry cimport Vec, length, level_length, minus, round_down, times, transform
-from ..base.relief cimport QUANTA
+from ..base.geometry cimport Vec, length, level_length, minus, times, transform
 from ..data.body cimport Body
-from ..data.patch cimport Patch, Pocket, gaps_meet, i_of, is_moving, j_of, room, top_of, was_under_steel
+from ..data.patch cimport Patch, Pocket, gaps_meet, is_moving, point_over, room, top_of, was_under_steel
 from ..data.random cimport draw
 from ..data.world cimport give
 from ..soil.bank cimport cut_down
 
-cdef double WHOLE = 2.0 ** 32
+cdef double WHOLE = 2.0 ** 32  # a cell, in fixed point
 
 
 cdef void scoop(World* world) noexcept nogil:
@@ -39,16 +38,18 @@ cdef void scoop(World* world) noexcept nogil:
         if cut.surface <= edge.top or cut.owner == edge.owner or not is_moving(edge):
             continue
         body = &world.bodies[edge.owner]
-        point = Vec(i_of(patch, edge) + 0.5, j_of(patch, edge) + 0.5, edge.top / <double>QUANTA)
+        point = point_over(patch, edge, edge.top)
         backwards = minus(transform(&body.move.undo, point), point)
         if level_length(backwards) < 1e-3:
             continue
         level = cut.surface
         amount = cut_down(world, cut, edge.top)
-        cut.surface += slide_in(world, edge, times(backwards, 1 / level_length(backwards)), level, amount)
+        cut.surface += slide_up(world, edge, times(backwards, 1 / level_length(backwards)), level, amount)
 
 
-cdef inline int64_t slide_in(World* world, Pocket* edge, Vec step, int64_t level, int64_t amount) noexcept nogil:
+cdef inline int64_t slide_up(
+    World* world, Pocket* edge, Vec step, int64_t level, int64_t amount
+) noexcept nogil:
     """Fill the pockets behind the edge from `level`, nearest first. Return the soil that found no room."""
     cdef int64_t part
     cdef int64_t climb = <int64_t>(PUSHED_SLOPE * world.slopes.repose * length(Vec(step.x, step.y, 0)))

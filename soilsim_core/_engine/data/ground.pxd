@@ -83,7 +83,8 @@ cdef inline int index_in_tile(int i, int j) noexcept nogil:
 cdef inline Tile* find_tile(Ground* ground, int i, int j) noexcept nogil:
     """The one that holds a column, or NULL."""
     cdef unsigned row = (i >> TILE_BITS) - ground.tabled.i, column = (j >> TILE_BITS) - ground.tabled.j
-    cdef unsigned rows = ground.tabled.end_i - ground.tabled.i, columns = ground.tabled.end_j - ground.tabled.j
+    cdef unsigned rows = ground.tabled.end_i - ground.tabled.i
+    cdef unsigned columns = ground.tabled.end_j - ground.tabled.j
     if row >= rows or column >= columns or ground.table[row * columns + column] < 0:
         return NULL
     return &ground.tiles[ground.table[row * columns + column]]

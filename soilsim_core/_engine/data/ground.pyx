@@ -152,17 +152,18 @@ cdef bint has_changed_in(Ground* ground, Area area, uint64_t since) noexcept nog
 
 cdef bint find_ground_near(const Ground* ground, int* i, int* j) noexcept nogil:
     """Go to the nearest other ground, or else stay. There is none beyond the site, or far inside a hole."""
+    cdef const Relief* relief = &ground.relief
     cdef int least = WIDEST_SEARCH * WIDEST_SEARCH + 1, ring = 1, best_i = 0, best_j = 0, di, dj
-    if not is_on_site(&ground.relief, i[0], j[0]):
+    if not is_on_site(relief, i[0], j[0]):
         return False
     while ring * ring < least:
         for di in range(-ring, ring + 1):
             dj = -ring
             while dj <= ring:
-                if di * di + dj * dj < least and surveyed_level(&ground.relief, i[0] + di, j[0] + dj) != ABYSS:
+                if di * di + dj * dj < least and surveyed_level(relief, i[0] + di, j[0] + dj) != ABYSS:
                     least, best_i, best_j = di * di + dj * dj, di, dj
                 dj += 1 if di * di == ring * ring else 2 * ring
         ring += 1
     i[0] += best_i
     j[0] += best_j
-    return surveyed_level(&ground.relief, i[0], j[0]) != ABYSS
+    return surveyed_level(relief, i[0], j[0]) != ABYSS

@@ -8,7 +8,8 @@ from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t
 from ..base.area cimport Area, around, contains
 from ..base.assertions cimport ensure
 from ..base.containers cimport vector
-from ..base.relief cimport SKY
+from ..base.geometry cimport Vec
+from ..base.relief cimport QUANTA, SKY
 from .body cimport Body
 from .footprint cimport Layer
 from .ground cimport History
@@ -28,7 +29,7 @@ cdef enum:
     ON_RIM = 16  # the patch must grow before anything looks at its neighbours
     WAS_UNDER_STEEL = 32  # the moving steel was close over its soil, which is therefore pressed, and not cut
     MOVING = 64  # it is on steel that moves in the sub-step in hand
-    # Without these, only the highest pockets of the neighbouring columns can take its soil, or give it theirs.
+    # Pockets under the neighbouring columns' steel may take its soil, and may give it theirs.
     OVERHUNG = 128
     BY_STEEL = 256
 
@@ -73,6 +74,11 @@ cdef inline int i_of(const Patch* patch, const Pocket* pocket) noexcept nogil:
 
 cdef inline int j_of(const Patch* patch, const Pocket* pocket) noexcept nogil:
     return patch.area.j + pocket.cell % patch.stride
+
+
+cdef inline Vec point_over(const Patch* patch, const Pocket* pocket, double height) noexcept nogil:
+    """On the centre line of the pocket's column, at a height in quanta."""
+    return Vec(i_of(patch, pocket) + 0.5, j_of(patch, pocket) + 0.5, height / <double>QUANTA)
 
 
 cdef inline Pocket* top_of(const Patch* patch, const Pocket* pocket) noexcept nogil:

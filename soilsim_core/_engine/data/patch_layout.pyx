@@ -6,19 +6,18 @@ from ..base.area cimport around, contains, grown, hull, is_empty, overlap
 from ..base.assertions cimport ensure
 from ..base.containers cimport reset, swap, vector
 from ..base.relief cimport ABYSS, SKY, is_on_site
-from .body cimport NONE
 from .directions cimport STEP_I, STEP_J
-from .footprint cimport Footprint, Layer, Stack, area_of, stacks_in_row
+from .footprint cimport area_of
 from .ground cimport (
     Cells, Ground, History, columns_of, find_cells, index_in_tile, lay_as_surveyed, site_of, tiles_over,
 )
-from .patch cimport BY_STEEL, GROUND, HOLE, MOVING, ON_RIM, OVERHUNG, VOID, Patch, flag_around, i_of, j_of, room, row_at, top_at, top_of
+from .linking cimport link_bodies
+from .patch cimport GROUND, HOLE, ON_RIM, VOID, Patch, i_of, j_of, top_at, top_of
 from .scratch cimport Scratch, Visit, WorkList
 from .world cimport FOOTPRINT_SLACK, Extent, extent_of, next_within
 
 cdef enum:
     LEAST_GROWTH = 8  # columns
-    HEMMED_IN = OVERHUNG | BY_STEEL
 
 
 cdef void open_air(World* world, Body* body) noexcept nogil:
@@ -30,7 +29,7 @@ cdef void open_air(World* world, Body* body) noexcept nogil:
     patch.bodies.assign(1, body)
     allot(world.scratch, grown(area_of(&body.footprint), 2))
     for cell in range((patch.area.end_i - patch.area.i) * patch.stride):
-        patch.tops[cell] = Pocket(ABYSS, ABYSS, cell, SKY, ABYSS, ABYSS, VOID, 0, NULL)
+        patch.tops[cell] = bare_pocket(ABYSS, ABYSS, cell, VOID)
     link_bodies(patch)
 
 
@@ -122,16 +121,19 @@ cdef void lay_ground(Patch* patch, Ground* ground, Area area) noexcept nogil:
         lay_as_surveyed(ground, &surveyed, area)
         cells = &surveyed
     for i in range(area.i, area.end_i):
-        cell, start = <Py_ssize_t>(i - patch.area.i) * patch.stride + area.j - patch.area.j, index_in_tile(i, area.j)
-        row, histories = patch.tops + cell, patch.histories.data() + cell
+        row, start = top_at(patch, i, area.j), index_in_tile(i, area.j)
+        cell = row - patch.tops
+        histories = patch.histories.data() + cell
         for j in range(count):
-            row[j] = Pocket(
-                cells.surfaces[start + j], cells.floors[start + j], cell + j, SKY, ABYSS, ABYSS, GROUND, 0, NULL
-            )
+            row[j] = bare_pocket(cells.surfaces[start + j], cells.floors[start + j], cell + j, GROUND)
             histories[j] = cells.histories[start + j]
     patch.has_bank |= cells.has_bank
     if cells.has_holes:
         mark_holes(patch, ground, area)
+
+
+cdef inline Pocket bare_pocket(int32_t surface, int32_t floor, int32_t cell, int owner) noexcept nogil:
+    return Pocket(surface, floor, cell, SKY, ABYSS, ABYSS, owner, 0, NULL)
 
 
 cdef void mark_holes(Patch* patch, const Ground* ground, Area area) noexcept nogil:
@@ -148,70 +150,6 @@ cdef void mark_rim(Patch* patch) noexcept nogil:
         top_at(patch, i, patch.area.j).flags = top_at(patch, i, patch.area.end_j - 1).flags = ON_RIM
     for j in range(patch.area.j, patch.area.end_j):
         top_at(patch, patch.area.i, j).flags = top_at(patch, patch.area.end_i - 1, j).flags = ON_RIM
-
-
-cdef void link_bodies(Patch* patch) noexcept nogil:
-    cdef Pocket* spare = patch.tops + (patch.area.end_i - patch.area.i + 1) * <Py_ssize_t>patch.stride + 1
-    cdef Body** bodies = patch.bodies.data()
-    cdef size_t index, other
-    for index in range(patch.bodies.size()):
-        spare = link_body(patch, bodies[index], spare)
-    for index in range(patch.bodies.size()):
-        for other in range(index):
-            mark_crowded(patch, &bodies[index].footprint, &bodies[other].footprint)
-
-
-cdef inline Pocket* link_body(const Patch* patch, Body* body, Pocket* spare) noexcept nogil:
-    """Return the next spare pocket."""
-    cdef Area area = overlap(patch.area, area_of(&body.footprint))
-    cdef Pocket* row
-    cdef Stack stack
-    cdef int i, owner = body.index, flags = 0 if body.move.change == NONE else MOVING
-    for i in range(area.i, area.end_i):
-        row, stack = row_at(patch, i), stacks_in_row(&body.footprint, i, area.j, area.end_j)
-        while stack.first != stack.end:
-            link(patch, &row[stack.first.j], stack.first, owner, flags, spare)
-            stack.first += 1
-            spare += 1
-    return spare
-
-
-cdef void mark_crowded(const Patch* patch, const Footprint* a, const Footprint* b) noexcept nogil:
-    """Where two bodies meet, neither one's layers can tell what overhangs them."""
-    cdef Area area = overlap(patch.area, overlap(grown(area_of(a), 1), grown(area_of(b), 1)))
-    cdef int i, j
-    for i in range(area.i, area.end_i):
-        for j in range(area.j, area.end_j):
-            top_at(patch, i, j).flags |= HEMMED_IN
-
-
-cdef inline void link(
-    const Patch* patch, Pocket* top, const Layer* layer, int owner, int flags, Pocket* spare
-) noexcept nogil:
-    """The new pocket takes the place of the one under it, which moves to `spare`."""
-    cdef Pocket* pocket = top
-    while pocket.top > layer.top:
-        pocket = pocket.below
-    spare[0] = pocket[0]
-    spare.flags = pocket.flags | HEMMED_IN
-    pocket.flags = flags | pocket.flags & ON_RIM | HEMMED_IN * (layer.is_overhung | (pocket != top))
-    pocket.surface, pocket.floor, pocket.top, pocket.bottom = layer.surface, layer.floor, layer.top, layer.bottom
-    pocket.owner, pocket.below = owner, spare
-    spare.ceiling = layer.bottom
-    if pocket != top or layer.bottom <= spare.top:  # among another body's steel
-        set_ceilings(top)
-    if layer.is_at_edge:
-        flag_around(patch, top, BY_STEEL | OVERHUNG * (room(spare) > 0))
-
-
-cdef inline void set_ceilings(Pocket* top) noexcept nogil:
-    """Where two bodies' steel overlaps, the lower pocket has no room."""
-    cdef Pocket* pocket = top.below
-    cdef int32_t ceiling = top.bottom
-    while pocket != NULL:
-        pocket.ceiling = ceiling if ceiling > pocket.top else pocket.floor
-        ceiling = min(ceiling, pocket.bottom)
-        pocket = pocket.below
 
 
 cdef void outgrow(World* world, Area area) noexcept nogil:
@@ -265,8 +203,9 @@ cdef void move_visits(Scratch* scratch, vector[Visit]* visits) noexcept nogil:
 
 cdef Pocket* moved(Scratch* scratch, const Pocket* pocket) noexcept nogil:
     """Where a pocket of the outgrown patch is now."""
-    cdef Pocket* before = top_of(&scratch.outgrown, pocket)
-    cdef Pocket* after = top_at(&scratch.patch, i_of(&scratch.outgrown, pocket), j_of(&scratch.outgrown, pocket))
+    cdef const Patch* old = &scratch.outgrown
+    cdef Pocket* before = top_of(old, pocket)
+    cdef Pocket* after = top_at(&scratch.patch, i_of(old, pocket), j_of(old, pocket))
     while before != pocket:
         before, after = before.below, after.below
     return after

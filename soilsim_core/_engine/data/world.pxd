@@ -12,7 +12,7 @@ from ..base.relief cimport QUANTA
 from ..base.slopes cimport Slopes
 from .body cimport Body, Group, group_of
 from .ground cimport Ground
-from .patch cimport LOWERED, RAISED, VOID, WOKEN, Pocket, i_of, is_overfull, j_of
+from .patch cimport LOWERED, RAISED, VOID, WOKEN, Pocket, is_overfull, point_over
 from .scratch cimport Parcel, Scratch, WorkList
 from .shape cimport Shape
 
@@ -117,8 +117,7 @@ cdef inline void wake(World* world, Pocket* pocket) noexcept nogil:
 
 cdef inline void spill(World* world, const Pocket* pocket, int64_t amount) noexcept nogil:
     """Set soil aside over a pocket's column, to land when all else is at rest."""
-    cdef Vec point = Vec(i_of(&world.scratch.patch, pocket) + 0.5, j_of(&world.scratch.patch, pocket) + 0.5, 0)
-    world.scratch.spills.push_back(Parcel(point, amount))
+    world.scratch.spills.push_back(Parcel(point_over(&world.scratch.patch, pocket, 0), amount))
 
 
 cdef inline void give(World* world, Pocket* pocket, int64_t amount) noexcept nogil:

@@ -62,7 +62,9 @@ cdef inline Area write_tile(World* world, Area area, uint64_t revision) noexcept
     return changed
 
 
-cdef inline void write_row(World* world, Pocket* tops, Cells* cells, Py_ssize_t start, Py_ssize_t count) noexcept nogil:
+cdef inline void write_row(
+    World* world, Pocket* tops, Cells* cells, Py_ssize_t start, Py_ssize_t count
+) noexcept nogil:
     cdef const History* histories = &world.scratch.patch.histories[tops.cell]
     cdef int64_t gain = 0, summit = world.ground.summit
     cdef Pocket* ground

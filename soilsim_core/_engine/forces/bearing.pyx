@@ -29,7 +29,7 @@ cdef void find_presses(World* world, Body* body) noexcept nogil:
     """After `find_edges`."""
     cdef vector[Footing]* footings = &world.scratch.footings
     cdef Contact* presses = body.contacts.presses.data()
-    cdef double level = level_around(body), breadth = 0, own_breadth
+    cdef double level = level_around(body), breadth = 0, own_breadth, area
     cdef Footing* footing
     cdef Strip* strip
     cdef size_t index, edges
@@ -41,8 +41,9 @@ cdef void find_presses(World* world, Body* body) noexcept nogil:
         strip = &body.contacts.strips[index]
         presses[index].point = strip.edge
         # Opposite sides find the same edge.
-        if strip.width:
-            find_footing(world, body, &presses[index], Vec(0, 0, -1), strip.width * world.material.thinnest / 2)
+        area = strip.width * world.material.thinnest / 2
+        if area:
+            find_footing(world, body, &presses[index], Vec(0, 0, -1), area)
         else:
             release(&presses[index])
     edges = world.scratch.footing_count

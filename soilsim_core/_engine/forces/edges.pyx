@@ -133,10 +133,11 @@ cdef inline void offer_edge(
     World* world, Body* body, Side* side, const Edge* edge, double sharpness, const Vec* corners, int turn
 ) noexcept nogil:
     """To each lane that the edge crosses. One that is seen end on is as wide as the thinnest steel."""
-    cdef Vec start = body.shape.vertices[edge.ends[0]], end = body.shape.vertices[edge.ends[1]], placed, probed
+    cdef Vec start = body.shape.vertices[edge.ends[0]], end = body.shape.vertices[edge.ends[1]]
     cdef Vec a = turned(corners[edge.ends[0]], turn), b = turned(corners[edge.ends[1]], turn)
     cdef double low, high, share, score, thinnest = world.material.thinnest
     cdef Candidate* best
+    cdef Vec placed, probed
     cdef Probe ahead
     cdef int lane
     if a.y > b.y:

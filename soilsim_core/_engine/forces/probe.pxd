@@ -46,7 +46,8 @@ cdef inline Soil loads_over(World* world, Body* body, Vec point, Soil soil) noex
 
 
 cdef inline int64_t ceiling_of(World* world, Body* body, const Soil* soil) noexcept nogil:
-    return ceiling_over(active_bodies(world) if body.has_neighbours else Group(&body, 1), soil.i, soil.j, soil.top)
+    cdef Group near = active_bodies(world) if body.has_neighbours else Group(&body, 1)
+    return ceiling_over(near, soil.i, soil.j, soil.top)
 
 
 cdef inline Probe probe_soil(World* world, Body* body, Vec point) noexcept nogil:

@@ -5,6 +5,7 @@ from libc.math cimport copysign, fabs
 from ..base.constants cimport FLARE, SIDE_PLATE
 from ..base.geometry cimport absolute, dot, minus, plus, rotate, round_down, times, transform, unturn
 from ..base.relief cimport QUANTA
+from ..bodies.mesh_queries cimport offset_from
 from ..data.footprint cimport Layer, Stack, stack_at
 from ..data.shape cimport Face
 
@@ -50,7 +51,7 @@ cdef inline double exact_run(
     """Where the triangle's plane is at that rise, if that is about where the columns say."""
     cdef Vec normal = rotate(&body.frame, face.normal)
     cdef double slant = dot(normal, outwards)
-    cdef double offset = dot(minus(edge, body.shape.vertices[face.vertices[0]]), face.normal) + rise * normal.z
+    cdef double offset = offset_from(body, face, edge) + rise * normal.z
     if fabs(offset - columns * slant) < 2 * fabs(slant):
         return max(offset / slant, 0)
     return columns

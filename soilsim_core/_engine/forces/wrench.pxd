@@ -4,10 +4,6 @@ from ..data.contacts cimport Reading
 from ..data.world cimport World
 
 
-cdef void update_contacts(World* world) noexcept nogil
-cdef void make_contacts(Body* body) noexcept nogil
-cdef void clear_contacts(Body* body) noexcept nogil
-cdef void weigh_load(World* world, Body* body) noexcept nogil
 cdef bint goes_straight_on(const Body* body, const Frame* frame) noexcept nogil
 cdef void catch_up(World* world, Body* body) noexcept nogil
 cdef Reading read_body(World* world, Body* body) noexcept nogil

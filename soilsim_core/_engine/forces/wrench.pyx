@@ -1,102 +1,37 @@
-"""Update each body's contacts, and add up the force, torque and work of the soil on it.
+"""Strain a body's contacts as it moves, and add up the force, torque and work of the soil on it.
 
-After soil has moved, `update_contacts` finds each contact and its limit. Between those times, a body's true
-motion strains them. So the force follows the pose smoothly, though the soil moves a cell at a time.
+The contacts are found when soil has moved. Between those times, a body's true motion strains them.
+So the force follows the pose smoothly, though the soil moves a cell at a time.
 
 A straight move strains them alike in one piece or in many. So while a body is alone and goes straight on,
 they lag behind it, and a reading strains copies of them. Reading therefore changes no later result.
 """
 
 from libc.math cimport fabs
-from libc.stdint cimport int64_t
 
-from ..base.assertions cimport ensure
 from ..base.constants cimport LOOK_AHEAD, STRAIGHT_ON, WIDEST_GAP
 from ..base.geometry cimport (
-    Vec, cross, dot, length, minus, motion_between, plus, rotate, times, transform, unrotate, upward,
+    Vec, cross, dot, length, minus, motion_between, plus, rotate, times, transform, upward,
 )
-from ..base.relief cimport QUANTA
-from ..data.body cimport Group, load_of
-from ..data.contacts cimport STRIPS, Contact, Strip
-from ..data.footprint cimport Footprint, Stack, soil_on, stacks_in_row
-from ..data.world cimport Extent, active_bodies, next_within, quantum_volume
-from .bearing cimport find_presses
-from .edges cimport find_edges
+from ..data.contacts cimport Contact, Strip
+from ..data.world cimport Extent, next_within, quantum_volume
 from .spring cimport aim, along_wall, force_from, lesser_advance, release, strain
 from .wedge cimport measure_wedge
 
 
-cdef void update_contacts(World* world) noexcept nogil:
-    cdef Group active = active_bodies(world)
-    cdef Body* body
-    for body in active.bodies[:active.count if world.scratch.are_contacts_stale else 0]:
-        if body.grounded:
-            ensure(not body.is_lagging)
-            body.has_neighbours = active.count > 1
-            weigh_load(world, body)
-            find_contacts(world, body)
-    world.scratch.are_contacts_stale = False
-
-
-cdef void find_contacts(World* world, Body* body) noexcept nogil:
-    cdef Strip* strip
-    cdef int index
-    ensure(body.grounded)
-    make_contacts(body)
-    find_edges(world, body)
-    for index in range(STRIPS):
-        strip = &body.contacts.strips[index]
-        if strip.cut.squeeze > 0:
-            measure_wedge(world, body, strip)
-    find_presses(world, body)
-
-
-cdef void make_contacts(Body* body) noexcept nogil:
-    body.contacts.strips.resize(STRIPS)
-    body.contacts.presses.resize(STRIPS + body.shape.pads.size())
-
-
-cdef void clear_contacts(Body* body) noexcept nogil:
-    body.contacts.heading = Vec(0, 0, 0)
-    body.contacts.strips.clear()
-    body.contacts.presses.clear()
-    body.contacts.pressing.clear()
-
-
-cdef void weigh_load(World* world, Body* body) noexcept nogil:
-    cdef Footprint* load = load_of(body)
-    cdef int64_t total = 0, along_i = 0, along_j = 0, in_row
-    cdef double upwards = 0
-    cdef Stack stack
-    cdef Vec centre
-    cdef int row, first_j = load.j
-    for row in range(load.ni):
-        stack, in_row = stacks_in_row(load, load.i + row, first_j, first_j + load.nj), 0
-        while stack.first != stack.end:
-            if soil_on(stack.first):
-                in_row += soil_on(stack.first)
-                along_j += soil_on(stack.first) * (stack.first.j - first_j)
-                upwards += <double>soil_on(stack.first) * (stack.first.floor + stack.first.surface)
-            stack.first += 1
-        total, along_i = total + in_row, along_i + row * in_row
-    body.weighed = total
-    body.weight, body.centre_of_load = total * world.material.loose.weight / QUANTA, Vec(0, 0, 0)
-    if total:
-        centre = times(Vec(along_i, along_j, upwards / (2 * QUANTA)), 1.0 / total)
-        centre = plus(centre, Vec(load.i + 0.5, load.j + 0.5, 0))
-        body.centre_of_load = unrotate(&load.frame, minus(centre, load.frame.origin))
-
-
 cdef bint goes_straight_on(const Body* body, const Frame* frame) noexcept nogil:
     """Would a move to the frame continue the way from `strained_frame`?"""
-    cdef Frame so_far = difference(&body.frame, &body.strained_frame), next_move = difference(frame, &body.frame)
-    cdef double along = product(body, &so_far, &next_move)
-    return along * fabs(along) >= STRAIGHT_ON * product(body, &so_far, &so_far) * product(body, &next_move, &next_move)
+    cdef Frame so_far = difference(&body.frame, &body.strained_frame), onward = difference(frame, &body.frame)
+    cdef double along = product(body, &so_far, &onward)
+    cdef double squares = product(body, &so_far, &so_far) * product(body, &onward, &onward)
+    return along * fabs(along) >= STRAIGHT_ON * squares
 
 
 cdef inline Frame difference(const Frame* end, const Frame* start) noexcept nogil:
     """Takes a point of a body to the way that it has moved."""
-    return Frame(minus(end.x, start.x), minus(end.y, start.y), minus(end.z, start.z), minus(end.origin, start.origin))
+    return Frame(
+        minus(end.x, start.x), minus(end.y, start.y), minus(end.z, start.z), minus(end.origin, start.origin)
+    )
 
 
 cdef inline double product(const Body* body, const Frame* a, const Frame* b) noexcept nogil:
@@ -112,7 +47,7 @@ cdef void catch_up(World* world, Body* body) noexcept nogil:
 
 
 cdef inline double strain_contacts(World* world, Body* body, Reading* trial) noexcept nogil:
-    """Over the way from `strained_frame`, and return the work. With a trial, add up copies of them in that."""
+    """From `strained_frame` on, and return the work. With a trial, strain copies, and add them up in it."""
     cdef Frame motion = difference(&body.frame, &body.strained_frame)
     cdef double work = body.weight * transform(&motion, body.centre_of_load).z
     cdef Contact* press
@@ -183,7 +118,8 @@ cdef inline void ease_rising_cut(Strip* strip, double left) noexcept nogil:
 cdef Reading read_body(World* world, Body* body) noexcept nogil:
     if body.is_lagging and body.is_read:
         return body.reading
-    cdef Vec weight = Vec(0, 0, -body.weight), moment = cross(rotate(&body.frame, body.centre_of_load), weight)
+    cdef Vec weight = Vec(0, 0, -body.weight)
+    cdef Vec moment = cross(rotate(&body.frame, body.centre_of_load), weight)
     cdef Reading reading = Reading(weight, moment, body.weighed * quantum_volume(world), body.work)
     if body.is_lagging:
         reading.work += strain_contacts(world, body, &reading)

@@ -10,11 +10,11 @@ from ..base.assertions cimport ensure
 from ..base.constants cimport MOST_RISE
 from ..base.slopes cimport Slopes
 from ..data.patch cimport (
-    LOWERED, MARKED, ON_RIM, RAISED, VOID, WOKEN, Patch, Pocket, beside_top, depth, gaps_meet, is_roofed, room,
-    top_beside,
+    LOWERED, MARKED, ON_RIM, RAISED, VOID, WOKEN, Patch, Pocket, beside_top, depth, gaps_meet, is_roofed,
+    room, top_beside,
 )
 from ..data.patch_layout cimport grow_around
-from ..data.scratch cimport Scratch, Slide
+from ..data.scratch cimport Scratch
 from ..data.world cimport give, wake_lowered, wake_raised
 from .flow cimport DOWN, UP, would_slide
 
@@ -29,6 +29,7 @@ cdef struct End:
 
 
 cdef struct Stop:
+    # A pocket of the track.
     Pocket* pocket
     int64_t run
 
@@ -58,8 +59,10 @@ cdef inline Pocket* try_avalanche(World* world, bint keeps_left) noexcept nogil:
     cdef Pocket* source = world.scratch.slide.source
     cdef Pocket* target = world.scratch.slide.target
     cdef int direction = world.scratch.slide.direction
-    cdef End head = End(source, direction ^ 4, 0), foot = End(target, direction, slopes.settled[direction & 1])
-    cdef Track track = Track(0, 0, source.floor, target.surface + foot.run + MOST_RISE * slopes.steepest[0], NULL)
+    cdef End head = End(source, direction ^ 4, 0)
+    cdef End foot = End(target, direction, slopes.settled[direction & 1])
+    cdef int64_t most = target.surface + foot.run + MOST_RISE * slopes.steepest[0]
+    cdef Track track = Track(0, 0, source.floor, most, NULL)
     cdef int64_t halfway = (source.surface + target.surface + foot.run) >> 1, count = 0
 
     ensure(would_slide(slopes, source, target, direction))
@@ -101,18 +104,11 @@ cdef inline bint take_step(
         return False
     cdef End ahead = look_ahead(patch, slopes, end[0], way, keeps_left, roofed)
     cdef Pocket* pocket = ahead.pocket
-    cdef int64_t limit = pocket.surface + end.run + way * slopes.steepest[ahead.direction & 1], total
+    cdef int64_t limit = pocket.surface + end.run + way * slopes.steepest[ahead.direction & 1]
     if way * limit * track.count >= way * track.total:
         return False
-    if way == DOWN:
-        if limit >= track.most or pocket.owner <= VOID:
-            return False
-        if roofed and pocket.ceiling + ahead.run < track.most and (pocket.ceiling + ahead.run) * track.count < track.total:
-            return False
-    else:
-        total = track.total + pocket.surface + ahead.run
-        if not (pocket.floor + ahead.run) * (track.count + 1) < total <= track.most * (track.count + 1):
-            return False
+    if not (can_take(track, ahead, limit, roofed) if way == DOWN else can_give(track, ahead)):
+        return False
     if (roofed and not gaps_meet(end.pocket, pocket)) or track.count == LONGEST_TRACK:
         return False
     if pocket.flags & (MARKED | ON_RIM):
@@ -121,6 +117,19 @@ cdef inline bint take_step(
     end[0] = ahead
     add(track, stops, ahead, roofed)
     return True
+
+
+cdef inline bint can_take(const Track* track, End ahead, int64_t limit, bint roofed) noexcept nogil:
+    """Without the track rising too far, or into the pocket's ceiling."""
+    cdef int64_t ceiling = ahead.pocket.ceiling + ahead.run
+    if limit >= track.most or ahead.pocket.owner <= VOID:
+        return False
+    return not (roofed and ceiling < track.most and ceiling * track.count < track.total)
+
+
+cdef inline bint can_give(const Track* track, End ahead) noexcept nogil:
+    cdef int64_t total = track.total + ahead.pocket.surface + ahead.run, count = track.count + 1
+    return (ahead.pocket.floor + ahead.run) * count < total <= track.most * count
 
 
 cdef inline End look_ahead(
@@ -206,7 +215,10 @@ cdef inline void drop_all(World* world, Pocket* source, Pocket* target) noexcept
 
 
 cdef inline void lay(Scratch* scratch, Stop* stops, int64_t count, int64_t level, int64_t odd) noexcept nogil:
-    """The first `odd` pockets take one quantum more. Each is woken, with no branch on which way it went."""
+    """The first `odd` pockets take one quantum more. Each is woken, with no branch on which way it went.
+
+    That counts on RAISED being 1, and LOWERED 2.
+    """
     cdef Pocket** raised = scratch.raised.items.data() + scratch.raised.count
     cdef Pocket** lowered = scratch.lowered.items.data() + scratch.lowered.count
     cdef Pocket* pocket
@@ -221,4 +233,5 @@ cdef inline void lay(Scratch* scratch, Stop* stops, int64_t count, int64_t level
         raised += is_new & RAISED
         lowered += is_new >> 1
         pocket.surface, pocket.flags = surface, pocket.flags & ~MARKED | flag | WOKEN
-    scratch.raised.count, scratch.lowered.count = raised - scratch.raised.items.data(), lowered - scratch.lowered.items.data()
+    scratch.raised.count = raised - scratch.raised.items.data()
+    scratch.lowered.count = lowered - scratch.lowered.items.data()

@@ -11,7 +11,9 @@ from ..base.constants cimport THIN_SCAR
 from ..base.containers cimport vector
 from ..base.relief cimport surveyed_level
 from ..data.directions cimport STEP_I, STEP_J
-from ..data.patch cimport BY_STEEL, ON_RIM, WOKEN, Patch, beside_top, depth, ground_beside, i_of, is_roofed, j_of, room
+from ..data.patch cimport (
+    BY_STEEL, ON_RIM, WOKEN, Patch, beside_top, depth, ground_beside, i_of, is_roofed, j_of, room,
+)
 from ..data.patch_layout cimport grow_around
 from ..data.world cimport spill, wake_raised
 from .flow cimport can_pass

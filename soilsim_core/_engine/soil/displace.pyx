@@ -14,8 +14,8 @@ from ..base.relief cimport QUANTA, SKY
 from ..data.directions cimport STEP_I, STEP_J
 from ..data.footprint cimport area_of
 from ..data.patch cimport (
-    GROUND, HOLE, ON_RIM, VOID, Patch, Pocket, beside_top, gaps_meet, ground_beside, ground_under, i_of, is_moving, is_overfull, j_of,
-    room, top_beside, top_of, was_under_steel,
+    GROUND, HOLE, ON_RIM, VOID, Patch, Pocket, beside_top, gaps_meet, ground_beside, ground_under, is_moving,
+    is_overfull, point_over, room, top_beside, top_of, was_under_steel,
 )
 from ..data.patch_layout cimport cover, grow_around
 from ..data.random cimport draw_fraction, shuffle
@@ -198,7 +198,7 @@ cdef Vec push_on(World* world, const Pocket* source) noexcept nogil:
     """The horizontal motion of the steel over `source`, a cell long, or none."""
     cdef const Patch* patch = &world.scratch.patch
     cdef const Pocket* steel = steel_over(patch, source)
-    cdef Vec point = Vec(i_of(patch, steel) + 0.5, j_of(patch, steel) + 0.5, steel.bottom / <double>QUANTA), moved
+    cdef Vec point = point_over(patch, steel, steel.bottom), moved
     if not is_moving(steel):
         return Vec(0, 0, 0)
     moved = minus(point, transform(&world.bodies[steel.owner].move.undo, point))

@@ -21,7 +21,7 @@ cdef int64_t ENDLESS = <int64_t>1 << 60  # above any tower, as SKY is not
 
 
 cdef bint pile_up(World* world, size_t most_pockets) noexcept nogil:
-    """From `scratch.slide`. Return False, with nothing changed, if it would cover more than `most_pockets`."""
+    """From `scratch.slide`. Return False, with nothing changed, if it would cover over `most_pockets`."""
     cdef vector[Visit]* pile = &world.scratch.visits
     cdef vector[Visit]* frontier = &world.scratch.frontier
     cdef const Slide* tower = &world.scratch.slide

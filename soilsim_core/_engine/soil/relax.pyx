@@ -33,7 +33,8 @@ cdef void relax(World* world) noexcept nogil:
     shuffle(&world.random_state, scratch.batch.items.data(), scratch.batch.count)
     while True:
         slide_out(world)
-        if not (scratch.is_collapsing and scratch.raised.count):  # or the face would come down in thin slices
+        # During a collapse, more of the face follows only once its soil has run out, in thicker slices.
+        if not (scratch.is_collapsing and scratch.raised.count):
             slide_in(world)
         if is_at_rest(scratch) and not scratch.undercut.empty():
             collapse_faces(world, loosened)
@@ -98,8 +99,8 @@ cdef inline void slide_in(World* world) noexcept nogil:
     if world.material.critical_height:
         undermine_all(world, &scratch.lowered)
     sift(world, &scratch.lowered, UP)
-    if scratch.patch.has_bank and not world.material.critical_height:  # it crumbles only where it is too steep
-        undermine_all(world, &scratch.batch)
+    if scratch.patch.has_bank and not world.material.critical_height:
+        undermine_all(world, &scratch.batch)  # it crumbles only where it is too steep
 
     cdef size_t index, salt = draw_below(&world.random_state, 8) if scratch.batch.count else 0
     cdef Pocket* target
@@ -130,11 +131,12 @@ cdef inline void slide(World* world, Slide start, bint keeps_left) noexcept nogi
     """A tower falls on all sides at once, where that is quicker or rounder than avalanches."""
     cdef int64_t height = start.source.surface - max(start.source.floor, start.target.surface)
     cdef int64_t drop = world.slopes.steepest[0]
+    cdef bint is_lone_tower = height > LONE_TOWER * drop and world.scratch.batch.count == 1
     world.scratch.slide = start
     if height > TOWER * drop or start.source.surface > SKY:
         pile_up(world, SIZE_MAX)
     # A thin coat on a wide pile is left to avalanches, which need not visit all of it.
-    elif not (height > LONE_TOWER * drop and world.scratch.batch.count == 1 and pile_up(world, 4 * height // drop)):
+    elif not (is_lone_tower and pile_up(world, 4 * height // drop)):
         avalanche(world, keeps_left)
     world.scratch.slide.source = NULL
 

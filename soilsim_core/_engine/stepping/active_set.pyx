@@ -4,7 +4,7 @@ No stage looks at the others, which are left exactly as they are. So a body cost
 as alone, and bodies that are far apart give the same result in whichever order they are stepped.
 """
 
-from ..base.area cimport area_under, grown, overlap
+from ..base.area cimport area_under, grown
 from ..base.constants cimport LOOK_AHEAD, NEIGHBOURHOOD
 from ..base.containers cimport swap
 from ..base.geometry cimport box_around, level_gap
@@ -58,14 +58,15 @@ cdef void activate_neighbours(World* world) noexcept nogil:
 
 cdef void activate_stirred(World* world, Area changed, uint64_t since) noexcept nogil:
     """The bodies near the tiles that have changed in an area, after the ground's revision was `since`."""
-    cdef size_t index = next_within(world, extent_of(changed), LOOK_AHEAD + TILE, 0)
+    cdef Extent extent = extent_of(grown(changed, TILE))
+    cdef size_t index = next_within(world, extent, LOOK_AHEAD, 0)
     cdef Body* body
     cdef Box box
     while index < world.bodies.size():
-        body, index = &world.bodies[index], next_within(world, extent_of(changed), LOOK_AHEAD + TILE, index + 1)
+        body, index = &world.bodies[index], next_within(world, extent, LOOK_AHEAD, index + 1)
         if body.is_dormant or not body.is_active:
             box = box_around(&body.frame, &body.shape.box)
-            if has_changed_in(&world.ground, overlap(grown(area_under(&box), LOOK_AHEAD), grown(changed, TILE)), since):
+            if has_changed_in(&world.ground, grown(area_under(&box), LOOK_AHEAD), since):
                 activate(world, body)
                 body.is_stirred = body.is_dormant
 

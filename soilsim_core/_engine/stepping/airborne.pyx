@@ -10,8 +10,8 @@ from ..base.area cimport Area, area_under, grown
 from ..base.assertions cimport ensure
 from ..base.constants cimport CRUMBS, MOST_SKEW_IN_AIR
 from ..base.geometry cimport (
-    Box, Frame, Vec, box_around, cross, length, minus, motion_between, rotate, round_down, times,
-    transform, translation, transposed, upward,
+    Box, Frame, Vec, box_around, cross, length, minus, motion_between, rotate, round_down, times, transform,
+    translation, transposed, upward,
 )
 from ..base.relief cimport QUANTA
 from ..bodies.carry cimport place_and_carry
@@ -23,7 +23,7 @@ from ..data.patch cimport Pocket, is_overfull, pocket_on
 from ..data.patch_layout cimport open_air
 from ..data.scratch cimport Parcel
 from ..data.world cimport wake_raised
-from ..forces.wrench cimport clear_contacts, weigh_load
+from ..forces.contacts cimport clear_contacts, weigh_load
 from ..soil.displace cimport displace_body_soil
 from ..soil.fall cimport fall
 from ..soil.relax cimport relax
@@ -43,19 +43,20 @@ cdef void take_off(Body* body) noexcept nogil:
 cdef void tilt_in_air(World* world, Body* body) noexcept nogil:
     """Place the body at its true tilt, about its centre."""
     cdef Frame rows = transposed(&body.footprint.frame), frame
+    cdef Vec centre = body.shape.box.centre
     cdef int64_t load = payload(body)
     cdef bint is_crumbs = load < CRUMBS * <int64_t>body.footprint.layers.size()
     ensure(not body.grounded)
     if not load:
         # With nothing to resample, it can line up with its lattice, where walls take the least room.
-        body.footprint.frame = translation(times(body.shape.box.centre, -1))
+        body.footprint.frame = translation(times(centre, -1))
         frame = least_yawed(body)
     elif not is_crumbs and length(minus(cross(rows.x, rows.y), upward(&body.frame))) < MOST_SKEW_IN_AIR:
         rows.z = upward(&body.frame)
         frame = transposed(&rows)
     else:
         frame = least_yawed(body)
-    frame.origin = minus(transform(&body.footprint.frame, body.shape.box.centre), rotate(&frame, body.shape.box.centre))
+    frame.origin = minus(transform(&body.footprint.frame, centre), rotate(&frame, centre))
     place_and_carry(world, body, &frame)
     world.scratch.spills.swap(world.scratch.strays)
     settle_in_air(world, body)

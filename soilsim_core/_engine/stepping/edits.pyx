@@ -2,7 +2,7 @@
 
 from libc.math cimport M_PI, cbrt
 
-from ..base.area cimport around, grown, overlap
+from ..base.area cimport Area, around, grown, overlap
 from ..base.constants cimport JOINING_GAP
 from ..base.containers cimport swap, vector
 from ..base.geometry cimport Box, Frame, box_around, motion_between, round_down, transform
@@ -101,10 +101,11 @@ cdef void drop_load(World* world, Body* body) noexcept nogil:
 
 cdef void pour(World* world, Vec point, int64_t amount) noexcept nogil:
     cdef Box spout = Box(point, Vec(0, 0, 0))
-    cdef int radius = <int>cbrt(3 * amount / M_PI / world.slopes.repose) + 2  # of a cone on level ground
+    cdef int radius = <int>cbrt(3 * amount / M_PI / world.slopes.repose) + 2
+    cdef Area cone = around(round_down(point.x), round_down(point.y), radius)  # as on level ground
     activate_near(world, &spout)
     activate_neighbours(world)
-    cover(world, overlap(around(round_down(point.x), round_down(point.y), radius), grown(site_of(&world.ground), 1)))
+    cover(world, overlap(cone, grown(site_of(&world.ground), 1)))
     world.books.poured += amount
     fall(world, point, point, amount)
     settle_site(world)

@@ -8,7 +8,7 @@ from ..bodies.load_cache cimport must_restore_load
 from ..data.body cimport Body, Group, group_of, payload
 from ..data.scratch cimport is_work_done
 from ..data.world cimport active_bodies
-from ..forces.wrench cimport update_contacts
+from ..forces.contacts cimport update_contacts
 from .active_set cimport activate_neighbours
 from .airborne cimport settle_in_air
 from .burial cimport must_wake

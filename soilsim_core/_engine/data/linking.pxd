@@ -1,0 +1,4 @@
+from .patch cimport Patch
+
+
+cdef void link_bodies(Patch* patch) noexcept nogil
