@@ -11,8 +11,6 @@ import pytest
 from worksite import Scoop, at, pose_of
 
 from soilsim_core import Mesh, Pose, Simulator, Soil, Terrain
-from soilsim_core._engine import engine
-from soilsim_core._support import memory
 
 OUTSIDE = 1 + 1e-6
 FINEST = 0.001
@@ -169,18 +167,10 @@ def test_the_triangles_of_a_shape():
         Mesh(TRIANGLE, faces)
 
 
-def test_bodies(monkeypatch):
-    """All but the last are restored from one's state, far from the site, since adding them takes minutes."""
-    first = Simulator(Terrain.flat((4, 4), 0.1), Soil())
-    first.add_body("first", tray(0.01), Pose((1000, 0, 0)))
-    state, sim = first._engine.capture(), Simulator(first.terrain, first.soil)
-    (body,) = state["bodies"]
-    state["bodies"] = [body | {"name": str(number)} for number in range(32_766)]
-    features = engine.features_of(body["vertices"], body["faces"])
-    with monkeypatch.context() as patch:
-        patch.setattr(engine, "features_of", lambda *_: features)
-        patch.setattr(memory, "_SPARE", 0)
-        sim._engine.restore(state, {})
+def test_bodies():
+    sim, speck = Simulator(Terrain.flat((4, 4), 0.1), Soil()), tray(0.01)
+    for number in range(32_766):
+        sim.add_body(str(number), speck, Pose((1000 + 10 * number, 0, 0)))
 
     last = sim.add_body("last", tray(1), Pose((0, 0, 0.01)))
     sim.pour((0.3, 0.3), 0.001)

@@ -28,11 +28,11 @@ def outcomes(call, folder):
     return set(result.stdout.split())
 
 
-@pytest.mark.parametrize("call", ["step", "follow", "pour", "teleport", "add_body", "remove_body", "check"])
+@pytest.mark.parametrize("call", ["step", "follow", "pour", "teleport", "add_body", "remove_body"])
 def test_a_change_that_is_cut_short_makes_only_that_simulator_unusable(call, tmp_path):
     assert outcomes(call, tmp_path) >= {"unusable", "done"}
 
 
-@pytest.mark.parametrize("call", ["new", "copy", "pickle", "save", "load", "readers"])
+@pytest.mark.parametrize("call", ["new", "copy", "pickle", "save", "load", "readers", "check"])
 def test_other_calls_change_nothing(call, tmp_path):
     assert outcomes(call, tmp_path) == {"unchanged", "done"}

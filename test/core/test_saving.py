@@ -133,13 +133,14 @@ def test_a_file_in_format_2_opens_whole_and_goes_on():
 def test_a_file_in_format_3_opens_whole_and_goes_on():
     sim = Simulator.load(Path(__file__).with_name("saved") / "format-3.soilsim")
     before = sim.heights(), sim.loose_depths()
-    assert hashlib.sha256(np.array(before).tobytes()).hexdigest()[:16] == "439e570f8989e2f6"
-    bucket = sim.bodies["bucket"]
-    assert (bucket.pose.position[2], bucket.payload_volume) == pytest.approx((-3, 0.482850586))
+    assert hashlib.sha256(np.array(before).tobytes()).hexdigest()[:16] == "1d6c19693b20a643"
+    bucket, blade = sim.bodies.values()
+    assert (bucket.pose.position[2], bucket.payload_volume) == pytest.approx((-3, 0.487387695))
+    assert (*blade.force, blade.work) == pytest.approx((-3877.0077, 0, -2889.6373, 8577.6084))
     sim.teleport({"bucket": Pose((0, 0, 3), bucket.pose.orientation)})
     sim.check()
     assert np.array_equal((sim.heights(), sim.loose_depths()), before)
-    assert bucket.payload_volume == pytest.approx(0.482850586)
+    assert bucket.payload_volume == pytest.approx(0.487387695)
 
 
 @pytest.mark.parametrize("way", WAYS)

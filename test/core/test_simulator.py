@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from worksite import Scoop, Worksite, at, dozer_blade, dozer_pass, path_through, pose_of
 
-from soilsim_core import Blade, Bucket, Pose, Simulator, Soil, Terrain, simulator, terrain
+from soilsim_core import Blade, Bucket, Mesh, Pose, Simulator, Soil, Terrain, simulator, terrain
 
 SCOOP = Scoop()
 ROOT = Path(__file__).parents[2]
@@ -72,6 +72,47 @@ def test_follow_gives_what_the_same_steps_give():
     for row in path:
         stepped.step({"tool": Pose(row[:3], row[3:])})
     assert np.array_equal(followed.heights(), stepped.heights())
+
+
+@pytest.mark.parametrize("gap", [0.2, 5.0], ids=["side by side", "far apart"])
+def test_follow_records_what_the_bodies_read_after_each_step(gap):
+    path = path_through(SCOOP.cycle(), spacing=0.013)
+    paths = {"second": path + np.array([0, SCOOP.width + gap, 0, 0, 0, 0, 0]), "tool": path}
+    stepped = Worksite(SCOOP.shape, SCOOP.cycle()[0], size=20, soil=Soil.preset("loam")).sim
+    stepped.add_body("second", SCOOP.shape, Pose(paths["second"][0, :3], path[0, 3:]))
+    recordings = stepped.copy().follow(paths, record=True)
+    assert list(recordings) == ["second", "tool"]
+    assert abs(recordings["tool"].force).max() > 1000
+
+    for row in range(len(path)):
+        stepped.step({name: Pose(rows[row, :3], rows[row, 3:]) for name, rows in paths.items()})
+        for name, recording in recordings.items():
+            for part in "force", "torque", "payload_volume", "payload_mass", "work":
+                assert np.array_equal(getattr(recording, part)[row], getattr(stepped.bodies[name], part))
+
+
+def test_follow_records_only_if_it_is_asked_to_and_takes_empty_paths():
+    sim = Worksite(SCOOP.shape, SCOOP.cycle()[0]).sim
+    assert sim.follow({"tool": path_through(SCOOP.dig(), 0.1)}) is None
+    assert sim.follow({"tool": np.empty((0, 7))}, record=True)["tool"].force.shape == (0, 3)
+    assert sim.follow({}, record=True) == {}
+
+
+def test_reading_the_force_at_every_step_changes_no_result():
+    path = path_through(SCOOP.dig()[:4], spacing=0.004)
+    read, unread = (Worksite(SCOOP.shape, SCOOP.dig()[0], soil=Soil.preset("loam")) for _ in range(2))
+    read.sim.follow({"tool": path}, record=True)
+    unread.sim.follow({"tool": path})
+    assert (read.tool.work, *read.tool.force) == (unread.tool.work, *unread.tool.force)
+
+
+def test_a_mesh_that_is_added_again_works_as_a_new_one_does_at_any_cell_size():
+    def load(shape, cell_size):
+        return Worksite(shape, SCOOP.dig()[0], cell_size).move(SCOOP.dig())
+
+    shape = Scoop().shape
+    for cell_size in 0.05, 0.1, 0.05:
+        assert load(shape, cell_size) == load(Mesh(shape.vertices, shape.faces), cell_size) > 0
 
 
 def test_an_interrupt_stops_a_long_call_and_leaves_a_valid_state():

@@ -154,6 +154,17 @@ def test_a_pile_is_a_cone_and_nowhere_too_steep(repose_angle, cell_size, pours):
     assert radius[foot].max() < 1.05 * radius[~foot].min() + 2 * cell_size
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_a_dumped_load_lies_in_a_round_heap_with_no_fingers(seed):
+    cycle = turned(Scoop(1.0, 1.4, 1.2).cycle(), 0.2 * seed)
+    site = Worksite(Scoop(1.0, 1.4, 1.2).shape, cycle[0], size=20, seed=seed)
+    site.move(cycle[:-1])
+    before = site.sim.heights()
+    site.move(cycle[-2:])
+    i, j = np.nonzero(site.sim.heights() - before)
+    assert np.hypot(i - i.mean(), j - j.mean()).max() < 1.2 * math.sqrt(len(i) / math.pi)
+
+
 def test_a_pour_too_small_to_raise_a_whole_wide_pile_comes_to_rest():
     sim = Simulator(Terrain.flat((30, 30), 0.05), Soil(0.1))
     for volume in (150.0, 0.02, 0.03):

@@ -252,3 +252,41 @@ def test_bodies_that_are_far_apart_end_the_same_in_any_order(seed):
 
     in_turn = [name for name, rows in paths.items() for _ in rows[1:]]
     assert worked(np.random.default_rng(seed).permutation(in_turn).tolist()) == worked(in_turn)
+
+
+def test_bodies_that_are_far_apart_end_the_same_in_one_step_as_in_a_step_each():
+    cycle = path_through(SCOOP.cycle(), 0.03)
+    paths = {
+        str(k): np.pad(cycle, ((40 * k, 80 - 40 * k), (0, 0)), "edge")
+        + np.array([12 * k - 12, 0, 0, 0, 0, 0, 0])
+        for k in range(3)
+    }
+    together = Simulator(Terrain.flat((36, 14), 0.05), Soil.preset("loam"))
+    for name, rows in paths.items():
+        together.add_body(name, SCOOP.shape, Pose(rows[0, :3], rows[0, 3:]))
+    in_turn = together.copy()
+    together.follow(paths)
+    for name, rows in reversed(paths.items()):
+        in_turn.follow({name: rows})
+    assert np.array_equal(together.heights(), in_turn.heights())
+    assert [body.work for body in together.bodies.values()] == [body.work for body in in_turn.bodies.values()]
+
+
+def test_bodies_that_start_far_apart_and_meet_within_a_step_move_together():
+    """Had the bucket gone first, its load would have fallen on the ground before the tray came."""
+    sim = flat_site(40)
+    sim.add_body("bucket", SCOOP.shape, pose_of(at(0, 0, 3, SCOOP.level)))
+    tray = sim.add_body("tray", TRAY, Pose((-12, 0, 0.5)))
+    sim.pour((0.5, 0), 0.3)
+    sim.step({"bucket": pose_of(at(0, 0, 3, 1.4)), "tray": Pose((12, 0, 0.5))})
+    assert tray.payload_volume > 0.1
+
+
+def test_pouring_and_adding_leave_a_distant_body_exactly_as_it_is():
+    site = Worksite(SCOOP.shape, SCOOP.dig()[0], size=20, soil=Soil.preset("loam"))
+    site.move(SCOOP.dig()[:3])
+    force = site.tool.force
+    site.sim.pour((8, 8), 0.5)
+    site.sim.add_body("blade", dozer_blade(), Pose((-8, 8, 0)))
+    site.sim.remove_body("blade")
+    assert np.array_equal(site.tool.force, force)

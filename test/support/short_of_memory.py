@@ -21,7 +21,7 @@ from worksite import Scoop, at, dozer_blade, path_through, pose_of
 from soilsim_core import Mesh, Pose, Simulator, Soil, Terrain
 
 SLAB = Mesh(*trimesh.remesh.subdivide_to_size([(0, 0, 0), (19, 0, 0), (0, 19, 0)], np.array([(0, 1, 2)]), 1))
-SKIMMING = [at(-2, 3, 0), at(-13, 3, 0), at(-13, -12, 0), at(13, -12, 0), at(13, 3, 0)]
+SKIMMING = [at(x * (-1) ** lane, 22 - 4 * lane, -0.002) for lane in range(12) for x in (-23, 23)]
 malloc = ctypes.CDLL(None).malloc
 malloc.restype, malloc.argtypes = ctypes.c_void_p, [ctypes.c_size_t]
 
@@ -54,7 +54,7 @@ def later_calls(sim, folder):
 
 
 def worksite():
-    sim = Simulator(Terrain.from_heights(np.zeros((600, 600)), 0.05), Soil.preset("loam"))
+    sim = Simulator(Terrain.from_heights(np.zeros((1000, 1000)), 0.05), Soil.preset("loam"))
     sim.add_body("blade", dozer_blade(), Pose((-3, 3, 0.1)))
     sim.step({"blade": Pose((-2, 3, -0.1))})
     sim.add_body("bucket", Scoop().shape, pose_of(at(-4, -1, 2, Scoop().level)))

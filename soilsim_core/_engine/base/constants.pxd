@@ -22,9 +22,6 @@ cdef extern from *:
     # Cells that a diagonal step counts as. At the true √2, a pushed heap drifts towards the nearer axis of
     # the grid.
     const double DIAGONAL_STEP "1.38"
-    # Share of the repose slope by which a way must be steeper for an avalanche to turn into it. With less,
-    # tracks wander and cross, which takes more of them. With more, piles have eight sides.
-    const double TURNING_SLOPE "0.1"
     # Share of its length by which a step must lead away from a pile's centre, or else it is a detour. The
     # best step may have only 0.92, so near that, piles are no longer round.
     const double LEAST_GAIN "0.85"

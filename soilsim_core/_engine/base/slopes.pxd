@@ -12,7 +12,6 @@ cdef struct Slopes:
     int64_t shortcut  # less this at a bend, which soil would cut; without it, piles have eight sides
     double repose  # quanta per cell, between the two
     int64_t gentle[2]  # no slide cuts into ground that is this steep or less
-    int64_t turning[2]  # an avalanche that runs straight, or diagonally, turns to a pocket this much lower
 
     # For each of eight ways to settle ties, and each direction. Added to a neighbour's level times KEY_SCALE,
     # it makes a key. The least key is the steepest neighbour's, and its lowest three bits are the direction.

@@ -2,7 +2,7 @@
 
 from libc.math cimport sqrt, tan
 
-from .constants cimport DIAGONAL_STEP, GENTLE_SLOPE, SETTLED_SLOPE, STEEPEST_SLOPE, TURNING_SLOPE
+from .constants cimport DIAGONAL_STEP, GENTLE_SLOPE, SETTLED_SLOPE, STEEPEST_SLOPE
 from .relief cimport QUANTA
 
 
@@ -17,9 +17,6 @@ cdef Slopes slopes_at(double repose_angle) noexcept nogil:
         slopes.settled[diagonal] = <int>(slopes.repose * SETTLED_SLOPE * step)
         slopes.gentle[diagonal] = <int>(slopes.repose * GENTLE_SLOPE * step)
     slopes.shortcut = <int>(slopes.settled[0] * (1 + DIAGONAL_STEP - sqrt(5)))
-    for diagonal in range(2):
-        slopes.turning[diagonal] = slopes.steepest[1 - diagonal] - slopes.steepest[diagonal]
-        slopes.turning[diagonal] += <int>(slopes.repose * TURNING_SLOPE)
     for salt in range(8):
         for direction in range(8):
             slopes.costs[salt][direction] = slopes.steepest[direction & 1] * KEY_SCALE

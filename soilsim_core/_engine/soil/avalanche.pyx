@@ -135,14 +135,14 @@ cdef inline bint can_give(const Track* track, End ahead) noexcept nogil:
 cdef inline End look_ahead(
     const Patch* patch, const Slopes* slopes, End end, int way, bint keeps_left, bint roofed
 ) noexcept nogil:
-    """A head goes straight on. So does a foot, unless an eighth of a turn is clearly steeper."""
+    """A head goes straight on. So does a foot, unless an eighth of a turn is steeper."""
     cdef int direction = end.direction, diagonal = direction & 1
     cdef Pocket* straight = facing(patch, end.pocket, direction, roofed)
     if way == UP:
         return End(straight, direction, end.run - slopes.settled[diagonal])
     cdef int64_t left = facing(patch, end.pocket, (direction + 1) & 7, roofed).surface
     cdef int64_t right = facing(patch, end.pocket, (direction - 1) & 7, roofed).surface
-    if straight.surface - min(left, right) <= slopes.turning[diagonal]:
+    if straight.surface + slopes.steepest[diagonal] <= min(left, right) + slopes.steepest[1 - diagonal]:
         return End(straight, direction, end.run + slopes.settled[diagonal])
     direction = (direction - 1 + 2 * (left < right + keeps_left)) & 7
     cdef int64_t drop = slopes.settled[1 - diagonal] - slopes.shortcut
