@@ -1,6 +1,7 @@
 """`Body`: read the pose, load and force of a tool or a bed in a simulator."""
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +12,13 @@ from .shapes import Mesh
 from .soil import Soil
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Label:
-    """Stands for one body in the engine, and for no later one of the same name."""
+    """Stands for one body in the engine and in its copies and pickles, and for no later one of that name."""
 
     name: str
-    shape: Mesh
+    shape: Mesh = field(compare=False)
+    token: bytes = field(default_factory=lambda: os.urandom(16))
 
     def fits(self, other: "Label") -> bool:
         ours, theirs = self.shape, other.shape
@@ -80,6 +82,7 @@ class Body:
     @property
     def _present(self) -> Engine:
         """The engine knows bodies by name, and another may have taken this one's."""
-        if self._engine.labels.get(self._name) is not self._label:
+        label = self._engine.labels.get(self._name)
+        if label is not self._label and label != self._label:
             raise KeyError(f"the body {self._name!r} has been removed")
         return self._engine

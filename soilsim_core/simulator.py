@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
+import os
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from dataclasses import asdict, dataclass
@@ -59,6 +60,7 @@ class Simulator:
         self._terrain, self._soil = terrain, soil
         self._gravity = number("gravity (m/s²)", gravity, MIN_GRAVITY, MAX_GRAVITY)
         self._bodies: dict[str, Body] = {}
+        self._lineage = os.urandom(16)  # the same in its copies and pickles
         self._engine = Engine(terrain._relief, terrain.bounds[:2], terrain.cell_size, soil, gravity, seed)
 
     @property
@@ -208,7 +210,7 @@ class Simulator:
         instance("saved", saved, Simulator)
         if saved is self:
             return
-        is_copy = saved._terrain is self._terrain
+        is_copy = saved._lineage == self._lineage
         if not (is_copy or _is_same_ground(saved._terrain, self._terrain)):
             raise ValueError("saved is not a copy of this simulator: it has another terrain")
         if (saved._soil, saved._gravity) != (self._soil, self._gravity):
@@ -219,7 +221,7 @@ class Simulator:
             if labels == ours:
                 self._engine.restore(saved._engine, labels)
                 return
-            if not is_copy:  # it has come through a file or a pickle, with labels of its own
+            if not is_copy:  # as one from a file, it has labels of its own
                 labels |= {name: ours[name] for name in labels.keys() & ours if ours[name].fits(labels[name])}
             self._engine.restore(saved._engine, labels)
             self._list_bodies()
@@ -234,10 +236,12 @@ class Simulator:
 
     def _list_bodies(self) -> None:
         known = {body._label: body for body in self._bodies.values()}
-        self._bodies = {
+        bodies = {
             name: known.get(label) or Body(self._engine, label, self._soil)
             for name, label in self._engine.labels.items()
         }
+        self._bodies.clear()  # in place, since `bodies` gives out views of it
+        self._bodies.update(bodies)
 
     def save(self, path: AnyPath, overwrite: bool = True) -> None:
         """Write everything to one file, whole or not at all. The usual ending is `.soilsim`."""
@@ -286,7 +290,7 @@ class Simulator:
         return range(nx)[rows], range(ny)[columns]
 
 
-_OWN_ATTRIBUTES = {"_terrain", "_soil", "_gravity", "_bodies", "_engine"}
+_OWN_ATTRIBUTES = {"_terrain", "_soil", "_gravity", "_bodies", "_engine", "_lineage"}
 
 
 def _is_same_ground(a: Terrain, b: Terrain) -> bool:

@@ -94,7 +94,7 @@ cdef class Engine:
                     guarded(add_body, &self.world, &mesh.shape, &start)
             except MemoryError:
                 self.abandon()
-            self.end_change(False)
+            self.end_change(is_repeated=False)
 
     def remove_body(self, name):
         cdef size_t index
@@ -108,7 +108,7 @@ cdef class Engine:
                 self.indices = {other: number for number, other in enumerate(self.indices)}
             except MemoryError:
                 self.abandon()
-            self.end_change(False)
+            self.end_change(is_repeated=False)
 
     def step(self, poses):
         acquire(self.lock)
@@ -117,7 +117,7 @@ cdef class Engine:
             try:
                 self.travel(Journey(self.goals_of(poses), 1, NULL, False))
             finally:
-                self.end_change(True)
+                self.end_change(is_repeated=True)
         finally:
             release(self.lock)
 
@@ -133,7 +133,7 @@ cdef class Engine:
             except MemoryError:
                 self.abandon()
             finally:
-                self.end_change(False)
+                self.end_change(is_repeated=False)
 
     def follow(self, dict paths, bint is_recorded):
         """Return each body's rows of force, torque, payload volume and work, if they are recorded."""
@@ -159,7 +159,7 @@ cdef class Engine:
                 try:
                     self.travel(journey)
                 finally:
-                    self.end_change(True)
+                    self.end_change(is_repeated=True)
         return {name: table[:, column] for column, (_, name) in enumerate(bodies)}
 
     def pour(self, double x, double y, double volume):
@@ -182,7 +182,7 @@ cdef class Engine:
                         guarded(pour, &self.world, point, parcel)
                 except MemoryError:
                     self.abandon()
-                self.end_change(False)
+                self.end_change(is_repeated=False)
                 poured += parcel
                 PyErr_CheckSignals()
 

@@ -12,7 +12,8 @@ cdef class Lock:
 
 cdef inline int acquire(Lock lock) except -1:
     cdef long thread = PyThread_get_thread_ident()
-    if lock.owner != thread if lock.depth else lock.waiting:
+    cdef bint is_taken = lock.depth and lock.owner != thread, is_promised = not lock.depth and lock.waiting
+    if is_taken or is_promised:
         lock.wait()
     lock.owner = thread
     lock.depth += 1

@@ -4,11 +4,12 @@ A snapshot holds all that decides how the world goes on. Its keys, and the field
 stored in users' files: to change or add one needs a migration.
 """
 
-from libc.math cimport fabs
+from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int32_t, int64_t
 
 from .base.containers cimport guarded
-from .base.relief cimport ABYSS, HIGHEST_GROUND, SKY, is_on_site
+from .base.geometry cimport Frame, Vec, cross, dot, length, minus, transform
+from .base.relief cimport ABYSS, HIGHEST_GROUND, QUANTA, SKY, is_on_site
 from .bodies.overhangs cimport mark_overhangs
 from .bodies.path cimport frame_of
 from .data.contacts cimport Contact, Contacts, Strip
@@ -107,6 +108,7 @@ cdef int load_body(World* world, Body* body, dict state) except -1:
     body.is_striding, body.deepest = state["is_striding"], state["deepest"]
     body.sharing_id, body.sharing_frame = state["sharing_id"], state["sharing_frame"]
     body.frame = frame_of(world, &body.pose)
+    require(is_sound(&body.frame, 2 * limits.MAX_COORDINATE / world.cell_size), "poses")
     note_extent(world, body)
     body.is_load_cached = state["cached_load"] is not None
     load_footprint(body, &body.footprint, state["footprint"])
@@ -120,6 +122,7 @@ cdef int load_body(World* world, Body* body, dict state) except -1:
     body.is_lagging = state["strained_frame"] is not None
     if body.is_lagging:
         body.strained_frame = state["strained_frame"]
+        require(is_sound(&body.strained_frame, INFINITY), "poses")
     weigh_load(world, body)
     if state["contacts"] is not None:
         load_contacts(body, state["contacts"])
@@ -195,6 +198,7 @@ cdef int load_footprint(Body* body, Footprint* footprint, dict state) except -1:
     cdef Layer* layer
     cdef Py_ssize_t index
     footprint.frame = state["frame"]
+    require(is_sound(&footprint.frame, SKY // QUANTA), "layers")
     footprint.i, footprint.j, footprint.ni, footprint.nj = i, j, ni, nj = state["rectangle"]
     require(rows.shape[1] == len(LAYER_FIELDS) and max(abs(i), abs(j)) <= FURTHEST_COLUMN, "layers")
     require(max(ni, nj) <= 2 * limits.MAX_SHAPE_CELLS, "layers")
@@ -222,12 +226,22 @@ cdef int load_footprint(Body* body, Footprint* footprint, dict state) except -1:
     return 0
 
 
+cdef bint is_sound(const Frame* frame, double furthest) noexcept:
+    """Is it about a rotation, though a footprint's may be skew, and within reach? Not if any part is NaN."""
+    cdef double volume = dot(cross(frame.x, frame.y), frame.z)
+    cdef double squares = dot(frame.x, frame.x) + dot(frame.y, frame.y) + dot(frame.z, frame.z)
+    return 0.8 < volume and squares < 3.5 and length(frame.origin) < 2 * furthest
+
+
 cdef bint lies_near(World* world, Body* body) noexcept:
     """Is its footprint where a patch would look for it?"""
+    cdef Vec centre = body.shape.box.centre
+    cdef Vec offset = minus(transform(&body.frame, centre), transform(&body.footprint.frame, centre))
     cdef Extent ours = world.extents[body.index], placed = extent_of(area_of(&body.footprint))
     return (
         fabs(placed.x - ours.x) + placed.half_x < ours.half_x + FOOTPRINT_SLACK
         and fabs(placed.y - ours.y) + placed.half_y < ours.half_y + FOOTPRINT_SLACK
+        and length(offset) < FOOTPRINT_SLACK
     )
 
 

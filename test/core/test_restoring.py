@@ -55,12 +55,13 @@ def test_a_body_reads_as_it_did(site):
     assert site.sim.bodies["tool"] is site.tool
 
 
-def test_a_body_that_was_removed_comes_back_and_one_that_was_added_goes(site):
-    saved, load = site.sim.copy(), site.tool.payload_volume
+@pytest.mark.parametrize("copy", [Simulator.copy, lambda sim: pickle.loads(pickle.dumps(sim))])
+def test_a_body_that_was_removed_comes_back_and_one_that_was_added_goes(site, copy):
+    saved, load, bodies = copy(site.sim), site.tool.payload_volume, site.sim.bodies
     site.sim.remove_body("tool")
     usurper = site.sim.add_body("tool", dozer_blade(), Pose((0, 0, 3)))
     site.sim.restore(saved)
-    assert site.tool.payload_volume == site.sim.bodies["tool"].payload_volume == load > 0
+    assert site.tool.payload_volume == bodies["tool"].payload_volume == load > 0
     with pytest.raises(KeyError, match="removed"):
         _ = usurper.pose
 

@@ -1,6 +1,7 @@
 """Saving, loading, copying and pickling."""
 
 import copy
+import functools
 import hashlib
 import json
 import pickle
@@ -221,6 +222,23 @@ def test_a_file_whose_books_do_not_balance_is_refused(saved):
     rewrite(saved, "state.json", pour_more)
     with pytest.raises(ValueError, match="is damaged: the ledger is out"):
         Simulator.load(saved)
+
+
+@pytest.mark.parametrize("value", [float("nan"), 1e300, 1e9])
+@pytest.mark.parametrize("where", ["pose orientation w", "pose position z", "footprint frame origin x"])
+def test_a_file_with_a_wild_pose_is_refused(where, value, tmp_path):
+    site = Worksite(SCOOP.shape, SCOOP.dig()[0])
+    site.move(SCOOP.dig()[:3])
+    site.sim.save(path := tmp_path / "site.soilsim")
+
+    def spoil(text):
+        state, (*keys, last) = json.loads(text), where.split()
+        functools.reduce(dict.get, keys, state["engine"]["bodies"][0])[last] = value
+        return json.dumps(state)
+
+    rewrite(path, "state.json", spoil)
+    with pytest.raises(ValueError, match="is damaged: there is a fault in its"):
+        Simulator.load(path)
 
 
 def test_a_failed_save_leaves_the_old_file_and_nothing_else(saved, monkeypatch):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from worksite import Scoop, Worksite, at, dozer_blade, dozer_pass, path_through, pose_of
+from worksite import Scoop, Worksite, at, dozer_blade, dozer_pass, path_through, plate, pose_of
 
 from soilsim_core import Blade, Bucket, Mesh, Pose, Simulator, Soil, Terrain, simulator, terrain
 
@@ -104,6 +104,18 @@ def test_reading_the_force_at_every_step_changes_no_result():
     read.sim.follow({"tool": path}, record=True)
     unread.sim.follow({"tool": path})
     assert (read.tool.work, *read.tool.force) == (unread.tool.work, *unread.tool.force)
+
+
+def test_a_force_does_not_depend_on_when_it_is_read_though_the_ground_far_ahead_changes():
+    forces = []
+    for is_read_first in False, True:
+        site = Worksite(plate(height=2.0), at(0, 0, 0.1), soil=Soil.preset("loam"))
+        site.move([at(0, 0, -1.5), at(0.015, 0, -1.5)])
+        if is_read_first:
+            assert site.tool.force[0] < -10_000
+        site.sim.pour((2.5, 0), 0.2)
+        forces.append((*site.tool.force, site.tool.work))
+    assert forces[0] == forces[1]
 
 
 def test_a_mesh_that_is_added_again_works_as_a_new_one_does_at_any_cell_size():

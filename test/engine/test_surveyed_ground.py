@@ -1,6 +1,8 @@
 """Slopes, cliffs and holes under the tools, and reading part of the ground."""
 
 import math
+import subprocess
+import sys
 import tracemalloc
 
 import numpy as np
@@ -61,6 +63,23 @@ def test_a_cut_at_the_foot_of_a_steep_hill_does_not_bring_the_hill_down(slope):
     work(sim, SCOOP.shape, SCOOP.dig())
     assert change(sim)[(Y > 0.6) & (Y < 0.8)].min() < -0.05
     assert not change(sim)[Y > 2.5].any()
+
+
+def test_a_little_soil_runs_to_the_foot_of_a_long_hill_in_little_memory():
+    """One patch around its whole way would take over 100 MB."""
+    script = """
+import resource, numpy as np
+from soilsim_core import Simulator, Soil, Terrain
+along = np.arange(1600, dtype=np.float32) * np.float32(0.03)
+sim = Simulator(Terrain.from_heights(np.maximum(along[:, None] + along - 6, 0), 0.05), Soil())
+size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (size + 40_000_000, -1))
+sim.pour((38, 38), 0.01)
+sim.check()
+print(sim.loose_depths(np.s_[:250, :250]).sum() * 0.05**2)
+"""
+    run = subprocess.run([sys.executable, "-c", script], cwd="/", capture_output=True, text=True)
+    assert float(run.stdout or 0) == pytest.approx(0.01, rel=0.01), run.stderr
 
 
 def test_the_wall_of_a_cut_in_rough_ground_slumps():

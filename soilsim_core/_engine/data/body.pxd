@@ -79,7 +79,7 @@ cdef struct Body:
     Vec centre_of_load  # in its own frame
     # The contacts and the work lag behind a body that is alone and goes straight on; see wrench.pyx.
     Frame strained_frame  # where it was when they last caught up
-    bint is_lagging, has_neighbours
+    bint is_lagging
     double work  # joules
     Reading reading  # at its true frame, if it lags and `is_read`
     bint is_read

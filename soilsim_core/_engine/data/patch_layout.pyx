@@ -40,7 +40,8 @@ cdef void cover(World* world, Area area) noexcept nogil:
     if is_empty(patch.area):
         lay_out(world, area)
     elif not contains(patch.area, area):
-        outgrow(world, hull(patch.area, overlap(grown(area, growth(patch)), hull(area, site_and_rim(world)))))
+        area = overlap(with_growth(patch, area), hull(area, site_and_rim(world)))
+        outgrow(world, hull(patch.area, area))
 
 
 cdef Pocket* grow_around(World* world, Pocket* pocket) noexcept nogil:
@@ -51,9 +52,11 @@ cdef Pocket* grow_around(World* world, Pocket* pocket) noexcept nogil:
     return moved(world.scratch, pocket)
 
 
-cdef inline int growth(const Patch* patch) noexcept nogil:
-    """In proportion to its size, so that all its growing costs only a few times its last layout."""
-    return max(LEAST_GROWTH, max(patch.area.end_i - patch.area.i, patch.stride) // 3)
+cdef inline Area with_growth(const Patch* patch, Area area) noexcept nogil:
+    """In proportion to the patch's sides, so that all its growing costs only a few times its last layout."""
+    cdef int along_i = max(LEAST_GROWTH, (patch.area.end_i - patch.area.i) // 2)
+    cdef int along_j = max(LEAST_GROWTH, (patch.area.end_j - patch.area.j) // 2)
+    return Area(area.i - along_i, area.j - along_j, area.end_i + along_i, area.end_j + along_j)
 
 
 cdef inline Area site_and_rim(World* world) noexcept nogil:

@@ -37,6 +37,10 @@ cdef struct Slide:
     int direction
 
 
+cdef struct Place:
+    int i, j
+
+
 cdef struct WorkList:
     # It has room for every pocket of the patch, and one more, so adding to it needs no test.
     vector[Pocket*] items
@@ -70,6 +74,7 @@ cdef struct Scratch:
     bint is_collapsing  # one has done so, since `relax` began
     vector[Pocket*] towers  # seen above HIGHEST_GROUND
     Slide slide
+    vector[Place] parked  # columns whose soil is to go on sliding in a later patch
     vector[Visit] visits, frontier
     vector[Parcel] strays  # carried past the body's edge
     vector[Parcel] spills  # dropped where there is no ground, or swollen where there is no room

@@ -110,7 +110,7 @@ cdef inline bint find_footing(
     cdef double height, hang, gap
     if soil.surface != ABYSS:
         height = as_placed(body, press.point).z
-        hang = max(placed.z - ceiling_of(world, body, &soil) / <double>QUANTA, 0)
+        hang = max(placed.z - ceiling_of(world, &soil) / <double>QUANTA, 0)
         gap = height - hang - rebound_level(world, &soil)
         if gap < NEAR_PAD and is_within_slope(normal, hang - 1):
             footing = &world.scratch.footings[world.scratch.footing_count]

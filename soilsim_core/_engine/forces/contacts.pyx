@@ -17,10 +17,11 @@ from .wedge cimport measure_wedge
 cdef void update_contacts(World* world) noexcept nogil:
     cdef Group active = active_bodies(world)
     cdef Body* body
-    for body in active.bodies[:active.count if world.scratch.are_contacts_stale else 0]:
+    if not world.scratch.are_contacts_stale:
+        return
+    for body in active.bodies[:active.count]:
         if body.grounded:
             ensure(not body.is_lagging)
-            body.has_neighbours = active.count > 1
             weigh_load(world, body)
             find_contacts(world, body)
     world.scratch.are_contacts_stale = False

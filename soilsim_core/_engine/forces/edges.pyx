@@ -14,6 +14,7 @@ from ..base.geometry cimport Frame, Vec, between, dot, length, minus, plus, rota
 from ..base.relief cimport QUANTA
 from ..data.contacts cimport STRIPS_A_SIDE, Contact, Strip
 from ..data.shape cimport Edge
+from ..data.world cimport active_bodies
 from .probe cimport Probe, as_placed, is_capped, probe_soil
 from .spring cimport aim, release, set_limits
 
@@ -41,6 +42,7 @@ cdef void find_edges(World* world, Body* body) noexcept nogil:
     cdef Frame view = square_view(body)
     cdef Vec* corners = lay_out_sides(world, body, &view, sides)
     cdef double highest = world.ground.summit / <double>QUANTA + NEAR_EDGE - body.frame.origin.z
+    cdef bint is_alone = active_bodies(world).count == 1
     cdef Side* side
     cdef Candidate* lanes
     cdef Edge* edge
@@ -51,7 +53,7 @@ cdef void find_edges(World* world, Body* body) noexcept nogil:
 
     for index in range(body.shape.edges.size()):
         edge = &body.shape.edges[index]
-        if min(corners[edge.ends[0]].z, corners[edge.ends[1]].z) > highest and not body.has_neighbours:
+        if min(corners[edge.ends[0]].z, corners[edge.ends[1]].z) > highest and is_alone:
             continue
         wings[0], wings[1] = rotate(&view, edge.wings[0]), rotate(&view, edge.wings[1])
         for turn in range(4):

@@ -29,7 +29,7 @@ cdef inline Soil soil_at(World* world, Body* body, Vec point) noexcept nogil:
     cdef int i = round_down(point.x), j = round_down(point.y)
     cdef Column ground = column_at(&world.ground, i, j)
     cdef Soil soil = Soil(i, j, GROUND, ground.surface, bank_top(ground), ground.history.rebound, ABYSS)
-    return loads_over(world, body, point, soil) if body.has_neighbours else soil
+    return loads_over(world, body, point, soil) if active_bodies(world).count > 1 else soil
 
 
 cdef inline Soil loads_over(World* world, Body* body, Vec point, Soil soil) noexcept nogil:
@@ -45,9 +45,8 @@ cdef inline Soil loads_over(World* world, Body* body, Vec point, Soil soil) noex
     return soil
 
 
-cdef inline int64_t ceiling_of(World* world, Body* body, const Soil* soil) noexcept nogil:
-    cdef Group near = active_bodies(world) if body.has_neighbours else Group(&body, 1)
-    return ceiling_over(near, soil.i, soil.j, soil.top)
+cdef inline int64_t ceiling_of(World* world, const Soil* soil) noexcept nogil:
+    return ceiling_over(active_bodies(world), soil.i, soil.j, soil.top)
 
 
 cdef inline Probe probe_soil(World* world, Body* body, Vec point) noexcept nogil:
@@ -61,4 +60,4 @@ cdef inline Probe probe_soil(World* world, Body* body, Vec point) noexcept nogil
 cdef inline bint is_capped(World* world, Body* body, Vec point) noexcept nogil:
     """Does steel leave the soil there no room to rise?"""
     cdef Soil soil = soil_at(world, body, point)
-    return soil.surface >= ceiling_of(world, body, &soil)
+    return soil.surface >= ceiling_of(world, &soil)

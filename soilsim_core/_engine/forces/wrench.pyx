@@ -11,7 +11,7 @@ from libc.math cimport fabs
 
 from ..base.constants cimport LOOK_AHEAD, STRAIGHT_ON, WIDEST_GAP
 from ..base.geometry cimport (
-    Vec, cross, dot, length, minus, motion_between, plus, rotate, times, transform, upward,
+    Vec, cross, dot, length, level_length, minus, motion_between, plus, rotate, times, transform, upward,
 )
 from ..data.contacts cimport Contact, Strip
 from ..data.world cimport Extent, next_within, quantum_volume
@@ -38,6 +38,23 @@ cdef inline double product(const Body* body, const Frame* a, const Frame* b) noe
     """The dot product of two moves, in which turning counts by the body's reach."""
     cdef double turning = dot(a.x, b.x) + dot(a.y, b.y) + dot(a.z, b.z)
     return dot(a.origin, b.origin) + turning * body.shape.reach * body.shape.reach
+
+
+cdef void set_off(World* world, Body* body) noexcept nogil:
+    """On the first move from `strained_frame`, measure the wedges of the strips that advance.
+
+    So straining never looks at the ground, which may have changed by the time that it catches up.
+    """
+    cdef Frame motion = difference(&body.frame, &body.strained_frame)
+    cdef Strip* strip
+    cdef Vec move
+    cdef size_t index
+    for index in range(body.contacts.strips.size()):
+        strip = &body.contacts.strips[index]
+        if strip.depth > 0 and not strip.is_measured:
+            move = move_of(world, body, &motion, &strip.cut)
+            if dot(move, strip.cut.normal) > 1e-6 * level_length(move):
+                measure_wedge(world, body, strip)
 
 
 cdef void catch_up(World* world, Body* body) noexcept nogil:
@@ -89,8 +106,6 @@ cdef inline Vec move_of(World* world, Body* body, const Frame* motion, const Con
 cdef inline double advance_cut(World* world, Body* body, Strip* strip, Vec move) noexcept nogil:
     cdef Contact* cut = &strip.cut
     cdef double trial = cut.squeeze + dot(move, cut.normal), failure = 2 * trial / world.material.give - 1
-    if trial > 1e-9 and not strip.is_measured:
-        measure_wedge(world, body, strip)
     if failure > strip.failure < 1:
         strip.failure = min(failure, 1)
         aim(strip)

@@ -98,7 +98,9 @@ cdef void collapse_faces(World* world, int64_t loosened_before) noexcept nogil:
         target, index = failing[0][index], index + 1
         if target.flags & ON_RIM:
             target = grow_around(world, target)
-        for direction in range(0 if is_roofed(target) else 8):
+        if is_roofed(target):
+            continue
+        for direction in range(8):
             bank = ground_beside(&world.scratch.patch, target, direction)
             if stands_too_high(world, target, target.floor, bank, direction):
                 loosen_in_place(world, bank, target.floor + scar_drop(world, target, direction))

@@ -1,4 +1,4 @@
 from ..data.world cimport World
 
 
-cdef void relax(World* world) noexcept nogil
+cdef bint relax(World* world, bint may_pause) noexcept nogil

@@ -22,10 +22,17 @@ from .flow cimport DOWN, UP
 from .pile cimport pile_up
 from .steepest cimport Steepest, least_margin, steepest_neighbour
 
+cdef enum:
+    # After every so many rounds, it pauses if so few pockets are awake.
+    PAUSE_ROUNDS = 64
+    FEW_AWAKE = 256
 
-cdef void relax(World* world) noexcept nogil:
+
+cdef bint relax(World* world, bint may_pause) noexcept nogil:
+    """Return whether all is at rest. A pause lets the caller move the patch along with soil that runs far."""
     cdef Scratch* scratch = world.scratch
     cdef int64_t loosened = world.books.loosened
+    cdef int rounds = 0
     ensure(scratch.overfull.empty())  # displacing comes first
     scratch.is_collapsing = False
     sift(world, &scratch.raised, DOWN)
@@ -41,12 +48,26 @@ cdef void relax(World* world) noexcept nogil:
         if is_at_rest(scratch):
             trim_towers(world)
         if is_at_rest(scratch):
-            return
+            return True
+        rounds += 1
+        if may_pause and rounds % PAUSE_ROUNDS == 0 and is_trickling(scratch):
+            return False
         sift(world, &scratch.raised, DOWN)
 
 
 cdef inline bint is_at_rest(const Scratch* scratch) noexcept nogil:
     return not (scratch.raised.count or scratch.lowered.count)
+
+
+cdef bint is_trickling(Scratch* scratch) noexcept nogil:
+    """Is a little soil on the move, with nothing else waiting, and no level too high to be written back?"""
+    cdef Pocket* pocket
+    if scratch.raised.count + scratch.lowered.count > FEW_AWAKE:
+        return False
+    for pocket in scratch.raised.items.data()[:scratch.raised.count]:
+        if pocket.surface > HIGHEST_GROUND:
+            return False
+    return scratch.undercut.empty() and scratch.towers.empty()
 
 
 cdef inline void sift(World* world, WorkList* work, int way) noexcept nogil:

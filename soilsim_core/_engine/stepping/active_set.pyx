@@ -1,7 +1,7 @@
 """Find the bodies that are active: those that move, and those near anything that changes.
 
-No stage looks at the others, which are left exactly as they are. So a body costs about the same among many
-as alone, and bodies that are far apart give the same result in whichever order they are stepped.
+No stage looks at the others, which are left exactly as they are. So each adds only a test of its extent to
+the cost, and bodies that are far apart give the same result in whichever order they are stepped.
 """
 
 from ..base.area cimport area_under, grown

@@ -81,9 +81,9 @@ cdef void settle_in_air(World* world, Body* body) noexcept nogil:
         wake_load(world, body)
         displace_body_soil(world)
         world.scratch.overfull.clear()
-        relax(world)
+        relax(world, False)
         while slide_off(world, body):
-            relax(world)
+            relax(world, False)
         world.scratch.patch.area = Area(0, 0, 0, 0)
     weigh_load(world, body)
     if not world.scratch.spills.empty():

@@ -30,6 +30,7 @@ cdef bint start_next_crew(World* world, Goals* goals) noexcept nogil:
     """Make it active, with its neighbours, and set it on its way. Return False if there is none left."""
     cdef vector[Body*]* crew = &world.scratch.active
     cdef size_t member = 0
+    cdef bint is_alone = False
     cdef Body* body
     release_active(world)
     while goals.next < goals.count and world.bodies[goals.bodies[goals.next]].goal == NULL:
@@ -38,7 +39,7 @@ cdef bint start_next_crew(World* world, Goals* goals) noexcept nogil:
         return False
     enlist(world, &world.bodies[goals.bodies[goals.next]])
     while member < crew.size() and goals.next + 1 < goals.count:
-        enlist_near(world, world.extents[crew[0][member].index])
+        is_alone = enlist_near(world, world.extents[crew[0][member].index]) == 1
         member += 1
     if crew.size() > 2:
         sort(crew.data(), crew.data() + crew.size())
@@ -46,16 +47,21 @@ cdef bint start_next_crew(World* world, Goals* goals) noexcept nogil:
         set_path(world, body, body.goal)
         body.goal = NULL
     world.time = 0
-    activate_neighbours(world)
+    if not is_alone:
+        activate_neighbours(world)
     return True
 
 
-cdef inline void enlist_near(World* world, Extent swept) noexcept nogil:
+cdef inline int enlist_near(World* world, Extent swept) noexcept nogil:
+    """Return how many bodies are near, whether or not they wait for their turn."""
+    cdef int count = 0
     cdef size_t index = next_within(world, swept, NEIGHBOURHOOD, 0)
     while index < world.bodies.size():
         if world.bodies[index].goal != NULL:
             enlist(world, &world.bodies[index])
         index = next_within(world, swept, NEIGHBOURHOOD, index + 1)
+        count += 1
+    return count
 
 
 cdef void drop_goals(World* world, const Goals* goals) noexcept nogil:

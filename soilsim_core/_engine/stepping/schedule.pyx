@@ -12,14 +12,14 @@ from ..base.geometry cimport Frame, Pose, Vec, corner, minus, transform
 from ..bodies.path cimport frame_of, pose_at
 from ..data.body cimport Group, tilt_since
 from ..data.world cimport active_bodies, note_extent
-from ..forces.wrench cimport catch_up, goes_straight_on
+from ..forces.wrench cimport catch_up, goes_straight_on, set_off
 from .burial cimport moves_enough_to_wake
 
 
 cdef bint advance_poses(World* world) noexcept nogil:
     """Move the active bodies on, leaving the soil alone, and return whether one then needs a sub-step."""
     cdef double until = 1
-    cdef bint needed = False
+    cdef bint needed = False, has_set_off = False
     cdef Group active = active_bodies(world)
     cdef Body* body
 
@@ -34,29 +34,33 @@ cdef bint advance_poses(World* world) noexcept nogil:
         until = min(until, body.due)
 
     for body in active.bodies[:active.count]:
-        move_to(world, body, until, active.count > 1)
+        has_set_off |= move_to(world, body, until, active.count > 1)
         body.free_travel -= body.path.travel * (until - world.time)
         body.needs_substep = body.needs_substep and body.due <= until
         needed = needed or body.needs_substep
-    for body in active.bodies[:active.count if needed or active.count > 1 else 0]:
-        catch_up(world, body)
+    for body in active.bodies[:active.count]:
+        if has_set_off and body.grounded:
+            set_off(world, body)
+        if needed or active.count > 1:
+            catch_up(world, body)
     ensure(world.time <= until <= 1)
     world.time = until
     return needed
 
 
-cdef inline void move_to(World* world, Body* body, double time, bint has_neighbours) noexcept nogil:
+cdef inline bint move_to(World* world, Body* body, double time, bint has_neighbours) noexcept nogil:
+    """Return whether its contacts have only now begun to lag."""
     body.pose = pose_at(body, time)
     cdef Frame frame = frame_of(world, &body.pose)
-    if not body.is_lagging:
-        body.strained_frame = body.frame
-    elif has_neighbours or (body.grounded and not goes_straight_on(body, &frame)):
+    if not body.is_lagging or has_neighbours or (body.grounded and not goes_straight_on(body, &frame)):
         catch_up(world, body)
-    body.last_frame, body.frame, body.has_neighbours = body.frame, frame, has_neighbours
+    cdef bint was_lagging = body.is_lagging
+    body.last_frame, body.frame = body.frame, frame
     # One that stands still may be strained by the load of another.
     body.is_lagging |= time > world.time and (has_neighbours or body.path.travel > 0)
     body.is_read = False
     note_extent(world, body)
+    return body.is_lagging and not was_lagging
 
 
 cdef inline double time_after(World* world, double amount, double rate) noexcept nogil:
