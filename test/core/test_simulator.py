@@ -109,7 +109,7 @@ def test_reading_the_force_at_every_step_changes_no_result():
 def test_a_force_does_not_depend_on_when_it_is_read_though_the_ground_far_ahead_changes():
     forces = []
     for is_read_first in False, True:
-        site = Worksite(plate(height=2.0), at(0, 0, 0.1), soil=Soil.preset("loam"))
+        site = Worksite(plate(), at(0, 0, 0.1), soil=Soil.preset("loam"))
         site.move([at(0, 0, -1.5), at(0.015, 0, -1.5)])
         if is_read_first:
             assert site.tool.force[0] < -10_000

@@ -28,13 +28,22 @@ cdef void lay_as_surveyed(const Ground* ground, Cells* cells, Area area) noexcep
 
 
 cdef inline bint is_gentle(const Ground* ground, int i, int j) noexcept nogil:
-    cdef int64_t level = surveyed_level(&ground.relief, i, j), beside
+    """Towards all its neighbours. One beyond the site is read as the nearest that is on it."""
+    cdef const Relief* relief = &ground.relief
+    if not is_on_site(relief, i, j):
+        return True
+    cdef const int32_t* own = &relief.levels[i * relief.stride_i + j * relief.stride_j]
+    cdef Py_ssize_t rows[3]
+    cdef Py_ssize_t columns[3]
+    cdef int32_t beside
+    cdef bint is_steep = False
     cdef int direction
+    rows[0], rows[1], rows[2] = -relief.stride_i * (i > 0), 0, relief.stride_i * (i + 1 < relief.ni)
+    columns[0], columns[1], columns[2] = -relief.stride_j * (j > 0), 0, relief.stride_j * (j + 1 < relief.nj)
     for direction in range(8):
-        beside = surveyed_level(&ground.relief, i + STEP_I[direction], j + STEP_J[direction])
-        if level - beside > ground.gentle[direction & 1] and beside != ABYSS:
-            return False
-    return True
+        beside = own[rows[1 + STEP_I[direction]] + columns[1 + STEP_J[direction]]]
+        is_steep |= (own[0] - <int64_t>beside > ground.gentle[direction & 1]) & (beside != ABYSS)
+    return not is_steep
 
 
 cdef Cells* change_tile(Ground* ground, int i, int j) noexcept nogil:

@@ -6,11 +6,13 @@ one that has been lowered. Most are at rest, so each list is first sifted by a t
 
 from libc.stdint cimport SIZE_MAX, int64_t, uint64_t
 
+from ..base.area cimport Area, around, contains, grown, hull, is_empty
 from ..base.assertions cimport ensure
 from ..base.constants cimport LONE_TOWER, TOWER
 from ..base.relief cimport HIGHEST_GROUND, HIGHEST_LOAD, SKY
 from ..data.patch cimport (
-    BY_STEEL, GROUND, LOWERED, ON_RIM, OVERHUNG, RAISED, Pocket, depth, flag_around, is_roofed, room, top_of,
+    BY_STEEL, GROUND, LOWERED, ON_RIM, OVERHUNG, RAISED, Pocket, depth, flag_around, i_of, is_roofed, j_of,
+    room, top_of,
 )
 from ..data.patch_layout cimport grow_around
 from ..data.random cimport draw_below, shuffle
@@ -23,9 +25,12 @@ from .pile cimport pile_up
 from .steepest cimport Steepest, least_margin, steepest_neighbour
 
 cdef enum:
-    # After every so many rounds, it pauses if so few pockets are awake.
-    PAUSE_ROUNDS = 64
+    # After every so many rounds, it pauses if soil has run this many columns on, and is only a trickle: in
+    # this few pockets, or this sparse.
+    PAUSE_ROUNDS = 8
+    FAR = 48
     FEW_AWAKE = 256
+    COLUMNS_PER_AWAKE = 16
 
 
 cdef bint relax(World* world, bint may_pause) noexcept nogil:
@@ -33,6 +38,7 @@ cdef bint relax(World* world, bint may_pause) noexcept nogil:
     cdef Scratch* scratch = world.scratch
     cdef int64_t loosened = world.books.loosened
     cdef int rounds = 0
+    cdef Area home
     ensure(scratch.overfull.empty())  # displacing comes first
     scratch.is_collapsing = False
     sift(world, &scratch.raised, DOWN)
@@ -50,7 +56,9 @@ cdef bint relax(World* world, bint may_pause) noexcept nogil:
         if is_at_rest(scratch):
             return True
         rounds += 1
-        if may_pause and rounds % PAUSE_ROUNDS == 0 and is_trickling(scratch):
+        if may_pause and rounds == PAUSE_ROUNDS:
+            home = grown(area_raised(scratch), FAR)
+        elif may_pause and rounds % PAUSE_ROUNDS == 0 and has_trickled_from(scratch, home):
             return False
         sift(world, &scratch.raised, DOWN)
 
@@ -59,15 +67,28 @@ cdef inline bint is_at_rest(const Scratch* scratch) noexcept nogil:
     return not (scratch.raised.count or scratch.lowered.count)
 
 
-cdef bint is_trickling(Scratch* scratch) noexcept nogil:
-    """Is a little soil on the move, with nothing else waiting, and no level too high to be written back?"""
+cdef Area area_raised(Scratch* scratch) noexcept nogil:
+    cdef Area area = Area(0, 0, 0, 0)
     cdef Pocket* pocket
-    if scratch.raised.count + scratch.lowered.count > FEW_AWAKE:
+    for pocket in scratch.raised.items.data()[:scratch.raised.count]:
+        area = hull(area, around(i_of(&scratch.patch, pocket), j_of(&scratch.patch, pocket), 0))
+    return area
+
+
+cdef bint has_trickled_from(Scratch* scratch, Area home) noexcept nogil:
+    """With nothing else waiting, and no level too high to be written back."""
+    cdef Pocket* pocket
+    if not (scratch.undercut.empty() and scratch.towers.empty()):
+        return False
+    cdef Area area = area_raised(scratch)
+    cdef int64_t awake = scratch.raised.count + scratch.lowered.count
+    cdef int64_t columns = <int64_t>(area.end_i - area.i) * (area.end_j - area.j)
+    if is_empty(area) or contains(home, area) or (awake > FEW_AWAKE and columns < COLUMNS_PER_AWAKE * awake):
         return False
     for pocket in scratch.raised.items.data()[:scratch.raised.count]:
         if pocket.surface > HIGHEST_GROUND:
             return False
-    return scratch.undercut.empty() and scratch.towers.empty()
+    return True
 
 
 cdef inline void sift(World* world, WorkList* work, int way) noexcept nogil:
