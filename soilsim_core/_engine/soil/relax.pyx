@@ -29,7 +29,7 @@ cdef enum:
     # this few pockets, or this sparse.
     PAUSE_ROUNDS = 8
     FAR = 48
-    FEW_AWAKE = 256
+    FEW_AWAKE = 4096
     COLUMNS_PER_AWAKE = 16
 
 
@@ -76,9 +76,9 @@ cdef Area area_raised(Scratch* scratch) noexcept nogil:
 
 
 cdef bint has_trickled_from(Scratch* scratch, Area home) noexcept nogil:
-    """With nothing else waiting, and no level too high to be written back."""
+    """With no collapse under way, and no level too high to be written back."""
     cdef Pocket* pocket
-    if not (scratch.undercut.empty() and scratch.towers.empty()):
+    if scratch.is_collapsing or not (scratch.undercut.empty() and scratch.towers.empty()):
         return False
     cdef Area area = area_raised(scratch)
     cdef int64_t awake = scratch.raised.count + scratch.lowered.count
