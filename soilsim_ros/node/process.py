@@ -23,6 +23,7 @@ from soilsim_ros.errors import ParameterError, one_line
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _WAKE_SECONDS = 0.1
+_RESERVE_BYTES = 16 << 20
 
 
 def parameter_files() -> list[Path]:
@@ -59,10 +60,12 @@ def spin(node: Node, until: Callable[[], bool]) -> None:
     """Run a node's callbacks until a condition holds, then shut ROS down."""
     executor = SingleThreadedExecutor()
     executor.add_node(node)
+    reserve = bytes(_RESERVE_BYTES)  # if memory runs out, it still takes some to shut down and say why
     try:
         while not until():
             executor.spin_once(_WAKE_SECONDS)
     finally:
+        del reserve
         node.destroy_node()
         rclpy.shutdown()
 

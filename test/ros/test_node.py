@@ -235,11 +235,13 @@ def test_the_rviz_config_shows_topics_that_the_node_has(stack):
 def test_out_of_memory_it_says_so_and_exits_cleanly(stack):
     stack.start(parameters=file_of(VALUES | {"terrain.size": [800.0, 800.0], "max_speed": 1e6}))
     pages = int(Path(f"/proc/{stack.process.pid}/statm").read_text().split()[0])
-    resource.prlimit(stack.process.pid, resource.RLIMIT_AS, (pages * resource.getpagesize(),) * 2)
-    # A drag to and fro over ever more ground takes far more than the allocator has in hand.
+    # The room is for the burst of messages: a thread of DDS aborts the process if it is the first to run out.
+    limit = pages * resource.getpagesize() + (32 << 20)
+    resource.prlimit(stack.process.pid, resource.RLIMIT_AS, (limit, limit))
+    # A drag to and fro over ever more ground takes far more than that.
     for row in range(400):
         for _ in range(2):
             stack.send(("map", "bucket_link", Transform(390.0 * (-1) ** row, 1.9 * row - 390, 0.99)))
-    assert stack.process.wait(TIMEOUT) == 1
+    assert stack.process.wait(TIMEOUT) == 1, stack.output
     assert "out of memory, so the node stops" in stack.output
     assert "Traceback" not in stack.output
