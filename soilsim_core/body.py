@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from ._engine.engine import Engine
 from .pose import Pose
 from .shapes import Mesh
-from .soil import Soil
 
 
 @dataclass(frozen=True)
@@ -28,8 +27,8 @@ class Label:
 class Body:
     """A live view of one body, from `Simulator.add_body` or `Simulator.bodies`."""
 
-    def __init__(self, engine: Engine, label: Label, soil: Soil) -> None:
-        self._engine, self._label, self._name, self._soil = engine, label, label.name, soil
+    def __init__(self, engine: Engine, label: Label) -> None:
+        self._engine, self._label, self._name = engine, label, label.name
 
     @property
     def name(self) -> str:
@@ -46,13 +45,18 @@ class Body:
 
     @property
     def payload_volume(self) -> float:
-        """The room that the load takes, in m³."""
+        """The room, in m³, of the soil that would stay in the body if it were lifted clear now."""
         return self._present.payload_volume(self._name)
 
     @property
     def payload_mass(self) -> float:
-        """In kg."""
-        return self.payload_volume * self._soil.loose_density
+        """Of that soil, in kg."""
+        return self._present.payload_mass(self._name)
+
+    @property
+    def soil_volume(self) -> float:
+        """The room, in m³, of all the soil that rests on it. In a pile, that is more than its payload."""
+        return self._present.soil_volume(self._name)
 
     @property
     def force(self) -> NDArray[np.float64]:
@@ -63,6 +67,14 @@ class Body:
     def torque(self) -> NDArray[np.float64]:
         """The moment of those forces about the body's origin: newton-metres along the world's axes."""
         return self._present.torque(self._name)
+
+    @property
+    def stiffness(self) -> NDArray[np.float64]:
+        """Minus d(force, torque) / d(move, turn), 6 by 6: along the world's axes, about the body's origin.
+
+        Each contact counts as going on the way that it last went: soft if it yields, and stiff if it holds.
+        """
+        return self._present.stiffness(self._name)
 
     @property
     def work(self) -> float:

@@ -17,7 +17,7 @@ class Recording:
     work: NDArray[np.float64]  # (n,), J
 
 
-def recording_of(readings: NDArray[np.float64], loose_density: float) -> Recording:
-    """From the engine's rows of force, torque, payload volume and work."""
-    force, torque, volume, work = (readings[:, part] + 0.0 for part in (slice(3), slice(3, 6), 6, 7))
-    return Recording(force, torque, volume, volume * loose_density, work)
+def recording_of(readings: NDArray[np.float64]) -> Recording:
+    """From the engine's rows of force, torque, work, and payload volume and mass."""
+    force, torque, work, volume, mass = (readings[:, part] + 0.0 for part in (slice(3), slice(3, 6), 6, 7, 8))
+    return Recording(force, torque, volume, mass, work)

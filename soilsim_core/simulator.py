@@ -93,7 +93,7 @@ class Simulator:
         """Put a body at `pose`. Ground that is in its way stays there until it moves or soil reaches it."""
         instance("name", name, str)
         mesh = prepared_for(shape, self._terrain)
-        body = Body(self._engine, Label(name, shape), self._soil)
+        body = Body(self._engine, Label(name, shape))
         with self._engine.lock:
             self._engine.add_body(name, body._label, mesh, pose)
             try:
@@ -137,7 +137,7 @@ class Simulator:
         readings = self._engine.follow(rows, bool(record))
         if not record:
             return None
-        return {name: recording_of(readings[name], self._soil.loose_density) for name in rows}
+        return {name: recording_of(readings[name]) for name in rows}
 
     def pour(self, point: Iterable[float], volume: float) -> None:
         """Drop `volume` m³ of loose soil from above `point` (x, y), onto whatever is there."""
@@ -237,7 +237,7 @@ class Simulator:
     def _list_bodies(self) -> None:
         known = {body._label: body for body in self._bodies.values()}
         bodies = {
-            name: known.get(label) or Body(self._engine, label, self._soil)
+            name: known.get(label) or Body(self._engine, label)
             for name, label in self._engine.labels.items()
         }
         self._bodies.clear()  # in place, since `bodies` gives out views of it

@@ -13,11 +13,13 @@ from .base.relief cimport QUANTA, SKY, Relief
 from .base.slopes cimport slopes_at
 from .copying cimport copy_world, restore_world
 from .data.body cimport Body
-from .data.contacts cimport Reading
+from .data.contacts cimport Record
 from .data.ground cimport site_of, tiles_over
 from .data.world cimport World, append_body, quantum_volume
+from .forces.stiffness cimport find_stiffness
 from .forces.wrench cimport read_body
 from .lock cimport Lock, acquire, release
+from .payload_reading cimport read_payload
 from .prepared cimport PreparedMesh
 from .readout cimport array_of, levels_in, load_surface, loose_in, windows_changed
 from .snapshot cimport capture_body, capture_site, check_owners, load_body, load_site
@@ -35,7 +37,7 @@ from .. import limits
 
 cdef enum:
     FIRST_PARCEL = 64 * QUANTA
-    READING_SIZE = 8  # doubles
+    RECORD_SIZE = 9  # doubles
 
 cdef double MAX_DEPTH = limits.MAX_DEPTH
 
@@ -136,7 +138,7 @@ cdef class Engine:
                 self.end_change(is_repeated=False)
 
     def follow(self, dict paths, bint is_recorded):
-        """Return each body's rows of force, torque, payload volume and work, if they are recorded."""
+        """Return each body's rows of force, torque, work, and payload volume and mass, if they are recorded."""
         cdef const int[::1] indices
         cdef const double[:, :, ::1] poses
         cdef double[:, :, ::1] readings
@@ -150,11 +152,11 @@ cdef class Engine:
                 return {}
             indices = np.array([index for index, _ in bodies], np.intc)
             poses = np.ascontiguousarray(np.stack([paths[name] for _, name in bodies], axis=1))
-            readings = table = np.empty((len(poses) * is_recorded, len(paths), READING_SIZE))
+            readings = table = np.empty((len(poses) * is_recorded, len(paths), RECORD_SIZE))
             if len(poses):
                 journey.goals = Goals(&indices[0], <const Pose*>&poses[0, 0, 0], len(indices), 0)
                 journey.steps, journey.needs_substep = len(poses), False
-                journey.readings = <Reading*>&readings[0, 0, 0] if is_recorded else NULL
+                journey.records = <Record*>&readings[0, 0, 0] if is_recorded else NULL
                 self.begin_change()
                 try:
                     self.travel(journey)
@@ -221,6 +223,14 @@ cdef class Engine:
 
     def payload_volume(self, name):
         with self.lock:
+            return read_payload(&self.world, self.body_named(name)).volume
+
+    def payload_mass(self, name):
+        with self.lock:
+            return read_payload(&self.world, self.body_named(name)).mass
+
+    def soil_volume(self, name):
+        with self.lock:
             return self.body_named(name).weighed * quantum_volume(&self.world)
 
     def force(self, name):
@@ -230,6 +240,13 @@ cdef class Engine:
     def torque(self, name):
         with self.lock:
             return array_of(read_body(&self.world, self.body_named(name)).torque)
+
+    def stiffness(self, name):
+        result = np.zeros((6, 6))
+        cdef double[:, ::1] matrix = result
+        with self.lock:
+            guarded(find_stiffness, &self.world, self.body_named(name), &matrix[0, 0])
+        return result
 
     def work(self, name):
         with self.lock:

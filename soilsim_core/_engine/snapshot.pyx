@@ -17,7 +17,8 @@ from .data.footprint cimport Footprint, Layer, area_of
 from .data.ground cimport TILE, TILE_AREA, Cells, History, Tile, change_tile
 from .data.world cimport FOOTPRINT_SLACK, Extent, extent_of, note_extent
 from .forces.bearing cimport list_pressing
-from .forces.contacts cimport make_contacts, weigh_load
+from .forces.contacts cimport make_contacts
+from .forces.weight cimport weigh_load
 from .workspace cimport Workspace
 
 import numpy as np

@@ -17,6 +17,7 @@ cdef struct Strength:
 
 cdef struct Material:
     double swell
+    double loose_density  # kg/m³
     int64_t critical_height  # quanta
     int64_t standing[2]  # the drops, straight and diagonal, by which a bank may rise on from that height
     Strength bank, loose

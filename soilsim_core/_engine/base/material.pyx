@@ -12,7 +12,7 @@ cdef Material material_of(soil, double gravity, double cell_size) except *:
     # Loose soil would stand at its angle of repose, so the bank need not fail to any flatter slope.
     cdef double slope = tan(max(soil.friction_angle, soil.repose_angle)) * QUANTA
 
-    material.swell = soil.swell
+    material.swell, material.loose_density = soil.swell, soil.loose_density
     material.critical_height = min(round(soil.critical_height(gravity) / cell_size * QUANTA), SKY)
     material.standing[0], material.standing[1] = <int64_t>slope, <int64_t>(slope * M_SQRT2)
     material.bank = strength(

@@ -75,6 +75,7 @@ cdef struct Body:
 
     Contacts contacts
     int64_t weighed  # its load, as of when it came to rest
+    int64_t mass  # of that
     double weight  # of that, in newtons
     Vec centre_of_load  # in its own frame
     # The contacts and the work lag behind a body that is alone and goes straight on; see wrench.pyx.

@@ -52,9 +52,19 @@ cdef struct Footing:
 
 
 cdef struct Reading:
-    # What the soil does to a body, in SI units. Python reads it as a row of doubles.
+    # What the soil does to a body, in SI units.
     Vec force, torque  # about the body's origin
-    double payload_volume, work
+    double work
+
+
+cdef struct Payload:
+    double volume, mass  # m³ and kg
+
+
+cdef struct Record:
+    # Python reads it as a row of doubles.
+    Reading reading
+    Payload payload
 
 
 cdef struct Contacts:

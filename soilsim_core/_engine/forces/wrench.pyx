@@ -14,7 +14,7 @@ from ..base.geometry cimport (
     Vec, cross, dot, length, level_length, minus, motion_between, plus, rotate, times, transform, upward,
 )
 from ..data.contacts cimport Contact, Strip
-from ..data.world cimport Extent, next_within, quantum_volume
+from ..data.world cimport Extent, next_within
 from .spring cimport aim, along_wall, force_from, lesser_advance, release, strain
 from .wedge cimport measure_wedge
 
@@ -135,7 +135,7 @@ cdef Reading read_body(World* world, Body* body) noexcept nogil:
         return body.reading
     cdef Vec weight = Vec(0, 0, -body.weight)
     cdef Vec moment = cross(rotate(&body.frame, body.centre_of_load), weight)
-    cdef Reading reading = Reading(weight, moment, body.weighed * quantum_volume(world), body.work)
+    cdef Reading reading = Reading(weight, moment, body.work)
     if body.is_lagging:
         reading.work += strain_contacts(world, body, &reading)
     else:

@@ -23,7 +23,8 @@ from ..data.patch cimport Pocket, is_overfull, pocket_on
 from ..data.patch_layout cimport open_air
 from ..data.scratch cimport Parcel
 from ..data.world cimport wake_raised
-from ..forces.contacts cimport clear_contacts, weigh_load
+from ..forces.contacts cimport clear_contacts
+from ..forces.weight cimport weigh_load
 from ..soil.displace cimport displace_body_soil
 from ..soil.fall cimport fall
 from ..soil.relax cimport relax

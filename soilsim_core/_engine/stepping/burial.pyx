@@ -18,7 +18,7 @@ from ..data.footprint cimport Footprint, Layer, soil_on
 from ..data.ground cimport ground_level
 from ..data.patch cimport GROUND, Patch, Pocket, ground_under, pocket_on, top_at
 from ..data.world cimport active_bodies, give
-from ..forces.contacts cimport weigh_load
+from ..forces.weight cimport weigh_load
 from ..soil.bank cimport cut_down
 
 

@@ -1,4 +1,4 @@
-from ..data.contacts cimport Reading
+from ..data.contacts cimport Record
 from ..data.world cimport World
 from .crews cimport Goals
 
@@ -7,7 +7,7 @@ cdef struct Journey:
     # The steps that one call still has to take.
     Goals goals  # of the step in hand; the later steps' poses follow its own
     Py_ssize_t steps  # with that one
-    Reading* readings  # to fill in, one for each pose; or NULL
+    Record* records  # to fill in, one for each pose; or NULL
     bint needs_substep
 
 

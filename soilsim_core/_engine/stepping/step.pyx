@@ -14,6 +14,7 @@ from .active_set cimport activate_neighbours, swap_random_state
 from .airborne cimport take_off, tilt_in_air
 from .crews cimport hand_out_goals, start_next_crew
 from .grounded cimport disturb_group, drop_strays, end_moves, leave_site, place_group
+from .payload cimport find_payload
 from .rest cimport come_to_rest, wake_bodies
 from .schedule cimport advance_poses
 from .settle cimport settle_worked_site
@@ -54,10 +55,12 @@ cdef inline void glide(World* world, Journey* journey) noexcept nogil:
 
 cdef inline void end_step(World* world, Journey* journey) noexcept nogil:
     cdef size_t index
-    if journey.readings != NULL:
-        for index in range(journey.goals.count):
-            journey.readings[index] = read_body(world, &world.bodies[journey.goals.bodies[index]])
-        journey.readings += journey.goals.count
+    cdef Body* body
+    for index in range(0 if journey.records == NULL else journey.goals.count):
+        body = &world.bodies[journey.goals.bodies[index]]
+        journey.records.reading = read_body(world, body)
+        find_payload(world, body, &journey.records.payload)
+        journey.records += 1
     journey.steps -= 1
     if journey.steps:
         journey.goals.poses += journey.goals.count
