@@ -3,7 +3,7 @@
 from libc.stdint cimport int32_t, int64_t
 
 from ..base.containers cimport vector
-from ..base.geometry cimport Vec
+from ..base.geometry cimport Frame, Vec
 
 
 cdef enum:
@@ -21,6 +21,7 @@ cdef struct Contact:
     double limit
     double at_rest  # what the soil presses with unprovoked; it makes only friction
     double squeeze  # along the normal; negative for a gap
+    double yielded  # of a press: the squeeze up to which its soil has been pressed before
     Vec shear
     int64_t owner  # of the soil
 
@@ -29,11 +30,23 @@ cdef struct Strip:
     # An eighth of one side of the body, and the edge that cuts deepest there.
     Vec edge  # in the body's frame
     double width  # 0 if no edge is near the soil
+    double low, high  # where that edge starts and ends, across the side and from the body's origin
     double level, depth  # of the soil ahead, and of the edge in it
     double lift  # with which it pushes the wedge up, as a share of the level push
     double failure  # from 0 to 1, as it first squeezes the wedge from half to full
+    double faced  # the depth of the soil that it has been advancing into, or negative if it has not
+    double lean  # with which that soil pressed on it, unprovoked, when it was last looked at
     int64_t is_measured  # the wedge is worked out only if the strip advances
     Contact cut
+
+
+cdef struct Front:
+    # Strips of one side that cut side by side, at about one depth.
+    int end  # one past the last
+    double width
+    double flank, in_bank  # the depth of the soil beside it, and the share of that which is bank
+    double leeway  # how far a side wedge can spread before it meets that of the next front
+    double jam  # from 0 to 1, as the body behind it fills
 
 
 cdef struct Soil:
@@ -70,6 +83,7 @@ cdef struct Record:
 cdef struct Contacts:
     # Of a grounded body.
     Vec heading  # level, and the way that the first side faces; the others follow anticlockwise
+    Frame placed  # its footprint's, when they were found
     vector[Strip] strips
     vector[Contact] presses  # under each strip's edge, then at each pad
     vector[int32_t] pressing  # the indices of those that have a limit

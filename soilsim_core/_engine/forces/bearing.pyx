@@ -7,8 +7,8 @@ less. An edge, which has no area in a mesh, presses straight down.
 from libc.math cimport INFINITY, fabs
 
 from ..base.assertions cimport ensure
-from ..base.constants cimport (
-    CONFINING_REACH, COS_30, COS_60, DEPTH_OVER_LEAST_HELD, LEAST_COVER, LEVEL_FACE, NEAR_PAD,
+from .constants cimport (
+    CONFINING_REACH, COS_30, COS_60, DEPTH_OVER_LEAST_HELD, HARDENING, LEAST_COVER, LEVEL_FACE, NEAR_PAD,
     PLATE_THICKNESS, SHOVING_SLOPE, TOUCHING_GAP,
 )
 from ..base.containers cimport vector
@@ -136,6 +136,7 @@ cdef inline void set_bearing(
         soil = soil_normal(world, body, footing, bank / (bank + loose) if bank else 0)
 
     set_limits(&world.material, press, footing.area * (bank + loose), 0)
+    press.yielded = max(pressed_depth(world, &footing.soil), press.squeeze)
     cdef bint is_on_soil = press.normal.z < press.wall.z
     press.wall, press.owner, press.lead = steel, footing.soil.owner, 0
     if press.squeeze <= 0 or not is_within_slope(soil, footing.gap - TOUCHING_GAP):
@@ -184,8 +185,12 @@ cdef inline bint is_within_slope(Vec normal, double height) noexcept nogil:
 
 cdef inline double rebound_level(World* world, const Soil* soil) noexcept nogil:
     """Ground that has been pressed is felt from where it would spring back to, so tapping costs in full."""
-    cdef double surface = soil.surface / <double>QUANTA
-    return min(max(soil.rebound / <double>QUANTA, surface), surface + world.material.give)
+    return soil.surface / <double>QUANTA + pressed_depth(world, soil) / HARDENING
+
+
+cdef inline double pressed_depth(World* world, const Soil* soil) noexcept nogil:
+    """As far as that has hardened it."""
+    return min(max((<double>soil.rebound - soil.surface) / QUANTA, 0), world.material.give)
 
 
 cdef inline double bank_share(World* world, const Soil* soil, double breadth) noexcept nogil:

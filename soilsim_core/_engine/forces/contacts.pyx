@@ -1,13 +1,16 @@
 """After soil has moved, weigh each body's load, and find its contacts and their limits."""
 
+from libc.stdint cimport uint32_t
+
 from ..base.assertions cimport ensure
 from ..base.geometry cimport Vec
 from ..data.body cimport Group
-from ..data.contacts cimport STRIPS, Strip
+from ..data.contacts cimport STRIPS
 from ..data.world cimport active_bodies
 from .bearing cimport find_presses
 from .edges cimport find_edges
-from .wedge cimport measure_wedge
+from .leaning cimport lean_on
+from .wedge cimport measure_wedges
 from .weight cimport weigh_load
 
 
@@ -21,19 +24,21 @@ cdef void update_contacts(World* world) noexcept nogil:
             ensure(not body.is_lagging)
             weigh_load(world, body)
             find_contacts(world, body)
+    for body in active.bodies[:active.count]:
+        if body.grounded:
+            lean_on(world, body)
     world.scratch.are_contacts_stale = False
 
 
 cdef void find_contacts(World* world, Body* body) noexcept nogil:
-    cdef Strip* strip
+    cdef uint32_t squeezed = 0
     cdef int index
     ensure(body.grounded)
     make_contacts(body)
     find_edges(world, body)
     for index in range(STRIPS):
-        strip = &body.contacts.strips[index]
-        if strip.cut.squeeze > 0:
-            measure_wedge(world, body, strip)
+        squeezed |= <uint32_t>(body.contacts.strips[index].cut.squeeze > 0) << index
+    measure_wedges(world, body, squeezed)
     find_presses(world, body)
 
 
@@ -43,7 +48,7 @@ cdef void make_contacts(Body* body) noexcept nogil:
 
 
 cdef void clear_contacts(Body* body) noexcept nogil:
-    body.contacts.heading = Vec(0, 0, 0)
+    body.contacts.heading = body.contacts.placed.x = Vec(0, 0, 0)
     body.contacts.strips.clear()
     body.contacts.presses.clear()
     body.contacts.pressing.clear()

@@ -7,10 +7,10 @@ then stands for its lanes, and is as wide as the soil that they meet.
 
 from libc.math cimport INFINITY, ceil, fabs
 
-from ..base.constants cimport (
+from .constants cimport (
     AT_REST, DEPTH_TIE, FILM, FULL_LANE, NEAR_EDGE, PROBE_REACH, TAN_15, UPRIGHT, WIDEST_LANE,
 )
-from ..base.geometry cimport Frame, Vec, between, dot, length, minus, plus, rotate, times, transposed
+from ..base.geometry cimport Frame, Vec, between, dot, length, minus, plus, rotate, times, transform, transposed
 from ..base.relief cimport QUANTA
 from ..data.contacts cimport STRIPS_A_SIDE, Contact, Strip
 from ..data.shape cimport Edge
@@ -193,7 +193,7 @@ cdef inline const Candidate* merged(Candidate* lanes, int count) noexcept nogil:
             continue
         width += share * (lanes[lane].high - lanes[lane].low) * lanes[lane].sharpness
     cdef Candidate* chosen = lowest_of(deep, found)
-    chosen.width = width
+    chosen.width, chosen.low, chosen.high = width, deep[0].low, deep[found - 1].high
     return chosen
 
 
@@ -213,10 +213,12 @@ cdef inline void assign_strip(
     """A cut that is squeezed keeps its limit until its wedge is measured again."""
     cdef Contact* cut = &strip.cut
     cdef Vec lever = minus(cut.point, strip.edge) if strip.depth > 0 else Vec(0, 0, 0), edge
+    if not (strip.is_measured and strip.depth > 0):
+        strip.faced = 0 if strip.depth <= 0 and is_advancing(body, best.point, side.outwards) else -1
     strip.width = strip.depth = strip.is_measured = 0
     if best.score > -NEAR_EDGE:
         edge = as_placed(body, best.point)
-        strip.edge, strip.width = best.point, best.width
+        strip.edge, strip.width, strip.low, strip.high = best.point, best.width, best.low, best.high
         strip.depth, strip.level = best.ahead.surface, best.ahead.surface + edge.z
     if cut.squeeze < 0 and strip.width:
         if not stands_at(world, body, plus(edge, times(side.outwards, PROBE_REACH - cut.squeeze))):
@@ -233,6 +235,11 @@ cdef inline void assign_strip(
         &world.material, cut, cut.limit if cut.squeeze > 0 else 0,
         AT_REST * world.material.loose.weight * strip.width * strip.depth * strip.depth / 2,
     )
+
+
+cdef inline bint is_advancing(Body* body, Vec point, Vec outwards) noexcept nogil:
+    cdef Vec move = minus(transform(&body.frame, point), transform(&body.last_frame, point))
+    return dot(move, outwards) > max(-move.z, 0)
 
 
 cdef inline bint stands_at(World* world, Body* body, Vec point) noexcept nogil:

@@ -2,7 +2,7 @@
 
 from libc.math cimport copysign, fabs
 
-from ..base.constants cimport FLARE, SIDE_PLATE
+from .constants cimport CREST, FLARE, SIDE_PLATE
 from ..base.geometry cimport absolute, dot, minus, plus, rotate, round_down, times, transform, unturn
 from ..base.relief cimport QUANTA
 from ..bodies.mesh_queries cimport offset_from
@@ -37,7 +37,10 @@ cdef inline Vec follow_face(Body* body, Vec edge, Vec outwards, double depth) no
         if stack.first == stack.end and back >= 0:
             break
         back += 1
-        if stack.first != stack.end:
+        # Under the soil, the face ends at its crest.
+        if stack.first != stack.end and (
+            steel == NULL or stack.first.top > steel.top or steel.top < (start.z + CREST) * QUANTA
+        ):
             steel, columns = stack.first, back
     if steel == NULL:
         return Vec(0, 0, depth)

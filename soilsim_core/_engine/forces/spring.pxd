@@ -1,20 +1,22 @@
 # Model a contact as a spring with friction, which reaches its limit at `Material.give` and then slips.
 #
+# A press is plastic: once it has yielded, it unloads and loads again along a much stiffer line.
+#
 # It pushes along the very line on which it is squeezed, and no change to it adds to its stored energy.
 # So it never gives back more work than it has taken, whatever the path.
 
 from libc.math cimport fabs, sqrt
 
 from ..base.assertions cimport ensure
-from ..base.constants cimport LEAST_SHEDDING
 from ..base.geometry cimport Vec, dot, length, minus, plus, times
 from ..base.material cimport Material
 from ..data.contacts cimport Contact, Strip
 from ..data.patch cimport GROUND
+from .constants cimport HARDENING, LEAST_SHEDDING
 
 
 cdef inline void release(Contact* contact) noexcept nogil:
-    contact.limit = contact.at_rest = contact.squeeze = 0
+    contact.limit = contact.at_rest = contact.squeeze = contact.yielded = 0
     contact.shear, contact.owner = Vec(0, 0, 0), GROUND
 
 
@@ -56,14 +58,34 @@ cdef inline double lesser_advance(Contact* press, Vec move) noexcept nogil:
     return min(advance, other)
 
 
+cdef inline double advance_press(const Material* material, Contact* press, Vec move) noexcept nogil:
+    """Return the work. It takes the stiff line for as long as it stays under what it has yielded to."""
+    cdef double advance = lesser_advance(press, move), work = 0, share
+    if press.squeeze <= 0 and press.squeeze + advance <= 1e-9:
+        press.squeeze = min(press.squeeze + advance, 0)
+        return 0
+    cdef double to_yield = max(press.yielded - max(press.squeeze, 0), 0) / HARDENING - min(press.squeeze, 0)
+    cdef double slide = length(along_wall(press, plus(press.shear, move))) - material.friction * press.yielded
+    cdef double gain = advance - shedding(material, max(slide, 0)) * press.yielded
+    if gain <= to_yield:
+        work = strain(material, press, move, advance, HARDENING)
+    else:
+        share = to_yield / gain
+        if share:
+            work = strain(material, press, times(move, share), advance * share, HARDENING)
+        work += strain(material, press, times(move, 1 - share), advance * (1 - share), 1)
+    press.yielded = max(press.yielded, press.squeeze)
+    return work
+
+
 cdef inline double strain(
-    const Material* material, Contact* contact, Vec move, double advance
+    const Material* material, Contact* contact, Vec move, double advance, double hardening
 ) noexcept nogil:
     """Move the steel, by `advance` into the soil, and return the work that this takes."""
-    cdef double trial = contact.squeeze + advance
+    cdef double trial = max(contact.squeeze, 0) + hardening * (min(contact.squeeze, 0) + advance)
     if trial > 1e-9 or contact.squeeze > 0:
-        return press_and_rub(material, contact, move, trial)
-    contact.squeeze = min(trial, 0)
+        return press_and_rub(material, contact, move, trial, hardening)
+    contact.squeeze = min(trial / hardening, 0)
     if not contact.at_rest:
         return 0
     cdef Vec shear = along_wall(contact, plus(contact.shear, move))
@@ -71,7 +93,7 @@ cdef inline double strain(
 
 
 cdef inline double press_and_rub(
-    const Material* material, Contact* contact, Vec move, double trial
+    const Material* material, Contact* contact, Vec move, double trial, double hardening
 ) noexcept nogil:
     """Sliding takes the steel off the soil that it has squeezed, and slipping off what it has sheared.
 
@@ -81,14 +103,18 @@ cdef inline double press_and_rub(
     cdef double slip = max(trial / material.give - 1, 0), before = max(contact.squeeze, 0)
     cdef double pull = length(along_wall(contact, plus(contact.shear, move)))
     cdef Vec shear = plus(times(contact.shear, faded(1, 0, slip)), times(move, faded(0, 1, slip)))
-    contact.squeeze = min(trial, material.give)
+    contact.squeeze = min(trial if trial > 0 else trial / hardening, material.give)
     cdef double slide = pull - grip_of(material, contact) * (1 + slip)
     if slide > 0 and trial > 0:
-        slide *= max(material.friction, LEAST_SHEDDING)
-        contact.squeeze = faded(before, trial - before, slide / material.give)
+        contact.squeeze = faded(before, trial - before, hardening * shedding(material, slide))
         contact.squeeze = min(max(contact.squeeze, 0), material.give)
-    cdef double work = spring_work(before, max(contact.squeeze, 0), max(trial, 0))
+    cdef double work = spring_work(before, max(contact.squeeze, 0), max(trial, 0)) / hardening
     return work * contact.limit / material.give + rub(material, contact, along_wall(contact, shear), pull)
+
+
+cdef inline double shedding(const Material* material, double slide) noexcept nogil:
+    """The advance that a slide undoes, for each cell of squeeze."""
+    return slide * max(material.friction, LEAST_SHEDDING) / material.give
 
 
 cdef inline double faded(double start, double gain, double fading) noexcept nogil:

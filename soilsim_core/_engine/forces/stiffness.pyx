@@ -1,5 +1,127 @@
-"""Find how the wrench on a body changes as it moves."""
+"""Find how the wrench on a body changes as it moves, by nudging a copy of each of its contacts.
+
+A contact that yields or slips is soft onwards and stiff backwards. So each is nudged from a point a little
+further along the way that it last went or, if it stood still, a little way back.
+"""
+
+from ..base.constants cimport LOOK_AHEAD
+from ..base.geometry cimport Frame, Vec, cross, dot, length, minus, plus, rotate, times, transform
+from ..data.contacts cimport Contact, Strip
+from ..data.world cimport Extent, next_within
+from .constants cimport HARDENING
+from .spring cimport advance_press, force_from
+from .straining cimport advance_cut, difference, edge_height, move_of
+
+# Shares of `Material.give`.
+cdef double ONWARDS = 1e-4
+cdef double NUDGE = 1e-7
+
+
+cdef struct Tangent:
+    # Of the force on the steel at one contact.
+    Vec force
+    Frame per_move  # for a cell along each axis
+    Vec per_rise  # of a cut's edge
 
 
 cdef void find_stiffness(World* world, Body* body, double* matrix) noexcept nogil:
-    pass
+    """Add to a matrix of 6 rows, in SI units. The body bears the others' contacts with its load too."""
+    cdef Tangent weight = Tangent(Vec(0, 0, -body.weight), difference(&body.frame, &body.frame), Vec(0, 0, 0))
+    cdef Extent extent = world.extents[body.index]
+    cdef size_t number = next_within(world, extent, LOOK_AHEAD, 0)
+    add_tangent(world, matrix, body, body, &weight, body.centre_of_load, body.centre_of_load)
+    while number < world.bodies.size():
+        add_contacts(world, matrix, body, &world.bodies[number])
+        number = next_within(world, extent, LOOK_AHEAD, number + 1)
+
+
+cdef void add_contacts(World* world, double* matrix, Body* body, Body* other) noexcept nogil:
+    cdef Frame lag = difference(&other.frame, &other.strained_frame)
+    cdef Tangent tangent
+    cdef Strip strip
+    cdef Contact press
+    cdef size_t index
+    for index in range(other.contacts.strips.size()):
+        strip = other.contacts.strips[index]
+        if strip.depth > 0 and (other == body or strip.cut.owner == body.index):
+            if other.is_lagging:
+                advance_cut(
+                    &world.material, &strip, move_of(world, other, &lag, &strip.cut), edge_height(other, &strip)
+                )
+            tangent = cut_tangent(world, other, &strip)
+            add_tangent(world, matrix, body, other, &tangent, strip.cut.point, strip.edge)
+    for index in range(other.contacts.pressing.size()):
+        press = other.contacts.presses[other.contacts.pressing[index]]
+        if other == body or press.owner == body.index:
+            if other.is_lagging:
+                advance_press(&world.material, &press, move_of(world, other, &lag, &press))
+            if press.squeeze > 0:
+                tangent = press_tangent(world, other, &press)
+                add_tangent(world, matrix, body, other, &tangent, press.point, press.point)
+
+
+cdef inline Vec way_on(World* world, Body* body, const Contact* contact, double hardening) noexcept nogil:
+    cdef Frame motion = difference(&body.frame, &body.last_frame)
+    cdef Vec way = move_of(world, body, &motion, contact)
+    if length(way) < 1e-9:  # the shear eases the faster, so that it holds
+        way = minus(times(contact.normal, -max(contact.squeeze, 0) / hardening), times(contact.shear, 2))
+    return times(way, ONWARDS * world.material.give / max(length(way), 1e-300))
+
+
+cdef inline Tangent cut_tangent(World* world, Body* body, const Strip* strip) noexcept nogil:
+    cdef Vec way = way_on(world, body, &strip.cut, 1)
+    cdef double nudge = NUDGE * world.material.give, height = edge_height(body, strip) + way.z
+    cdef Vec forces[5]
+    cdef Strip copy
+    cdef int trial
+    for trial in range(5):
+        copy = strip[0]
+        advance_cut(&world.material, &copy, plus(way, axis(trial, nudge)), height + nudge * (trial == 4))
+        forces[trial] = force_from(&world.material, &copy.cut)
+    return tangent_of(forces, nudge)
+
+
+cdef inline Tangent press_tangent(World* world, Body* body, const Contact* press) noexcept nogil:
+    cdef Vec way = way_on(world, body, press, HARDENING)
+    cdef double nudge = NUDGE * world.material.give
+    cdef Vec forces[5]
+    cdef Contact copy
+    cdef int trial
+    for trial in range(4):
+        copy = press[0]
+        advance_press(&world.material, &copy, plus(way, axis(trial, nudge)))
+        forces[trial] = force_from(&world.material, &copy)
+    forces[4] = forces[3]
+    return tangent_of(forces, nudge)
+
+
+cdef inline Vec axis(int number, double size) noexcept nogil:
+    """Zero, unless the number is 0, 1 or 2."""
+    return Vec(size * (number == 0), size * (number == 1), size * (number == 2))
+
+
+cdef inline Tangent tangent_of(Vec* forces, double nudge) noexcept nogil:
+    """From the forces after a nudge along each axis, after none, and after a rise."""
+    cdef Vec force = forces[3]
+    cdef int trial
+    for trial in range(5):
+        forces[trial] = times(minus(forces[trial], force), 1 / nudge)
+    return Tangent(force, Frame(forces[0], forces[1], forces[2], forces[3]), forces[4])
+
+
+cdef inline void add_tangent(
+    World* world, double* matrix, const Body* body, const Body* other, const Tangent* tangent, Vec point, Vec edge
+) noexcept nogil:
+    """Of a contact of `other`, in whose frame the points are. If that is another body, they stay put."""
+    cdef Vec arm = minus(transform(&other.frame, point), body.frame.origin)
+    cdef Vec edge_arm = minus(transform(&other.frame, edge), body.frame.origin)
+    cdef Vec shift, turn, move, force, torque
+    cdef int column, row
+    for column in range(6):
+        shift, turn = axis(column, 1 / world.cell_size), axis(column - 3, 1)
+        move = plus(shift, cross(turn, arm))
+        force = plus(rotate(&tangent.per_move, move), times(tangent.per_rise, shift.z + cross(turn, edge_arm).z))
+        torque = plus(cross(arm, force), cross(minus(move, shift) if other == body else shift, tangent.force))
+        for row in range(3):
+            matrix[6 * row + column] -= dot(force, axis(row, 1))
+            matrix[6 * (row + 3) + column] -= dot(torque, axis(row, world.cell_size))

@@ -1,6 +1,7 @@
+from libc.stdint cimport uint32_t
+
 from ..data.body cimport Body
-from ..data.contacts cimport Strip
 from ..data.world cimport World
 
 
-cdef void measure_wedge(World* world, Body* body, Strip* strip) noexcept nogil
+cdef void measure_wedges(World* world, Body* body, uint32_t wanted) noexcept nogil

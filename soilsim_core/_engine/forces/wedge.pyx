@@ -2,20 +2,29 @@
 
 This is the earthmoving equation, with the real ground in place of a level one: planes of failure are tried
 from the edge to points ever further ahead, and the weakest counts. A heap weighs on them as a surcharge.
+Beside a narrow tool, side wedges fail with it, as McKyes and Ali have them.
 """
 
 from libc.math cimport INFINITY, sqrt
 
 from ..base.assertions cimport ensure
-from ..base.constants cimport (
-    CENTRE_OF_PRESSURE, FURTHEST_PLANE, LEAST_RAKE_COS, LEAST_RAKE_SIN, MOST_ANGLE_SUM_COS,
-    MOST_ANGLE_SUM_SIN, NEAREST_PLANE, PAST_WEAKEST, PLANE_GROWTH, SET_BACK, WAVER, WAVER_TRAVEL,
-)
 from ..base.geometry cimport Vec, centred_in_cell, length, plus, times, unturn
-from ..base.material cimport Angle, Material, sum_of
+from ..base.material cimport Angle, Material, Strength, sum_of
+from ..base.relief cimport ABYSS, QUANTA
+from ..data.contacts cimport STRIPS, Front, Strip
+from .constants cimport (
+    CENTRE_OF_PRESSURE, FURTHEST_PLANE, LEAST_RAKE_COS, LEAST_RAKE_SIN, MOST_ANGLE_SUM_COS,
+    MOST_ANGLE_SUM_SIN, MOUTH_ROUGHNESS, NEAREST_PLANE, PAST_WEAKEST, PLANE_GROWTH, SET_BACK, WAVER,
+    WAVER_TRAVEL, WIDE_TOOL,
+)
+from .entering cimport entering_share, has_met_soil
+from .fronts cimport front_at
 from .probe cimport Probe, as_placed, is_capped, probe_soil
 from .rake cimport face_chord
 from .spring cimport aim, set_limits
+from .strength cimport mixed
+
+cdef double NO_GROUND = ABYSS / QUANTA / 2
 
 
 cdef struct Wedge:
@@ -24,14 +33,29 @@ cdef struct Wedge:
     double run  # to where the plane comes out
     double area, bank_area  # of the soil above the edge, up to there
     double on_tool  # the weight of the soil over the steel
-    Angle push  # rake plus tool friction
+    Angle rake, push  # the second has the tool friction added
+    Strength bank
+    const Front* front
 
 
-cdef void measure_wedge(World* world, Body* body, Strip* strip) noexcept nogil:
+cdef void measure_wedges(World* world, Body* body, uint32_t wanted) noexcept nogil:
+    """Of the strips whose bits are set."""
+    cdef Front front
+    cdef int index
+    front.end = 0
+    for index in range(STRIPS):
+        if wanted >> index & 1:
+            if index >= front.end:
+                front = front_at(world, body, index)
+            measure_wedge(world, body, &body.contacts.strips[index], &front)
+
+
+cdef inline void measure_wedge(World* world, Body* body, Strip* strip, const Front* front) noexcept nogil:
     cdef Vec edge = as_placed(body, strip.edge), outwards = strip.cut.wall, chord
     cdef Vec start = plus(centred_in_cell(edge), times(outwards, SET_BACK))
     cdef Probe first
-    cdef double level, lift, limit
+    cdef Strength soil
+    cdef double limit
     cdef Wedge wedge
     ensure(strip.depth > 0)
     for _ in range(<int>body.shape.length):
@@ -43,33 +67,53 @@ cdef void measure_wedge(World* world, Body* body, Strip* strip) noexcept nogil:
     if first.surface <= 0:
         set_limits(&world.material, &strip.cut, 0, strip.cut.at_rest)
         return
+    if not has_met_soil(world, body, strip, edge, first.surface):
+        return
 
     strip.depth = wedge.depth = first.surface
     strip.level = edge.z + wedge.depth
     chord = face_chord(body, strip.edge, outwards, wedge.depth)
-    wedge.on_tool = -chord.x * (wedge.depth - chord.z / 2) * mean_weight(&world.material, &first)
-    wedge.push = sum_of(rake_of(chord), world.material.tool_friction)
+    wedge.bank, wedge.front = world.material.bank, front
+    soil = mixed(&wedge.bank, &world.material.loose, max(first.bank, 0) / first.surface)
+    set_face(&world.material, &wedge, chord, soil.weight)
     limit = weakest_plane(world, body, &wedge, start, outwards, first)
-
-    # The soil over the steel is load, whose weight is counted apart.
-    level, lift = limit * wedge.push.sin, limit * wedge.push.cos
-    lift = min(max(lift - wedge.on_tool, 0), level) if lift > 0 else max(lift, -level)
-    limit = sqrt(level * level + lift * lift)
-    strip.lift = lift / level if level else 0
-    aim(strip)
+    if limit * front.width:
+        limit = steer(strip, &wedge, limit) * entering_share(world, body, strip, &soil, front.width, limit)
     strip.cut.point = centre_of_pressure(body, strip, chord)
     limit = steadied(world, limit * strip.width, strip.cut.limit)
     set_limits(&world.material, &strip.cut, limit, strip.cut.at_rest)
 
 
+cdef inline void set_face(const Material* material, Wedge* wedge, Vec chord, double weight) noexcept nogil:
+    """The face that pushes the wedge is the steel's or, as a bucket jams, that of its load."""
+    cdef double jam = wedge.front.jam
+    cdef Angle friction = material.tool_friction
+    wedge.rake = rake_of(chord)
+    if jam:
+        wedge.rake = turned_towards(wedge.rake, Angle(0, 1), jam)
+        friction = turned_towards(friction, material.loose.friction, MOUTH_ROUGHNESS * jam)
+    wedge.on_tool = -chord.x * (wedge.depth - chord.z / 2) * weight * (1 - jam)
+    wedge.push = sum_of(wedge.rake, friction)
+
+
+cdef inline Angle turned_towards(Angle start, Angle end, double share) noexcept nogil:
+    cdef double cos = start.cos + share * (end.cos - start.cos), sin = start.sin + share * (end.sin - start.sin)
+    cdef double size = sqrt(cos * cos + sin * sin)
+    return Angle(cos / size, sin / size)
+
+
+cdef inline double steer(Strip* strip, const Wedge* wedge, double force) noexcept nogil:
+    """Aim the cut, and return its force. The soil over the steel is load, whose weight is counted apart."""
+    cdef double level = force * wedge.push.sin, lift = force * wedge.push.cos
+    lift = min(max(lift - wedge.on_tool, 0), level) if lift > 0 else max(lift, -level)
+    strip.lift = lift / level
+    aim(strip)
+    return sqrt(level * level + lift * lift)
+
+
 cdef inline double steadied(World* world, double limit, double last) noexcept nogil:
     cdef double waver = min(max(last - limit, -WAVER * limit), WAVER * limit) if last else 0
     return limit + waver * WAVER_TRAVEL / (WAVER_TRAVEL + world.cell_size)
-
-
-cdef inline double mean_weight(const Material* material, const Probe* soil) noexcept nogil:
-    cdef double share = max(soil.bank, 0) / soil.surface
-    return share * material.bank.weight + (1 - share) * material.loose.weight
 
 
 cdef inline double weakest_plane(
@@ -80,6 +124,8 @@ cdef inline double weakest_plane(
     wedge.run = wedge.area = wedge.bank_area = 0
     while run < FURTHEST_PLANE * wedge.depth:
         here = probe_soil(world, body, plus(start, times(outwards, run)))
+        if here.surface < NO_GROUND:  # a hole and the site's edge are walls, and no way out for a wedge
+            here = last
         wedge.area += (run - wedge.run) * (last.surface + max(here.surface, 0)) / 2
         wedge.bank_area += (run - wedge.run) * (max(last.bank, 0) + max(here.bank, 0)) / 2
         wedge.run = run
@@ -103,20 +149,37 @@ cdef inline double force_on_plane(
     cdef double weight = (
         wedge.on_tool
         + material.loose.weight * max(wedge.area - under, 0)
-        + (material.bank.weight - material.loose.weight)
+        + (wedge.bank.weight - material.loose.weight)
         * max(wedge.bank_area - under * in_bank * (2 - in_bank), 0)
     )
     cdef Angle friction = Angle(
-        in_bank * material.bank.friction.cos + (1 - in_bank) * material.loose.friction.cos,
-        in_bank * material.bank.friction.sin + (1 - in_bank) * material.loose.friction.sin,
+        in_bank * wedge.bank.friction.cos + (1 - in_bank) * material.loose.friction.cos,
+        in_bank * wedge.bank.friction.sin + (1 - in_bank) * material.loose.friction.sin,
     )
     cdef Angle total = sum_of(wedge.push, friction)
     if total.sin < MOST_ANGLE_SUM_SIN and total.cos < 0:
         total = Angle(MOST_ANGLE_SUM_COS, MOST_ANGLE_SUM_SIN)
     cdef double drive = rise * total.cos + run * total.sin
+    if rise and wedge.front.flank:
+        add_side_wedges(material, wedge, rise, &weight, &in_bank)
     cdef double hold = weight * (rise * friction.cos + run * friction.sin)
-    hold += material.bank.cohesion * in_bank * friction.cos * (run * run + rise * rise)
+    hold += wedge.bank.cohesion * in_bank * friction.cos * (run * run + rise * rise)
     return hold / drive if drive > 0 else INFINITY
+
+
+cdef inline void add_side_wedges(
+    const Material* material, const Wedge* wedge, double rise, double* weight, double* in_bank
+) noexcept nogil:
+    """Each is part of a cone, whose weight and cohesion are shared out over the front."""
+    cdef const Front* front = wedge.front
+    cdef double depth = min(front.flank, rise), scale = depth / rise
+    cdef double ahead = wedge.run * scale, behind = depth * wedge.rake.cos / wedge.rake.sin
+    cdef double narrow = WIDE_TOOL * depth * WIDE_TOOL * depth
+    cdef double share = min(sqrt(ahead * (ahead + 2 * behind)), front.leeway) * narrow
+    share /= max(front.width, material.thinnest) * (narrow + front.width * front.width)
+    cdef double density = material.loose.weight + front.in_bank * (wedge.bank.weight - material.loose.weight)
+    weight[0] += share * density * (ahead + behind) * depth / 3
+    in_bank[0] += share * scale * front.in_bank
 
 
 cdef inline Angle rake_of(Vec chord) noexcept nogil:

@@ -8,30 +8,25 @@ they lag behind it, and a reading strains copies of them. Reading therefore chan
 """
 
 from libc.math cimport fabs
+from libc.stdint cimport uint32_t
 
-from ..base.constants cimport LOOK_AHEAD, STRAIGHT_ON, WIDEST_GAP
-from ..base.geometry cimport (
-    Vec, cross, dot, length, level_length, minus, motion_between, plus, rotate, times, transform, upward,
-)
+from ..base.constants cimport LOOK_AHEAD
+from ..base.geometry cimport Vec, cross, dot, level_length, minus, plus, rotate, times, transform
 from ..data.contacts cimport Contact, Strip
 from ..data.world cimport Extent, next_within
-from .spring cimport aim, along_wall, force_from, lesser_advance, release, strain
-from .wedge cimport measure_wedge
+from .constants cimport STRAIGHT_ON
+from .spring cimport advance_press, force_from
+from .straining cimport advance_cut, difference, edge_height, move_of
+from .wedge cimport measure_wedges
 
 
 cdef bint goes_straight_on(const Body* body, const Frame* frame) noexcept nogil:
     """Would a move to the frame continue the way from `strained_frame`?"""
     cdef Frame so_far = difference(&body.frame, &body.strained_frame), onward = difference(frame, &body.frame)
-    cdef double along = product(body, &so_far, &onward)
-    cdef double squares = product(body, &so_far, &so_far) * product(body, &onward, &onward)
-    return along * fabs(along) >= STRAIGHT_ON * squares
-
-
-cdef inline Frame difference(const Frame* end, const Frame* start) noexcept nogil:
-    """Takes a point of a body to the way that it has moved."""
-    return Frame(
-        minus(end.x, start.x), minus(end.y, start.y), minus(end.z, start.z), minus(end.origin, start.origin)
-    )
+    cdef double along = product(body, &so_far, &onward), square = product(body, &so_far, &so_far)
+    if square < 1e-18:  # too short to have shown `set_off` which way it goes
+        return False
+    return along * fabs(along) >= STRAIGHT_ON * square * product(body, &onward, &onward)
 
 
 cdef inline double product(const Body* body, const Frame* a, const Frame* b) noexcept nogil:
@@ -48,13 +43,16 @@ cdef void set_off(World* world, Body* body) noexcept nogil:
     cdef Frame motion = difference(&body.frame, &body.strained_frame)
     cdef Strip* strip
     cdef Vec move
+    cdef uint32_t advancing = 0
     cdef size_t index
     for index in range(body.contacts.strips.size()):
         strip = &body.contacts.strips[index]
         if strip.depth > 0 and not strip.is_measured:
             move = move_of(world, body, &motion, &strip.cut)
             if dot(move, strip.cut.normal) > 1e-6 * level_length(move):
-                measure_wedge(world, body, strip)
+                advancing |= <uint32_t>1 << index
+    if advancing:
+        measure_wedges(world, body, advancing)
 
 
 cdef void catch_up(World* world, Body* body) noexcept nogil:
@@ -78,56 +76,18 @@ cdef inline double strain_contacts(World* world, Body* body, Reading* trial) noe
         if strip.depth > 0:
             if trial != NULL:
                 strip_copy, strip = strip[0], &strip_copy
-            work += advance_cut(world, body, strip, move_of(world, body, &motion, &strip.cut))
+            move = move_of(world, body, &motion, &strip.cut)
+            work += advance_cut(&world.material, strip, move, edge_height(body, strip))
             if trial != NULL:
                 add_contact(world, trial, body, body, &strip.cut)
     for index in range(body.contacts.pressing.size()):
         press = &body.contacts.presses[body.contacts.pressing[index]]
         if trial != NULL:
             press_copy, press = press[0], &press_copy
-        move = move_of(world, body, &motion, press)
-        work += strain(&world.material, press, move, lesser_advance(press, move))
+        work += advance_press(&world.material, press, move_of(world, body, &motion, press))
         if trial != NULL:
             add_contact(world, trial, body, body, press)
     return work * world.cell_size
-
-
-cdef inline Vec move_of(World* world, Body* body, const Frame* motion, const Contact* contact) noexcept nogil:
-    """Against the soil, which may be riding on another body."""
-    cdef Vec move = transform(motion, contact.point), point
-    cdef Frame undo
-    if contact.owner < 0:
-        return move
-    undo = motion_between(&world.bodies[contact.owner].frame, &world.bodies[contact.owner].last_frame)
-    point = transform(&body.frame, contact.point)
-    return minus(move, minus(point, transform(&undo, point)))
-
-
-cdef inline double advance_cut(World* world, Body* body, Strip* strip, Vec move) noexcept nogil:
-    cdef Contact* cut = &strip.cut
-    cdef double trial = cut.squeeze + dot(move, cut.normal), failure = 2 * trial / world.material.give - 1
-    if failure > strip.failure < 1:
-        strip.failure = min(failure, 1)
-        aim(strip)
-    cdef double work = 0
-    if cut.limit or cut.at_rest:
-        work = strain(&world.material, cut, move, dot(move, cut.normal))
-    if cut.squeeze < 0:  # a gap is only where it was made
-        cut.squeeze = min(max(cut.squeeze, -WIDEST_GAP) + length(along_wall(cut, move)), 0)
-    if move.z > 0:
-        ease_rising_cut(strip, strip.level - dot(upward(&body.frame), strip.edge) - body.frame.origin.z)
-    return work
-
-
-cdef inline void ease_rising_cut(Strip* strip, double left) noexcept nogil:
-    """A rising edge is out of the soil when it reaches the surface, and not only at its next sub-step."""
-    if left <= 0:
-        strip.depth = strip.failure = 0
-        release(&strip.cut)
-    elif left < strip.depth:
-        strip.cut.limit *= left / strip.depth
-        strip.cut.at_rest *= left / strip.depth
-        strip.depth = left
 
 
 cdef Reading read_body(World* world, Body* body) noexcept nogil:

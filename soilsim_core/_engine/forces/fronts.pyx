@@ -1,0 +1,62 @@
+"""Join strips that cut side by side into a front, and read the soil beside it, where side wedges fail."""
+
+from libc.math cimport INFINITY, fabs, sqrt
+
+from ..base.geometry cimport Vec, plus, times
+from ..data.contacts cimport STRIPS_A_SIDE, Strip
+from .constants cimport BEYOND_HEAP, NARROWEST_GAP, PROBE_REACH, SET_BACK
+from .jamming cimport jam_behind
+from .probe cimport Probe, as_placed, probe_soil
+from .straining cimport edge_height
+
+
+cdef Front front_at(World* world, Body* body, int index) noexcept nogil:
+    """The one that a strip belongs to."""
+    cdef Strip* side = &body.contacts.strips[index - index % STRIPS_A_SIDE]
+    cdef Strip* first = &body.contacts.strips[index]
+    cdef Strip* last = first
+    cdef Front front
+    front.leeway = min(spread(body, &first, side - 1, -1), spread(body, &last, side + STRIPS_A_SIDE, 1)) / 2
+    front.end, front.width = last + 1 - body.contacts.strips.data(), 0
+    for index in range(last + 1 - first):
+        front.width += first[index].width
+
+    cdef Probe left = soil_beside(world, body, first, -1), right = soil_beside(world, body, last, 1)
+    front.flank = sqrt((left.surface * left.surface + right.surface * right.surface) / 2)
+    front.in_bank = (left.bank + right.bank) / (left.surface + right.surface) if front.flank else 0
+    # A quarter of the way in is clear of side plates and of most brackets.
+    index = (last + 1 - first) // 4
+    front.jam = jam_at(world, body, first + index, front.flank) + jam_at(world, body, last - index, front.flank)
+    front.jam /= 2
+    return front
+
+
+cdef inline double jam_at(World* world, Body* body, const Strip* strip, double flank) noexcept nogil:
+    """The heap ahead is no part of the cut's depth. The bank under it tells that, or else the soil beside."""
+    cdef Vec ahead = plus(as_placed(body, strip.edge), times(strip.cut.wall, SET_BACK))
+    return jam_behind(body, strip, min(max(probe_soil(world, body, ahead).bank, flank), strip.depth))
+
+
+cdef inline double spread(Body* body, Strip** end, const Strip* beyond, int way) noexcept nogil:
+    """Move `end` on to the front's last strip, and return the gap from there to the next that is as deep."""
+    cdef Strip* strip = end[0] + way
+    cdef double gap
+    while strip != beyond:
+        if strip.depth > 0 and fabs(edge_height(body, strip) - edge_height(body, end[0])) < end[0].depth / 2:
+            gap = strip.low - end[0].high if way > 0 else end[0].low - strip.high
+            if gap > NARROWEST_GAP or strip != end[0] + way:
+                return max(gap, 0)
+            end[0] = strip
+        strip += way
+    return INFINITY
+
+
+cdef inline Probe soil_beside(World* world, Body* body, const Strip* end, int way) noexcept nogil:
+    """The depth of the soil and of its bank, less the tool's own heap. Neither is negative."""
+    cdef Vec outwards = end.cut.wall, across = Vec(-outwards.y * way, outwards.x * way, 0)
+    cdef Vec point = plus(as_placed(body, end.edge), times(outwards, SET_BACK))
+    point = plus(point, times(across, (end.high - end.low) / 2 + PROBE_REACH))
+    cdef Probe near = probe_soil(world, body, point)
+    cdef double far = probe_soil(world, body, plus(point, times(across, BEYOND_HEAP * end.depth))).surface
+    cdef double depth = max(min(near.surface, max(near.bank, far), end.depth), 0)
+    return Probe(depth, min(max(near.bank, 0), depth), near.owner)
