@@ -5,10 +5,11 @@ less. An edge, which has no area in a mesh, presses straight down.
 """
 
 from libc.math cimport INFINITY, fabs
+from libc.stdint cimport int64_t
 
 from ..base.assertions cimport ensure
 from .constants cimport (
-    CONFINING_REACH, COS_30, COS_60, DEPTH_OVER_LEAST_HELD, HARDENING, LEAST_COVER, LEVEL_FACE, NEAR_PAD,
+    BEARING_DEPTH, CONFINING_REACH, COS_30, COS_60, DEPTH_OVER_LEAST_HELD, HARDENING, LEAST_COVER, LEVEL_FACE, NEAR_PAD,
     PLATE_THICKNESS, SHOVING_SLOPE, TOUCHING_GAP,
 )
 from ..base.containers cimport vector
@@ -21,8 +22,10 @@ from ..bodies.mesh_queries cimport crosses_steel
 from ..data.contacts cimport STRIPS, Contact, Footing, Soil, Strip
 from ..data.patch cimport GROUND
 from ..data.shape cimport INNER, OUTER, UNKNOWN, Pad
+from ..data.strata cimport stratum_count
 from .probe cimport Probe, as_placed, ceiling_of, probe_soil, soil_at
 from .spring cimport release, set_limits
+from .strength cimport mean_bank
 
 
 cdef void find_presses(World* world, Body* body) noexcept nogil:
@@ -127,7 +130,7 @@ cdef inline void set_bearing(
 ) noexcept nogil:
     cdef Contact* press = footing.press
     cdef double depth = max(level - footing.height, 0), in_bank = bank_share(world, &footing.soil, breadth)
-    cdef double bank = in_bank * terzaghi(&world.material.bank, depth, breadth)
+    cdef double bank = in_bank * bank_bearing(world, &footing.soil, depth, breadth) if in_bank else 0
     cdef double loose = (1 - in_bank) * terzaghi(&world.material.loose, depth, breadth)
     cdef Vec steel = footing.normal, soil = steel
     if level_length(steel) > LEVEL_FACE:
@@ -199,6 +202,14 @@ cdef inline double bank_share(World* world, const Soil* soil, double breadth) no
         return 0
     cdef double hiding_depth = QUANTA * max(breadth, LEAST_COVER * world.material.give)
     return max(1 - (soil.surface - soil.bank) / hiding_depth, 0)
+
+
+cdef inline double bank_bearing(World* world, const Soil* soil, double depth, double breadth) noexcept nogil:
+    """By its uppermost soil, in which a footing fails first."""
+    if not stratum_count(world):
+        return terzaghi(&world.material.bank, depth, breadth)
+    cdef Strength bank = mean_bank(world, soil.i, soil.j, soil.bank - <int64_t>(BEARING_DEPTH * QUANTA), soil.bank)
+    return terzaghi(&bank, depth, breadth)
 
 
 cdef inline double terzaghi(const Strength* soil, double depth, double breadth) noexcept nogil:

@@ -48,6 +48,9 @@ cdef extern from *:
     # Cells from the middle of the edge's column to where the wedge starts. A wall is a cell too thick and too
     # wide, so the heap that leans on it is too high. With any other, the force depends more on the cell size.
     const double SET_BACK "2.4"
+    # Cells more on the grid's diagonal, where a wall is thicker still. With any other, the force depends more
+    # on the heading.
+    const double DIAGONAL_SET_BACK "0.5"
     # Multiples of the depth at which planes of failure come out, and the ratio from each to the next. A
     # narrower range or a larger ratio is quicker, but may miss the weakest and so read high.
     const double NEAREST_PLANE "0.6"
@@ -124,6 +127,9 @@ cdef extern from *:
     const double COS_60 "0.5"
     const double COS_30 "0.866"
     const double TAN_15 "0.268"
+    # Cells under a pad over which the strata are averaged. It is what a pad may sink before it is looked at
+    # again. With less, it is in rock before it feels that; with more, rock bears it too high up.
+    const double BEARING_DEPTH "0.5"
     # Cells above the soil within which a pad gets a contact, as NEAR_EDGE is for an edge.
     const double NEAR_PAD "1.0"
     # Cells of gap across which a pad stays squeezed. With less, rounding lets it off.

@@ -6,14 +6,17 @@ then stands for its lanes, and is as wide as the soil that they meet.
 """
 
 from libc.math cimport INFINITY, ceil, fabs
+from libc.stdint cimport int64_t
 
 from .constants cimport (
     AT_REST, DEPTH_TIE, FILM, FULL_LANE, NEAR_EDGE, PROBE_REACH, TAN_15, UPRIGHT, WIDEST_LANE,
 )
-from ..base.geometry cimport Frame, Vec, between, dot, length, minus, plus, rotate, times, transform, transposed
+from ..base.geometry cimport Frame, Vec, between, dot, length, minus, plus, rotate, round_down, times, transform, transposed
+from ..base.material cimport Material
 from ..base.relief cimport QUANTA
 from ..data.contacts cimport STRIPS_A_SIDE, Contact, Strip
 from ..data.shape cimport Edge
+from ..data.strata cimport material_at
 from ..data.world cimport active_bodies
 from .probe cimport Probe, as_placed, is_capped, probe_soil
 from .spring cimport aim, release, set_limits
@@ -243,4 +246,6 @@ cdef inline bint is_advancing(Body* body, Vec point, Vec outwards) noexcept nogi
 
 
 cdef inline bint stands_at(World* world, Body* body, Vec point) noexcept nogil:
-    return 0 < probe_soil(world, body, point).bank * QUANTA < world.material.critical_height
+    cdef int i = round_down(point.x), j = round_down(point.y)
+    cdef const Material* soil = material_at(world, i, j, <int64_t>(point.z * QUANTA) + 2)
+    return 0 < probe_soil(world, body, point).bank * QUANTA < soil.critical_height

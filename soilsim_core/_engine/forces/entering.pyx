@@ -5,21 +5,16 @@ A wedge fails only once enough steel bears on it. Until then, the soil only has 
 
 from libc.math cimport INFINITY, copysign, fabs, floor
 
-from ..base.geometry cimport plus, round_down, times, transform
+from ..base.geometry cimport Vec, plus, times, transform
 from ..base.relief cimport QUANTA
-from ..data.footprint cimport Stack, stack_at
 from .constants cimport LEAST_FACE, LEAST_PARTING, SET_BACK
 from .probe cimport probe_soil
 from .rake cimport face_chord
 
 
-cdef bint has_met_soil(World* world, Body* body, Strip* strip, Vec edge, double depth) noexcept nogil:
+cdef bint has_met_soil(World* world, Body* body, Strip* strip, double at_steel, double depth) noexcept nogil:
     """Is the soil of this depth, which was read a little way ahead, to count? A gap to it is noted."""
-    cdef double at_steel, gap
-    if strip.faced >= 0 and depth - strip.faced < LEAST_FACE:
-        strip.faced = depth
-        return True
-    at_steel = depth_at_steel(world, body, edge, strip.cut.wall, depth)
+    cdef double gap
     if strip.faced < 0:
         strip.faced = max(at_steel, 0)
     if depth - strip.faced < LEAST_FACE:
@@ -33,21 +28,6 @@ cdef bint has_met_soil(World* world, Body* body, Strip* strip, Vec edge, double 
         return gap < 0.5
     strip.cut.squeeze = -gap
     return True
-
-
-cdef inline double depth_at_steel(
-    World* world, Body* body, Vec edge, Vec outwards, double otherwise
-) noexcept nogil:
-    """In the first column ahead that has none of the body's steel."""
-    cdef Vec point
-    cdef Stack stack
-    cdef int halves
-    for halves in range(1, <int>(2 * SET_BACK) + 1):
-        point = plus(edge, times(outwards, halves / 2.0))
-        stack = stack_at(&body.footprint, round_down(point.x), round_down(point.y))
-        if stack.first == stack.end:
-            return probe_soil(world, body, point).surface
-    return otherwise
 
 
 cdef inline double gap_to_face(World* world, Body* body, const Strip* strip, double depth) noexcept nogil:

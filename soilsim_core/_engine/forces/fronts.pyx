@@ -2,8 +2,10 @@
 
 from libc.math cimport INFINITY, fabs, sqrt
 
-from ..base.geometry cimport Vec, plus, times
+from ..base.geometry cimport Vec, dot, plus, rotate, round_down, times
+from ..base.relief cimport QUANTA
 from ..data.contacts cimport STRIPS_A_SIDE, Strip
+from ..data.footprint cimport Stack, stack_at
 from .constants cimport BEYOND_HEAP, NARROWEST_GAP, PROBE_REACH, SET_BACK
 from .jamming cimport jam_behind
 from .probe cimport Probe, as_placed, probe_soil
@@ -20,6 +22,7 @@ cdef Front front_at(World* world, Body* body, int index) noexcept nogil:
     front.end, front.width = last + 1 - body.contacts.strips.data(), 0
     for index in range(last + 1 - first):
         front.width += first[index].width
+    front.excess = (excess_at(body, first, -1) + excess_at(body, last, 1)) / 2
 
     cdef Probe left = soil_beside(world, body, first, -1), right = soil_beside(world, body, last, 1)
     front.flank = sqrt((left.surface * left.surface + right.surface * right.surface) / 2)
@@ -51,11 +54,31 @@ cdef inline double spread(Body* body, Strip** end, const Strip* beyond, int way)
     return INFINITY
 
 
+cdef inline Vec end_of(Body* body, const Strip* strip, Vec across, int way) noexcept nogil:
+    cdef double from_edge = (strip.high if way > 0 else -strip.low) - dot(rotate(&body.frame, strip.edge), across)
+    return plus(as_placed(body, strip.edge), times(across, from_edge))
+
+
+cdef inline double excess_at(Body* body, const Strip* strip, int way) noexcept nogil:
+    """From the end of the steel to the middle of its outermost column, if it stands there as a wall."""
+    cdef Vec across = Vec(-strip.cut.wall.y * way, strip.cut.wall.x * way, 0)
+    cdef Vec end = end_of(body, strip, across, way)
+    cdef double excess = -INFINITY
+    cdef Stack stack
+    cdef int i, j
+    for i in range(round_down(end.x) - 1, round_down(end.x) + 2):
+        for j in range(round_down(end.y) - 1, round_down(end.y) + 2):
+            stack = stack_at(&body.footprint, i, j)
+            if stack.first != stack.end and stack.first.top > strip.level * QUANTA:
+                excess = max(excess, (i + 0.5 - end.x) * across.x + (j + 0.5 - end.y) * across.y)
+    return min(excess, 1) if excess > -1 else 0
+
+
 cdef inline Probe soil_beside(World* world, Body* body, const Strip* end, int way) noexcept nogil:
     """The depth of the soil and of its bank, less the tool's own heap. Neither is negative."""
     cdef Vec outwards = end.cut.wall, across = Vec(-outwards.y * way, outwards.x * way, 0)
-    cdef Vec point = plus(as_placed(body, end.edge), times(outwards, SET_BACK))
-    point = plus(point, times(across, (end.high - end.low) / 2 + PROBE_REACH))
+    cdef Vec point = plus(times(outwards, SET_BACK), times(across, PROBE_REACH))
+    point = plus(point, end_of(body, end, across, way))
     cdef Probe near = probe_soil(world, body, point)
     cdef double far = probe_soil(world, body, plus(point, times(across, BEYOND_HEAP * end.depth))).surface
     cdef double depth = max(min(near.surface, max(near.bank, far), end.depth), 0)

@@ -1,6 +1,6 @@
 # Read the height of the soil near a grounded body: the ground, or another's load.
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int32_t, int64_t
 
 from ..base.geometry cimport Vec, dot, round_down, transform, upward
 from ..base.relief cimport ABYSS, QUANTA
@@ -10,6 +10,7 @@ from ..data.footprint cimport Stack, soil_on
 from ..data.ground cimport Column, bank_top, column_at
 from ..data.patch cimport GROUND
 from ..data.steel cimport ceiling_over, stack_on_site
+from ..data.strata cimport firmness
 from ..data.world cimport World, active_bodies
 
 
@@ -29,6 +30,9 @@ cdef inline Soil soil_at(World* world, Body* body, Vec point) noexcept nogil:
     cdef int i = round_down(point.x), j = round_down(point.y)
     cdef Column ground = column_at(&world.ground, i, j)
     cdef Soil soil = Soil(i, j, GROUND, ground.surface, bank_top(ground), ground.history.rebound, ABYSS)
+    cdef double firm = firmness(world, ground)
+    if firm:  # compacted fill counts as bank
+        soil.bank += <int32_t>(firm * (soil.surface - soil.bank))
     return loads_over(world, body, point, soil) if active_bodies(world).count > 1 else soil
 
 

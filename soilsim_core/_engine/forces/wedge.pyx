@@ -8,22 +8,24 @@ Beside a narrow tool, side wedges fail with it, as McKyes and Ali have them.
 from libc.math cimport INFINITY, sqrt
 
 from ..base.assertions cimport ensure
-from ..base.geometry cimport Vec, centred_in_cell, length, plus, times, unturn
+from ..base.geometry cimport Vec, centred_in_cell, dot, length, minus, plus, times, unturn
 from ..base.material cimport Angle, Material, Strength, sum_of
 from ..base.relief cimport ABYSS, QUANTA
-from ..data.contacts cimport STRIPS, Front, Strip
+from ..data.contacts cimport STRIPS, Front, Soil, Strip
 from .constants cimport (
-    CENTRE_OF_PRESSURE, FURTHEST_PLANE, LEAST_RAKE_COS, LEAST_RAKE_SIN, MOST_ANGLE_SUM_COS,
+    CENTRE_OF_PRESSURE, DIAGONAL_SET_BACK, PROBE_REACH, FURTHEST_PLANE, LEAST_RAKE_COS, LEAST_RAKE_SIN, MOST_ANGLE_SUM_COS,
     MOST_ANGLE_SUM_SIN, MOUTH_ROUGHNESS, NEAREST_PLANE, PAST_WEAKEST, PLANE_GROWTH, SET_BACK, WAVER,
     WAVER_TRAVEL, WIDE_TOOL,
 )
 from .entering cimport entering_share, has_met_soil
 from .fronts cimport front_at
-from .probe cimport Probe, as_placed, is_capped, probe_soil
+from .probe cimport Probe, as_placed, ceiling_of, probe_soil, soil_at
 from .rake cimport face_chord
 from .spring cimport aim, set_limits
-from .strength cimport mixed
+from .strength cimport bank_ahead, mixed
 
+import os
+cdef double K = float(os.environ.get("K", 0))
 cdef double NO_GROUND = ABYSS / QUANTA / 2
 
 
@@ -52,28 +54,25 @@ cdef void measure_wedges(World* world, Body* body, uint32_t wanted) noexcept nog
 
 cdef inline void measure_wedge(World* world, Body* body, Strip* strip, const Front* front) noexcept nogil:
     cdef Vec edge = as_placed(body, strip.edge), outwards = strip.cut.wall, chord
-    cdef Vec start = plus(centred_in_cell(edge), times(outwards, SET_BACK))
-    cdef Probe first
+    cdef Vec clear = clear_of_steel(world, body, strip, edge)
+    cdef Vec start = plus(clear, times(outwards, set_back(outwards, front, dot(minus(clear, edge), outwards))))
+    cdef Probe at_steel = probe_soil(world, body, clear)
+    cdef Probe first = soil_at_start(world, body, strip, clear, start, at_steel)
     cdef Strength soil
     cdef double limit
     cdef Wedge wedge
     ensure(strip.depth > 0)
-    for _ in range(<int>body.shape.length):
-        if not is_capped(world, body, start):  # soil cannot rise through an overhang
-            break
-        start = plus(start, outwards)
-    first = probe_soil(world, body, start)
     strip.is_measured = True
     if first.surface <= 0:
         set_limits(&world.material, &strip.cut, 0, strip.cut.at_rest)
         return
-    if not has_met_soil(world, body, strip, edge, first.surface):
+    if not has_met_soil(world, body, strip, at_steel.surface, first.surface):
         return
 
     strip.depth = wedge.depth = first.surface
     strip.level = edge.z + wedge.depth
     chord = face_chord(body, strip.edge, outwards, wedge.depth)
-    wedge.bank, wedge.front = world.material.bank, front
+    wedge.bank, wedge.front = bank_ahead(world, clear, first.bank), front
     soil = mixed(&wedge.bank, &world.material.loose, max(first.bank, 0) / first.surface)
     set_face(&world.material, &wedge, chord, soil.weight)
     limit = weakest_plane(world, body, &wedge, start, outwards, first)
@@ -82,6 +81,36 @@ cdef inline void measure_wedge(World* world, Body* body, Strip* strip, const Fro
     strip.cut.point = centre_of_pressure(body, strip, chord)
     limit = steadied(world, limit * strip.width, strip.cut.limit)
     set_limits(&world.material, &strip.cut, limit, strip.cut.at_rest)
+
+
+cdef inline Vec clear_of_steel(World* world, Body* body, const Strip* strip, Vec edge) noexcept nogil:
+    """The middle of the first column ahead in which no steel keeps the soil from rising."""
+    cdef Vec step = times(strip.cut.wall, 0.5)
+    cdef Soil soil
+    for _ in range(2 * <int>body.shape.length + 3):
+        edge = plus(edge, step)
+        soil = soil_at(world, body, edge)
+        if ceiling_of(world, &soil) > max(soil.surface, (edge.z + strip.depth) * QUANTA):
+            break
+    return centred_in_cell(edge)
+
+
+cdef inline double set_back(Vec outwards, const Front* front, double to_clear) noexcept nogil:
+    """From the first clear column to where the heap is as high as it would be on steel that filled no cells."""
+    cdef double diagonal = 4 * outwards.x * outwards.x * outwards.y * outwards.y
+    cdef double overhang = max(to_clear - PROBE_REACH, 0)
+    return max(SET_BACK - 1 + front.excess - overhang, 0) + diagonal * (DIAGONAL_SET_BACK + K * overhang)
+
+
+cdef inline Probe soil_at_start(
+    World* world, Body* body, const Strip* strip, Vec clear, Vec start, Probe at_steel
+) noexcept nogil:
+    """A heap falls away by a good part of a cell within one, so its slope tells the height between two."""
+    cdef Probe soil = probe_soil(world, body, start)
+    cdef double run = max(dot(minus(centred_in_cell(start), clear), strip.cut.wall), 0.5)
+    cdef double fall = min(max(at_steel.surface - soil.surface, 0) / run, world.slopes.repose / QUANTA)
+    soil.surface = max(soil.surface + fall * (run - dot(minus(start, clear), strip.cut.wall)), soil.bank)
+    return soil
 
 
 cdef inline void set_face(const Material* material, Wedge* wedge, Vec chord, double weight) noexcept nogil:
