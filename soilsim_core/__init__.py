@@ -8,6 +8,7 @@ from .recording import Recording
 from .shapes import Blade, Bucket, Mesh, check_fits
 from .simulator import Ledger, Simulator
 from .soil import Soil
+from .stratum import Stratum
 from .terrain import Terrain, Window
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "Recording",
     "Simulator",
     "Soil",
+    "Stratum",
     "Terrain",
     "Volumes",
     "Window",

@@ -2,18 +2,18 @@
 
 import math
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._sites.coordinates.crs import horizontal_part, share_a_plane
+from ._sites.coordinates.crs import horizontal_part
 from ._sites.formats.by_suffix import write_site
-from ._sites.options import checked_origin
 from ._sites.relief import QUANTA
 from ._support.arguments import instance, number
 from ._support.files import AnyPath
 from .simulator import Simulator
+from .surfaces import load_design, refuse_other_cells
 from .terrain import Terrain, Window
 
 __all__ = ["DEFAULT_TOLERANCE", "CutFill", "Volumes", "load_design"]
@@ -28,23 +28,6 @@ class Volumes(NamedTuple):
 
     cut: float
     fill: float
-
-
-def load_design(path: AnyPath, site: Terrain, **options: Any) -> Terrain:
-    """Read the surface to be built onto the site's cells, with holes where it says nothing.
-
-    `options` are those of `Terrain.load`, but for `cell_size` and `bounds`. The file is in the survey's
-    coordinates, unless `origin` gives its own coordinates of the simulator's (0, 0, 0).
-    """
-    instance("site", site, Terrain)
-    own_origin = options.pop("origin", None)
-    if (origin := site.origin if own_origin is None else checked_origin(own_origin)) is None:
-        raise ValueError("a design's origin must be 3 numbers")
-    bounds = np.add(site.bounds, origin[:2] * 2).tolist()
-    design = Terrain.load(path, cell_size=site.cell_size, bounds=bounds, origin=origin, **options)
-    if own_origin is None:
-        _refuse_other_projection(design, site, Path(path).name)
-    return Terrain._assemble(site._grid, design._relief, site.origin, site.crs)
 
 
 class CutFill:
@@ -140,23 +123,7 @@ class CutFill:
 
 def _refuse_other_site(design: Terrain, simulator: Simulator) -> None:
     instance("simulator", simulator, Simulator)
-    site = simulator.terrain
-    shifts = np.subtract((*design.bounds, *design.origin), (*site.bounds, *site.origin))
-    if design.shape != site.shape or np.abs(shifts).max() > site.cell_size / QUANTA:
-        raise ValueError(
-            f"the design, {design} with origin {design.origin}, is not on the cells of the site, {site} with "
-            f"origin {site.origin}: read it with load_design(path, site), or give it the site's origin and "
-            "take design.resampled(site.cell_size, site.bounds)"
-        )
-    _refuse_other_projection(design, site, "the design")
-
-
-def _refuse_other_projection(design: Terrain, site: Terrain, name: str) -> None:
-    if site.crs and design.crs and not share_a_plane(site.crs, design.crs):
-        raise ValueError(
-            f"{name} and the site have different coordinate systems: "
-            "reproject it, or give the design a crs if its own is wrong"
-        )
+    refuse_other_cells(design, simulator.terrain, "the design")
 
 
 def _blocks(cells: slice) -> slice:

@@ -16,7 +16,10 @@ SOIL_RANGES = {
     "cohesion": (0.0, 1e7),  # Pa
     "tool_friction": (0.0, MAX_FRICTION_ANGLE),
     "swell": (0.0, 1.0),
+    "compaction": (0.0, 1.0),
 }
+MAX_STRATA = 1000
+MAX_STRATUM_DEPTH = 10_000.0  # metres
 MIN_GRAVITY, MAX_GRAVITY = 0.001, 1000.0  # m/s²
 MAX_BODIES = 2**15 - 1
 MAX_SHAPE_CELLS = 2048  # across a shape

@@ -7,7 +7,7 @@ import operator
 import os
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from types import MappingProxyType
 from typing import Any, Literal, overload
 
@@ -27,20 +27,25 @@ from .pose import Pose, pose_rows
 from .recording import Recording, recording_of
 from .shapes import Mesh, prepared_for
 from .soil import EARTH_GRAVITY, Soil
+from .stratum import Stratum, are_same_strata, strata_on
+from .surfaces import is_same_surface
 from .terrain import Terrain, Window
 
 
 @dataclass(frozen=True)
 class Ledger:
-    """Where the soil is, in m³ of bank, which swelling does not change: times `soil.density`, these are kg.
+    """Where the soil is, in m³ of the top soil's bank: times `soil.density`, these are kg.
 
-    In the engine's integers, `poured == ground + carried + left` exactly.
+    Swelling and compaction change none of them. In the engine's integers, `poured == ground + carried + left`
+    exactly.
     """
 
     poured: float
     ground: float  # what the terrain has gained since the start; negative after digging
     carried: float
     left: float  # dropped beyond the site's edge, or far inside a hole
+    # The m³ of each soil's own bank that have been dug or have come loose: the top soil, and then the strata.
+    dug: tuple[float, ...] = field(default=(), compare=False)
 
 
 class Simulator:
@@ -52,16 +57,29 @@ class Simulator:
     0.6
     """
 
-    def __init__(self, terrain: Terrain, soil: Soil, seed: int = 0, gravity: float = EARTH_GRAVITY) -> None:
+    def __init__(
+        self,
+        terrain: Terrain,
+        soil: Soil,
+        seed: int = 0,
+        gravity: float = EARTH_GRAVITY,
+        strata: Iterable[Stratum] = (),
+    ) -> None:
         instance("terrain", terrain, Terrain)
         instance("soil", soil, Soil)
         if not 0 <= operator.index(seed) < 2**64:
             raise ValueError(f"seed must be from 0 to 2**64 - 1, not {seed}")
         self._terrain, self._soil = terrain, soil
         self._gravity = number("gravity (m/s²)", gravity, MIN_GRAVITY, MAX_GRAVITY)
+        self._strata = strata_on(terrain, strata)
         self._bodies: dict[str, Body] = {}
         self._lineage = os.urandom(16)  # the same in its copies and pickles
-        self._engine = Engine(terrain._relief, terrain.bounds[:2], terrain.cell_size, soil, gravity, seed)
+        tops = [
+            (stratum.soil, stratum.surface._relief if isinstance(stratum.surface, Terrain) else stratum.depth)
+            for stratum in self._strata
+        ]
+        corner = terrain.bounds[:2]
+        self._engine = Engine(terrain._relief, corner, terrain.cell_size, soil, gravity, seed, tops)
 
     @property
     def terrain(self) -> Terrain:
@@ -70,7 +88,13 @@ class Simulator:
 
     @property
     def soil(self) -> Soil:
+        """The top soil."""
         return self._soil
+
+    @property
+    def strata(self) -> tuple[Stratum, ...]:
+        """The soils under it. A surface that was given as a file is here the `Terrain` that was read."""
+        return self._strata
 
     @property
     def gravity(self) -> float:
@@ -86,7 +110,7 @@ class Simulator:
 
     @property
     def revision(self) -> int:
-        """While this number stays the same, so does `heights()`."""
+        """While this number stays the same, so do `heights()` and the other maps of the ground."""
         return self._engine.revision()
 
     def add_body(self, name: str, shape: Mesh, pose: Pose) -> Body:
@@ -171,6 +195,20 @@ class Simulator:
         depths[levels == ABYSS] = np.nan
         return depths
 
+    def materials(self, window: Window | None = None) -> NDArray[np.float64]:
+        """Which soil is at the top of the bank, laid out as `heights` is.
+
+        That is 0 for the top soil, and k for `strata[k - 1]`. Loose soil may lie on it.
+        """
+        return self._engine.materials_in(*self._ranges(window))
+
+    def compaction(self, window: Window | None = None) -> NDArray[np.float64]:
+        """The density of the uppermost soil over that of its bank, laid out as `heights` is.
+
+        That is 1 / (1 + swell) for spoil and 1 for bank. Pressing brings either up to 1 + compaction.
+        """
+        return self._engine.compaction_in(*self._ranges(window))
+
     def changes(self, since: int) -> list[Window]:
         """Windows that cover, without overlap, all that has changed since `revision` was `since`."""
         if not 0 <= operator.index(since) <= self.revision:
@@ -211,10 +249,12 @@ class Simulator:
         if saved is self:
             return
         is_copy = saved._lineage == self._lineage
-        if not (is_copy or _is_same_ground(saved._terrain, self._terrain)):
+        if not (is_copy or is_same_surface(saved._terrain, self._terrain)):
             raise ValueError("saved is not a copy of this simulator: it has another terrain")
         if (saved._soil, saved._gravity) != (self._soil, self._gravity):
             raise ValueError("saved is not a copy of this simulator: it has another soil or gravity")
+        if not are_same_strata(saved._strata, self._strata):
+            raise ValueError("saved is not a copy of this simulator: it has other strata")
         first, second = (self, saved) if id(self) < id(saved) else (saved, self)  # so that none deadlock
         with first._engine.lock, second._engine.lock:
             ours, labels = self._engine.labels, saved._engine.labels.copy()
@@ -245,16 +285,15 @@ class Simulator:
 
     def save(self, path: AnyPath, overwrite: bool = True) -> None:
         """Write everything to one file, whole or not at all. The usual ending is `.soilsim`."""
-        relief = self._terrain._relief
         with self._engine.lock:
             shapes = [label.shape for label in self._engine.labels.values()]
             engine = self._engine.capture()
             for body, mesh in zip(engine["bodies"], self._engine.prepared_meshes(), strict=True):
                 body.update(vertices=mesh.vertices, faces=mesh.faces)
             state = {
-                "terrain": self._terrain._description(),
-                "levels": None if relief.is_flat else relief.levels,
+                **_stored_surface(self._terrain),
                 "soil": asdict(self._soil),
+                "strata": [_stored_stratum(stratum) for stratum in self._strata],
                 "gravity": self._gravity,
                 "shapes": [{"vertices": shape.vertices, "faces": shape.faces} for shape in shapes],
                 "engine": engine,
@@ -273,8 +312,10 @@ class Simulator:
     @classmethod
     def _from_state(cls, state: Any) -> Simulator:
         require_spare_memory()
-        terrain = Terrain._restore(state["terrain"], state["levels"])
-        sim = cls(terrain, Soil(**state["soil"]), gravity=state["gravity"])
+        terrain = _restored_surface(state)
+        strata = [_restored_stratum(stratum) for stratum in state["strata"]]
+        options: dict[str, Any] = {"strata": strata} if strata else {}  # a subclass need not take them
+        sim = cls(terrain, Soil(**state["soil"]), gravity=state["gravity"], **options)
         labels, meshes = {}, []
         for shape, body in zip(state["shapes"], state["engine"]["bodies"], strict=True):
             meshes.append(prepared_for(Mesh(body["vertices"], body["faces"]), terrain, is_simplified=True))
@@ -290,10 +331,23 @@ class Simulator:
         return range(nx)[rows], range(ny)[columns]
 
 
-_OWN_ATTRIBUTES = {"_terrain", "_soil", "_gravity", "_bodies", "_engine", "_lineage"}
+_OWN_ATTRIBUTES = {"_terrain", "_soil", "_strata", "_gravity", "_bodies", "_engine", "_lineage"}
 
 
-def _is_same_ground(a: Terrain, b: Terrain) -> bool:
-    if a._description() != b._description() or a._relief.is_flat != b._relief.is_flat:
-        return False
-    return a._relief.is_flat or np.array_equal(a._relief.levels, b._relief.levels)
+def _stored_surface(surface: Terrain) -> dict[str, Any]:
+    relief = surface._relief
+    return {"terrain": surface._description(), "levels": None if relief.is_flat else relief.levels}
+
+
+def _restored_surface(state: Any) -> Terrain:
+    return Terrain._restore(state["terrain"], state["levels"])
+
+
+def _stored_stratum(stratum: Stratum) -> dict[str, Any]:
+    surface = _stored_surface(stratum.surface) if isinstance(stratum.surface, Terrain) else None
+    return {"soil": asdict(stratum.soil), "depth": stratum.depth, "surface": surface}
+
+
+def _restored_stratum(state: Any) -> Stratum:
+    surface = None if state["surface"] is None else _restored_surface(state["surface"])
+    return Stratum(Soil(**state["soil"]), state["depth"], surface)

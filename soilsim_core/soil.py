@@ -17,6 +17,7 @@ _UNITS = {
     "cohesion": "Pa",
     "tool_friction": "radians",
     "swell": "a fraction",
+    "compaction": "a fraction",
 }
 
 
@@ -34,6 +35,7 @@ class Soil:
     cohesion: float  # of the bank, in Pa
     tool_friction: float  # between soil and steel
     swell: float  # loose soil takes 1 + swell times the room of the bank
+    compaction: float  # pressed soil reaches 1 + compaction times the bank's density; at 0, none compacts
 
     def __init__(
         self,
@@ -43,15 +45,16 @@ class Soil:
         cohesion: float = 0.0,
         tool_friction: float = 0.3,
         swell: float = 0.0,
+        compaction: float = 0.0,
     ) -> None:
         self._set(repose_angle=repose_angle, density=density, cohesion=cohesion, swell=swell)
         if friction_angle is None:
             friction_angle = min(self.repose_angle, MAX_FRICTION_ANGLE)
-        self._set(friction_angle=friction_angle, tool_friction=tool_friction)
+        self._set(friction_angle=friction_angle, tool_friction=tool_friction, compaction=compaction)
 
     @staticmethod
     def preset(name: str) -> Soil:
-        """Typical sand, gravel, loam, clay or lunar regolith. `dataclasses.replace` adapts one."""
+        """Typical sand, gravel, loam, clay, lunar regolith or rock. `dataclasses.replace` adapts one."""
         instance("name", name, str)
         key = name.strip().lower().replace("_", " ").replace("-", " ")
         if key not in PRESETS:
@@ -75,9 +78,10 @@ class Soil:
 
 
 PRESETS = {
-    "sand": Soil(math.radians(34), 1474, math.radians(39), swell=0.12),
-    "gravel": Soil(math.radians(38), 1474, math.radians(44), swell=0.12),
-    "loam": Soil(math.radians(35), 1850, math.radians(29), cohesion=12_000, swell=0.25),
-    "clay": Soil(math.radians(33), 1950, math.radians(3), cohesion=45_000, swell=0.40),
-    "lunar regolith": Soil(math.radians(35), 1500, math.radians(42), cohesion=520, swell=0.10),
+    "sand": Soil(math.radians(34), 1474, math.radians(39), swell=0.12, compaction=0.08),
+    "gravel": Soil(math.radians(38), 1474, math.radians(44), swell=0.12, compaction=0.06),
+    "loam": Soil(math.radians(35), 1850, math.radians(29), cohesion=12_000, swell=0.25, compaction=0.10),
+    "clay": Soil(math.radians(33), 1950, math.radians(3), cohesion=45_000, swell=0.40, compaction=0.06),
+    "lunar regolith": Soil(math.radians(35), 1500, math.radians(42), 520, swell=0.10, compaction=0.15),
+    "rock": Soil(math.radians(38), 2600, math.radians(45), cohesion=1e7, swell=0.60, compaction=0.01),
 }

@@ -11,10 +11,12 @@ cdef void copy_world(World* world, World* original) noexcept nogil:
 
 
 cdef void restore_world(World* world, World* saved) noexcept nogil:
-    """Both have the same survey and soil."""
+    """Both have the same survey and soils."""
     restore_ground(&world.ground, &saved.ground)
     world.bodies = saved.bodies
     world.extents = saved.extents
+    world.loads = saved.loads
+    world.dug = saved.dug
     world.books, world.random_state = saved.books, saved.random_state
     forget_call(world)
 

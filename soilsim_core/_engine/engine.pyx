@@ -8,9 +8,7 @@ from ..pose cimport Pose as PublicPose
 from .audit cimport audit
 from .base.containers cimport guarded, reset, sort
 from .base.geometry cimport Pose, Quaternion, Vec, minus, times
-from .base.material cimport material_of
-from .base.relief cimport QUANTA, SKY, Relief
-from .base.slopes cimport slopes_at
+from .base.relief cimport QUANTA, SKY
 from .copying cimport copy_world, restore_world
 from .data.body cimport Body
 from .data.contacts cimport Record
@@ -18,10 +16,13 @@ from .data.ground cimport site_of, tiles_over
 from .data.world cimport World, append_body, quantum_volume
 from .forces.stiffness cimport find_stiffness
 from .forces.wrench cimport read_body
+from .geology cimport Geology, lay_soils
 from .lock cimport Lock, acquire, release
 from .payload_reading cimport read_payload
 from .prepared cimport PreparedMesh
-from .readout cimport array_of, levels_in, load_surface, loose_in, windows_changed
+from .readout cimport (
+    array_of, compaction_in, ledger_of, levels_in, load_surface, loose_in, materials_in, windows_changed,
+)
 from .snapshot cimport capture_body, capture_site, check_owners, load_body, load_site
 from .stepping.active_set cimport release_active
 from .stepping.crews cimport Goals, drop_goals
@@ -51,6 +52,7 @@ cdef class Engine:
     cdef World world  # reached through `usable`
     cdef tuple arguments
     cdef object peaks  # keeps `world.ground.peaks` alive, as `arguments` does the relief
+    cdef Geology geology
     cdef double lowest_ground  # metres
     cdef dict indices
     cdef list meshes  # keep the bodies' shapes alive
@@ -62,25 +64,19 @@ cdef class Engine:
     def __cinit__(self):
         self.lock = Lock()
 
-    def __init__(self, relief, corner, double cell_size, soil, double gravity, uint64_t seed):
-        cdef const int32_t[:, :] levels = relief.levels
+    def __init__(self, relief, corner, double cell_size, soil, double gravity, uint64_t seed, list strata):
         cdef World* world = &self.world
         world.origin, world.cell_size = vec_of((*corner, relief.datum)), cell_size
-        world.slopes, world.material = slopes_at(soil.repose_angle), material_of(soil, gravity, cell_size)
         world.random_state = seed
+        self.geology = lay_soils(world, relief, soil, strata, gravity)
 
-        world.ground.relief = Relief(
-            levels.shape[0], levels.shape[1], &levels[0, 0], levels.strides[0] // 4, levels.strides[1] // 4
-        )
-        world.ground.summit, world.ground.gentle = relief.highest, world.slopes.gentle
-        world.ground.is_all_bank = soil.swell > 0 or soil.cohesion > 0
         tiles = tiles_over(site_of(&world.ground))
         self.peaks = np.full(1 if relief.is_flat else tiles.end_i * tiles.end_j, SKY, np.int32)
         cdef int32_t[::1] peaks = self.peaks
         world.ground.peaks = &peaks[0]
 
         self.lowest_ground = relief.datum + relief.lowest * cell_size / QUANTA
-        self.arguments = relief, corner, cell_size, soil, gravity, seed
+        self.arguments = relief, corner, cell_size, soil, gravity, seed, strata
         self.indices, self.meshes, self.labels = {}, [], {}
 
     # ---- Changes ----
@@ -204,6 +200,14 @@ cdef class Engine:
         with self.lock:
             return loose_in(self.usable(), rows, columns)
 
+    def materials_in(self, rows, columns):
+        with self.lock:
+            return materials_in(self.usable(), rows, columns)
+
+    def compaction_in(self, rows, columns):
+        with self.lock:
+            return compaction_in(self.usable(), rows, columns)
+
     def changes(self, uint64_t since):
         with self.lock:
             return windows_changed(self.usable(), since)
@@ -253,14 +257,8 @@ cdef class Engine:
             return read_body(&self.world, self.body_named(name)).work
 
     def ledger(self):
-        cdef int64_t carried = 0
-        cdef size_t index
         with self.lock:
-            world = self.usable()
-            for index in range(world.bodies.size()):
-                carried += world.bodies[index].weighed
-            amounts = world.books.poured, world.ground.gain - world.books.swollen, carried, world.books.left
-            return [amount * quantum_volume(world) / (1 + world.material.swell) for amount in amounts]
+            return ledger_of(self.usable())
 
     def poured(self):
         with self.lock:
@@ -282,10 +280,11 @@ cdef class Engine:
             guarded(copy_world, &twin.world, self.usable())
             twin.indices, twin.meshes, twin.labels = self.indices.copy(), self.meshes[:], self.labels.copy()
         twin.arguments, twin.peaks, twin.lowest_ground = self.arguments, self.peaks, self.lowest_ground
+        twin.geology = self.geology
         return twin
 
     def restore(self, Engine saved, dict labels):
-        """The caller holds both locks, and has seen that the survey, soil and gravity are the same."""
+        """The caller holds both locks, and has seen that the survey, soils and gravity are the same."""
         self.require_rest()
         saved.usable()
         indices, meshes = saved.indices.copy(), saved.meshes[:]

@@ -1,13 +1,23 @@
-"""Copy the ground's heights and the bodies' loads out to Python, at a cost that follows the copy's size."""
+"""Copy maps of the ground, the ledger and the loads out to Python, at a cost that follows the copy's size."""
 
-from libc.stdint cimport int32_t
+from libc.math cimport NAN
+from libc.stdint cimport int32_t, int64_t
 
 from .base.geometry cimport Frame, motion_between, plus, times, transform
+from .base.relief cimport ABYSS
 from .data.body cimport load_of
 from .data.footprint cimport Footprint, Layer, point_in, soil_on
-from .data.ground cimport TILE, Cells, Column, Ground, Tile, bank_top, column_at, find_cells, index_in_tile
+from .data.ground cimport (
+    MASS_UNITS, TILE, Cells, Column, Ground, Tile, bank_top, column_at, find_cells, index_in_tile,
+    unpressed_bank_top,
+)
+from .data.strata cimport stratum_at
+from .data.world cimport quantum_volume
+from .soil.compaction cimport relative_density
 
 import numpy as np
+
+ctypedef double (*Reader)(World* world, int i, int j, Column column) noexcept nogil
 
 
 cdef object levels_in(World* world, rows, columns):
@@ -55,6 +65,59 @@ cdef object loose_in(World* world, rows, columns):
             ground = column_at(&world.ground, first_i + row * step_i, first_j + column * step_j)
             depths[row, column] = ground.surface - bank_top(ground)
     return result
+
+
+cdef object materials_in(World* world, rows, columns):
+    return map_of(world, rows, columns, top_material)
+
+
+cdef object compaction_in(World* world, rows, columns):
+    return map_of(world, rows, columns, relative_density)
+
+
+cdef double top_material(World* world, int i, int j, Column column) noexcept nogil:
+    return stratum_at(world, i, j, unpressed_bank_top(column))
+
+
+cdef inline object map_of(World* world, rows, columns, Reader read):
+    """With NaN in holes."""
+    result = np.empty((len(rows), len(columns)))
+    cdef double[:, ::1] values = result
+    cdef Py_ssize_t first_i = rows.start, step_i = rows.step, first_j = columns.start, step_j = columns.step
+    cdef Py_ssize_t row, column
+    cdef Column ground
+    cdef int i, j
+    for row in range(values.shape[0]):
+        for column in range(values.shape[1]):
+            i, j = first_i + row * step_i, first_j + column * step_j
+            ground = column_at(&world.ground, i, j)
+            values[row, column] = NAN if ground.surface == ABYSS else read(world, i, j, ground)
+    return result
+
+
+cdef tuple ledger_of(World* world):
+    """The fields of a `Ledger`. The excess of mass that is not on the ground has been taken from it."""
+    cdef int64_t carried = 0, excess = 0, top_soil = world.books.loosened, lost = world.books.lost.excess
+    cdef int64_t ground = world.ground.gain + world.books.compacted - world.books.swollen
+    cdef double volume = quantum_volume(world)
+    cdef size_t index
+    for index in range(world.bodies.size()):
+        carried += world.bodies[index].weighed
+        excess += world.loads[index].excess
+    for index in range(world.dug.size()):
+        top_soil -= world.dug[index]
+    dug = [(top_soil + world.ground.scraped) * volume]
+    for index in range(world.dug.size()):
+        dug.append(world.dug[index] * volume)
+    return (
+        as_top_bank(world, world.books.poured, 0), as_top_bank(world, ground, -excess - lost),
+        as_top_bank(world, carried, excess), as_top_bank(world, world.books.left, lost), tuple(dug),
+    )
+
+
+cdef inline double as_top_bank(World* world, int64_t room, int64_t excess) noexcept:
+    """The m³ of the top soil's bank that weigh as much as some spoil."""
+    return (room + excess / <double>MASS_UNITS) * quantum_volume(world) / (1 + world.material.swell)
 
 
 cdef list windows_changed(World* world, uint64_t since):

@@ -17,7 +17,7 @@ from .._support.files import AnyPath, atomically
 from .._support.memory import require_spare_memory
 from .packing import pack, unpack
 
-VERSION = 3
+VERSION = 4
 _VERSION_ENTRY, _STATE_ENTRY = "soilsim-version", "state.json"
 _FEWEST_PACKED = 2**14  # numbers
 _SAMPLES, _SAMPLE_SIZE = 16, 2048  # numbers in each

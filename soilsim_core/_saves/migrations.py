@@ -46,6 +46,12 @@ def _name_fields(state: Any) -> None:
             footprint["layers"] = footprint.pop("pockets")[:, :-1]  # the last was the ceiling
 
 
+def _add_strata(state: Any) -> None:
+    """Format 3 had one soil, which did not compact."""
+    state["strata"], state["soil"]["compaction"] = [], 0.0
+    state["engine"]["site"].update(pressed=None, spoil=None)
+
+
 _TILE = 32
 _BODY_KEYS = {
     "leeway": "free_travel",
@@ -54,4 +60,4 @@ _BODY_KEYS = {
     "stowed": "cached_load",
     "touch": "contacts",
 }
-_MIGRATIONS = [_add_forces, _name_fields]
+_MIGRATIONS = [_add_forces, _name_fields, _add_strata]

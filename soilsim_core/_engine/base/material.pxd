@@ -2,6 +2,8 @@
 
 from libc.stdint cimport int64_t
 
+from .relief cimport Relief
+
 
 cdef struct Angle:
     double cos, sin
@@ -16,10 +18,13 @@ cdef struct Strength:
 
 
 cdef struct Material:
-    double swell
+    double swell, compaction
     double loose_density  # kg/m³
     int64_t critical_height  # quanta
     int64_t standing[2]  # the drops, straight and diagonal, by which a bank may rise on from that height
+    # Without cohesion, the drops beyond which the bank crumbles, and to which it does.
+    int64_t steepest[2]
+    int64_t settled[2]
     Strength bank, loose
     Angle tool_friction
     double friction  # its tangent
@@ -27,7 +32,15 @@ cdef struct Material:
     double give  # cells by which soil yields before it resists in full
 
 
-cdef Material material_of(soil, double gravity, double cell_size) except *
+cdef struct Stratum:
+    Material material
+    # Its top is `rise` quanta above these levels, which are the survey's or its own surface's.
+    Relief relief
+    int64_t rise
+    int64_t reach  # neither it nor any later one stands more than this above the survey
+
+
+cdef Material material_of(soil, top_soil, double gravity, double cell_size) except *
 
 
 cdef inline Angle sum_of(Angle a, Angle b) noexcept nogil:

@@ -4,15 +4,20 @@ from libc.math cimport M_PI, M_SQRT2, cos, exp, sin, tan
 
 from .constants cimport GIVE, THINNEST
 from .relief cimport QUANTA, SKY
+from .slopes cimport Slopes, slopes_at
 
 
-cdef Material material_of(soil, double gravity, double cell_size) except *:
+cdef Material material_of(soil, top_soil, double gravity, double cell_size) except *:
     cdef Material material
     cdef double volume = cell_size * cell_size * cell_size
-    # Loose soil would stand at its angle of repose, so the bank need not fail to any flatter slope.
-    cdef double slope = tan(max(soil.friction_angle, soil.repose_angle)) * QUANTA
+    # Spoil would stand at the top soil's angle of repose, so the bank need not fail to any flatter slope.
+    cdef double repose_angle = max(soil.repose_angle, top_soil.repose_angle)
+    cdef double slope = tan(max(soil.friction_angle, repose_angle)) * QUANTA
+    cdef Slopes slopes = slopes_at(repose_angle)
 
     material.swell, material.loose_density = soil.swell, soil.loose_density
+    material.compaction = soil.compaction
+    material.steepest, material.settled = slopes.steepest, slopes.settled
     material.critical_height = min(round(soil.critical_height(gravity) / cell_size * QUANTA), SKY)
     material.standing[0], material.standing[1] = <int64_t>slope, <int64_t>(slope * M_SQRT2)
     material.bank = strength(

@@ -11,6 +11,7 @@ cdef enum:
     TILE_BITS = 5
     TILE = 32
     TILE_AREA = 1024
+    MASS_UNITS = 64
 
 
 cdef struct History:
@@ -27,8 +28,33 @@ cdef struct Cells:
     bint has_bank, has_holes  # does any column have a floor, and is any without ground?
 
 
+cdef struct Pressed:
+    # The room that pressing has taken out of a column, in quanta. See soil/compaction.pyx.
+    int32_t sunk  # out of its bank, whose top is so much lower
+    int32_t base, top  # the levels between which its loose soil was last pressed
+    int32_t upper, lower  # out of its loose soil: evenly from `base` to `top`, and from the floor to `base`
+
+
+cdef struct PressedCells:
+    Pressed columns[TILE_AREA]
+
+
+cdef struct Spoil:
+    # What the loose soil in a column or on a body is made of, by how it differs from the top soil's.
+    # See stepping/mixing.pyx.
+    int64_t room  # that it takes when it is not pressed
+    int64_t excess  # of mass; a quantum of the top soil's spoil has MASS_UNITS
+    float as_bank, at_densest  # the shares of its room that it would take then, less the top soil's
+
+
+cdef struct SpoilCells:
+    Spoil columns[TILE_AREA]
+
+
 cdef struct Tile:
     copy_on_write[Cells] cells  # shared between copies of a world; none once it is as surveyed again
+    copy_on_write[PressedCells] pressed  # none until soil is compacted here
+    copy_on_write[SpoilCells] spoil  # none without strata
     int i, j  # its first column
     int32_t highest  # of its surfaces, or SKY until it is asked for
     uint64_t revision  # at which it last changed
@@ -45,12 +71,15 @@ cdef struct Ground:
     Area tabled  # the rectangle of tiles that the table covers
     uint64_t revision  # of the last change
     int64_t gain  # since the survey, in cell areas times quanta
+    int64_t scraped  # likewise, the bank that has gone from columns with no floor
     int64_t summit  # it has never been higher
 
 
 cdef struct Column:
     int32_t surface, floor
     History history
+    Tile* tile  # NULL where it is as surveyed
+    int index  # in that
 
 
 cdef void lay_as_surveyed(const Ground* ground, Cells* cells, Area area) noexcept nogil
@@ -99,13 +128,16 @@ cdef inline const Cells* find_cells(Ground* ground, int i, int j) noexcept nogil
 
 
 cdef inline Column column_at(Ground* ground, int i, int j) noexcept nogil:
-    cdef const Cells* cells = find_cells(ground, i, j)
+    cdef Tile* tile = find_tile(ground, i, j)
+    cdef const Cells* cells = NULL
     cdef int index = index_in_tile(i, j)
     cdef int32_t level
+    if tile != NULL:
+        cells = tile.cells.read()
     if cells != NULL:
-        return Column(cells.surfaces[index], cells.floors[index], cells.histories[index])
+        return Column(cells.surfaces[index], cells.floors[index], cells.histories[index], tile, index)
     level = surveyed_level(&ground.relief, i, j)
-    return Column(level, level, History(level, ABYSS))
+    return Column(level, level, History(level, ABYSS), NULL, index)
 
 
 cdef inline int64_t ground_level(Ground* ground, int i, int j) noexcept nogil:
@@ -119,3 +151,26 @@ cdef inline void note_level(History* history, int32_t floor, int64_t level) noex
 
 cdef inline int64_t bank_top(Column column) noexcept nogil:
     return column.history.most_bank if column.floor == ABYSS else column.floor
+
+
+cdef inline Pressed pressed_in(Tile* tile, int index) noexcept nogil:
+    if tile == NULL or tile.pressed.read() == NULL:
+        return Pressed(0, 0, 0, 0, 0)
+    return tile.pressed.read().columns[index]
+
+
+cdef inline Spoil spoil_in(Tile* tile, int index) noexcept nogil:
+    if tile == NULL or tile.spoil.read() == NULL:
+        return Spoil(0, 0, 0, 0)
+    return tile.spoil.read().columns[index]
+
+
+cdef inline int64_t unpressed_bank_top(Column column) noexcept nogil:
+    """The level at which the top of the bank lay before it was pressed down."""
+    return bank_top(column) + pressed_in(column.tile, column.index).sunk
+
+
+cdef inline int64_t unpressed_depth(Column column) noexcept nogil:
+    """The depth that the loose soil would have if it had not been pressed."""
+    cdef Pressed pressed = pressed_in(column.tile, column.index)
+    return column.surface - bank_top(column) + pressed.upper + pressed.lower

@@ -100,8 +100,10 @@ cdef void restore_ground(Ground* ground, Ground* saved) noexcept nogil:
         wanted = &surveyed if wanted == NULL else wanted
         if tile.cells.read() != wanted.cells.read():
             tile.cells, tile.highest = wanted.cells, wanted.highest
+            tile.pressed = wanted.pressed  # neither of these changes unless the cells do
+            tile.spoil = wanted.spoil
             tile.revision = ground.revision = revision
-    ground.gain, ground.summit = saved.gain, saved.summit
+    ground.gain, ground.scraped, ground.summit = saved.gain, saved.scraped, saved.summit
 
 
 cdef int64_t highest_in(Ground* ground, Area area) noexcept nogil:

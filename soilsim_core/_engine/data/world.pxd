@@ -7,11 +7,11 @@ from ..base.area cimport Area
 from ..base.assertions cimport ensure
 from ..base.containers cimport vector
 from ..base.geometry cimport Box, Vec, box_around
-from ..base.material cimport Material
+from ..base.material cimport Material, Stratum
 from ..base.relief cimport QUANTA
 from ..base.slopes cimport Slopes
 from .body cimport Body, Group, group_of
-from .ground cimport Ground
+from .ground cimport Ground, Spoil
 from .patch cimport LOWERED, RAISED, VOID, WOKEN, Pocket, is_overfull, point_over
 from .scratch cimport Parcel, Scratch, WorkList
 from .shape cimport Shape
@@ -30,8 +30,17 @@ cdef struct Books:
     # In cell areas times quanta.
     int64_t poured, left
     int64_t loosened, swollen  # the bank that has come loose, and the room that this has added
+    int64_t compacted  # the room that pressing has taken out of the ground
+    int64_t excess  # of the mass of all that has come loose, as in `Spoil`
+    Spoil lost  # what `left` is made of
     # The parts of a quantum that rounding has held back, so that tiny amounts add up.
     double swell_remainder, pour_remainder
+
+
+cdef struct Pool:
+    # What the soil that has moved in the sub-step in hand is made of: as in `Spoil`, but all are sums.
+    int64_t excess
+    double as_bank, at_densest
 
 
 cdef struct World:
@@ -39,18 +48,27 @@ cdef struct World:
     Vec origin  # metres; the low corner of the site's first cell, at level 0
     double cell_size  # metres
     Slopes slopes
-    Material material
+    Material material  # the top soil
+    const Stratum* strata  # the soils under it; see strata.pxd
+    int strata_count
+    bint has_cohesive_soil, has_cohesionless_soil
+    double most_compaction  # of any of its soils
+    int64_t pressing_reach  # quanta under the surface to which pressing compacts soil
 
     # The state. No part of it points to another, so assigning it makes a copy.
     Ground ground
     vector[Body] bodies
     vector[Extent] extents  # around each body, or more; packed, so that a search for neighbours is quick
+    vector[Spoil] loads  # what each body's is made of
+    vector[int64_t] dug  # the bank of each stratum that has come loose
     Books books
     uint64_t random_state
 
     # For the call in hand.
     double time  # from 0 to 1 along the bodies' paths
     Scratch* scratch
+    Pool pool
+    vector[Area] unmixed  # with strata, where the ground has changed since the pool was shared out
 
 
 cdef inline double quantum_volume(const World* world) noexcept nogil:
@@ -66,6 +84,7 @@ cdef inline Group active_bodies(World* world) noexcept nogil:
 cdef inline Body* append_body(World* world, Shape* shape) noexcept nogil:
     world.bodies.resize(world.bodies.size() + 1)
     world.extents.resize(world.bodies.size())
+    world.loads.resize(world.bodies.size())
     cdef Body* body = &world.bodies.back()
     body.index, body.shape = world.bodies.size() - 1, shape
     return body

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t, uint64_t
 
-from ..base.area cimport hull, overlap
+from ..base.area cimport hull, is_empty, overlap
 from ..base.assertions cimport ensure
 from ..base.relief cimport HIGHEST_GROUND
 from .footprint cimport Stack, area_of, stacks_in_row
@@ -32,10 +32,14 @@ cdef Area write_ground(World* world) noexcept nogil:
     cdef Area area = overlap(world.scratch.patch.area, site_of(&world.ground)), changed = Area(0, 0, 0, 0)
     cdef Area tiles = tiles_over(area)
     cdef uint64_t revision = world.ground.revision + 1
+    cdef Area written
     cdef int tile_i, tile_j
     for tile_i in range(tiles.i, tiles.end_i):
         for tile_j in range(tiles.j, tiles.end_j):
-            changed = hull(changed, write_tile(world, overlap(area, columns_of(tile_i, tile_j)), revision))
+            written = write_tile(world, overlap(area, columns_of(tile_i, tile_j)), revision)
+            changed = hull(changed, written)
+            if world.strata_count and not is_empty(written):
+                world.unmixed.push_back(written)
     return changed
 
 
@@ -66,7 +70,7 @@ cdef inline void write_row(
     World* world, Pocket* tops, Cells* cells, Py_ssize_t start, Py_ssize_t count
 ) noexcept nogil:
     cdef const History* histories = &world.scratch.patch.histories[tops.cell]
-    cdef int64_t gain = 0, summit = world.ground.summit
+    cdef int64_t gain = 0, scraped = 0, summit = world.ground.summit
     cdef Pocket* ground
     cdef Py_ssize_t index
     for index in range(count):
@@ -75,7 +79,11 @@ cdef inline void write_row(
         gain += ground.surface - cells.surfaces[start + index]
         summit = max(summit, ground.surface)
         cells.surfaces[start + index], cells.floors[start + index] = ground.surface, ground.floor
+        scraped += cells.histories[start + index].most_bank
         cells.histories[start + index] = histories[index]
         note_level(&cells.histories[start + index], ground.floor, ground.surface)
+        scraped -= cells.histories[start + index].most_bank
     world.ground.gain += gain
+    if not world.ground.is_all_bank:  # with no cohesion, `most_bank` changes only where there is no floor
+        world.ground.scraped += scraped
     world.ground.summit = summit
