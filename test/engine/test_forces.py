@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from cutting import CLAY, LOAM, SAND, TABLE, case_of, draught, plate_in, trace
 from scipy.spatial.transform import Rotation
-from worksite import Scoop, Worksite, at, dozer_blade, dump_bed, plate, pose_of
+from worksite import Scoop, Worksite, at, dozer_blade, dump_bed, plate, pose_of, turned
 
 from soilsim_core import Mesh, Pose, Simulator, Terrain
 
@@ -197,10 +197,91 @@ def test_a_bed_bears_what_a_tool_does_to_its_load():
     )
 
 
-def test_bodies_that_carry_one_load_feel_only_its_weight():
+def test_bodies_that_carry_one_load_together_cut_none_of_it():
     site = Worksite(SCOOP.shape, at(0, 0, 1.9, SCOOP.level), soil=LOAM)
     site.sim.add_body("bed", dump_bed(), pose_of(at(-1.5, 0, 1)))
     site.sim.pour((0.3, 0), 2.0)
+    at_rest = {name: body.force for name, body in site.sim.bodies.items()}
     site.sim.step({"tool": pose_of(at(2, 1, 2.9, SCOOP.level)), "bed": pose_of(at(0.5, 1, 2))})
-    for body in site.sim.bodies.values():
-        assert body.force == pytest.approx([0, 0, -9.81 * body.payload_mass], abs=1)
+    for name, body in site.sim.bodies.items():
+        assert body.force == pytest.approx(at_rest[name], abs=1)
+    assert sum(at_rest.values()) == pytest.approx([0, 0, -9.81 * LOAM.density * site.sim.ledger.carried], abs=1)
+
+
+@SOILS
+@pytest.mark.parametrize("rake", np.radians([90, 65, 45]))
+def test_the_force_varies_by_under_8_percent_with_the_heading(soil, rake):
+    means = []
+    for degrees in (0, 3, 10, 22, 33, 40, 44, 44.5, 45, 90, 200):
+        site = plate_in(soil, rake=rake, heading=math.radians(degrees))
+        draught(site, 5.0, 1.0)
+        means.append(draught(site, 4.0, 0.05).mean())
+    assert np.ptp(means) < 0.08 * np.mean(means)
+
+
+def with_side_wedges(soil, depth, width, rake):
+    """McKyes and Ali's horizontal force, on the plane that is weakest by weight, as they choose it."""
+    plane, push = np.linspace(0.05, 1.5, 500), rake + soil.tool_friction
+    slip = 1 / np.tan(plane + soil.friction_angle)
+    drive, reach = math.cos(push) + math.sin(push) * slip, 1 / math.tan(rake) + 1 / np.tan(plane)
+    sides = depth / width * np.sqrt(reach**2 - 1 / math.tan(rake) ** 2)
+    weight = soil.density * 9.81 * depth * reach / 2 * (1 + 2 * sides / 3)
+    pressure = (weight + soil.cohesion * (1 + slip / np.tan(plane)) * (1 + sides)) / drive
+    return pressure[np.where(drive > 0, weight / drive, np.inf).argmin()] * depth * width * math.sin(push)
+
+
+@SOILS
+@RAKES
+@pytest.mark.parametrize(("cell_size", "heading"), [(0.05, 0), (0.1, 0.3), (0.025, 2.0)])
+@pytest.mark.parametrize(("depth", "width"), [(0.3, 0.05), (0.45, 0.1), (0.3, 0.3)])
+def test_a_ripper_has_side_wedges(soil, rake, cell_size, heading, depth, width):
+    site = plate_in(soil, depth, width, rake, heading, cell_size)
+    forces = draught(site, 0.02)[-1], draught(site, 2.0, 0.1)[-1]
+    assert forces == pytest.approx([with_side_wedges(soil, depth, width, rake)] * 2, rel=0.15)
+
+
+def test_shanks_far_apart_each_have_their_own_and_shanks_close_together_share_them():
+    def shanks(*places):
+        shank = plate(0.08)
+        vertices = np.concatenate([shank.vertices + np.array([0, y, 0]) for y in places])
+        faces = np.concatenate([shank.faces + k * len(shank.vertices) for k in range(len(places))])
+        return draught(Worksite(Mesh(vertices, faces), at(0, 0, -0.3), soil=CLAY), 0.02)[-1]
+
+    assert shanks(-1.2, 0, 1.2) == pytest.approx(3 * shanks(0), rel=0.1)
+    assert shanks(0) < shanks(-0.2, 0, 0.2) < 0.7 * 3 * shanks(0)
+
+
+def test_a_knife_has_next_to_no_side_wedges():
+    assert first_draught(depth=0.4, width=0.01) < 0.1 * first_draught(depth=0.4, width=0.1)
+
+
+@SOILS
+def test_a_standing_wall_feels_a_heap_at_rest(soil):
+    site = Worksite(plate(3.0), at(0, 0, 0), soil=soil)
+    site.sim.pour((0.3, 0), 1.0)
+    against = site.sim.heights(site.sim.terrain.window((0.06, -1.5, 0.09, 1.5)))
+    at_rest = 0.5 * soil.loose_density * 9.81 * np.sum(against**2 / 2) * 0.05
+    assert site.tool.force[0] == pytest.approx(-at_rest, rel=0.15)
+    assert site.tool.work == 0
+
+
+@SOILS
+@pytest.mark.parametrize("heading", [0, 0.6])
+def test_a_standing_wall_feels_a_heap_that_is_pushed_against_it(soil, heading):
+    way = turned([at(x, 0, -0.1) for x in (-3, -1.5, -0.4, -1.5)], heading)
+    site, ahead = Worksite(plate(2.0), way[0], soil=soil), (math.cos(heading), math.sin(heading), 0)
+    wall = site.sim.add_body("wall", plate(3.0), pose_of(at(0, 0, 0, 0, heading)))
+    site.move(way[:2])
+    free = -site.tool.force @ ahead
+    assert not wall.force.any()
+    site.move(way[1:3])
+    assert 0.5 * free < wall.force @ ahead < -site.tool.force @ ahead
+    site.move(way[2:])
+    assert 0 <= wall.force @ ahead < 0.2 * free
+
+
+def test_the_edge_of_the_site_is_no_weak_plane():
+    def force_at(x):
+        return draught(Worksite(plate(3.0), at(x, 0, -0.5), size=12.0, soil=SAND), 0.02)[-1]
+
+    assert force_at(5.5) == pytest.approx(force_at(0), rel=0.1)

@@ -1,9 +1,12 @@
 import subprocess
 import sys
 
+import pytest
 
-def test_every_figure_of_the_fidelity_yardstick_holds(shared):
+
+@pytest.mark.parametrize("script", ["fidelity.py", "physics.py"])
+def test_every_figure_of_the_yardstick_holds(shared, script):
     result = subprocess.run(
-        [sys.executable, "-B", shared / "yardstick/fidelity.py"], capture_output=True, text=True
+        [sys.executable, "-B", shared / "yardstick" / script], capture_output=True, text=True
     )
     assert result.returncode == 0, result.stdout + result.stderr

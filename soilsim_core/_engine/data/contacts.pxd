@@ -35,7 +35,8 @@ cdef struct Strip:
     double lift  # with which it pushes the wedge up, as a share of the level push
     double failure  # from 0 to 1, as it first squeezes the wedge from half to full
     double faced  # the depth of the soil that it has been advancing into, or negative if it has not
-    double lean  # with which that soil pressed on it, unprovoked, when it was last looked at
+    double lean  # with which that soil presses on it, unprovoked
+    double held  # with which it pressed on that soil before the soil last moved
     int64_t is_measured  # the wedge is worked out only if the strip advances
     Contact cut
 

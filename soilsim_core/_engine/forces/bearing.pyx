@@ -138,12 +138,14 @@ cdef inline void set_bearing(
             loose *= confinement(world, body, footing, depth, breadth)
         soil = soil_normal(world, body, footing, bank / (bank + loose) if bank else 0)
 
+    cdef bint is_yielding = 0 < press.yielded <= press.squeeze
     set_limits(&world.material, press, footing.area * (bank + loose), 0)
-    press.yielded = max(pressed_depth(world, &footing.soil), press.squeeze)
+    press.yielded = press.squeeze if is_yielding else max(pressed_depth(world, &footing.soil), press.squeeze)
     cdef bint is_on_soil = press.normal.z < press.wall.z
     press.wall, press.owner, press.lead = steel, footing.soil.owner, 0
     if press.squeeze <= 0 or not is_within_slope(soil, footing.gap - TOUCHING_GAP):
         press.squeeze = min(footing.gap * soil.z, 0)
+        press.yielded = pressed_depth(world, &footing.soil)
         press.lead, is_on_soil = min(footing.gap * steel.z, 0) - press.squeeze, True
     press.normal, press.spare = (soil if is_on_soil else steel), (steel if is_on_soil else soil)
 

@@ -48,8 +48,8 @@ cdef extern from *:
     # Cells from the middle of the edge's column to where the wedge starts. A wall is a cell too thick and too
     # wide, so the heap that leans on it is too high. With any other, the force depends more on the cell size.
     const double SET_BACK "2.4"
-    # Cells more on the grid's diagonal, where a wall is thicker still. With any other, the force depends more
-    # on the heading.
+    # Cells more on the grid's diagonal, where a wall is thicker still, and as much again for each cell that
+    # steel overhangs. With any other, the force depends more on the heading.
     const double DIAGONAL_SET_BACK "0.5"
     # Multiples of the depth at which planes of failure come out, and the ratio from each to the next. A
     # narrower range or a larger ratio is quicker, but may miss the weakest and so read high.
@@ -82,6 +82,9 @@ cdef extern from *:
     # Multiple of its depth at which a tool is so wide that its side wedges count by half. With more, a wide
     # blade departs from the earthmoving equation; with less, a narrower tool may take more force than a wider.
     const double WIDE_TOOL "2.5"
+    # Multiple of a tool's width down to which side wedges reach. Deeper soil flows around it, so with more, a
+    # knife reads high.
+    const double CRITICAL_DEPTH "6.0"
     # Cells of gap up to which two strips are one front.
     const double NARROWEST_GAP "0.5"
     # Multiples of the depth beside a tool, at which the ground is clear of the tool's own heap.

@@ -9,9 +9,9 @@ from libc.math cimport INFINITY, ceil, fabs
 from libc.stdint cimport int64_t
 
 from .constants cimport (
-    AT_REST, DEPTH_TIE, FILM, FULL_LANE, NEAR_EDGE, PROBE_REACH, TAN_15, UPRIGHT, WIDEST_LANE,
+    AT_REST, CENTRE_OF_PRESSURE, DEPTH_TIE, FILM, FULL_LANE, NEAR_EDGE, PROBE_REACH, TAN_15, UPRIGHT, WIDEST_LANE,
 )
-from ..base.geometry cimport Frame, Vec, between, dot, length, minus, plus, rotate, round_down, times, transform, transposed
+from ..base.geometry cimport Frame, Vec, between, dot, length, minus, plus, rotate, round_down, times, transform, transposed, upward
 from ..base.material cimport Material
 from ..base.relief cimport QUANTA
 from ..data.contacts cimport STRIPS_A_SIDE, Contact, Strip
@@ -215,9 +215,10 @@ cdef inline void assign_strip(
 ) noexcept nogil:
     """A cut that is squeezed keeps its limit until its wedge is measured again."""
     cdef Contact* cut = &strip.cut
-    cdef Vec lever = minus(cut.point, strip.edge) if strip.depth > 0 else Vec(0, 0, 0), edge
+    cdef Vec lever = minus(cut.point, strip.edge), edge
     if not (strip.is_measured and strip.depth > 0):
         strip.faced = 0 if strip.depth <= 0 and is_advancing(body, best.point, side.outwards) else -1
+    strip.held = cut.limit * max(cut.squeeze, 0) / world.material.give
     strip.width = strip.depth = strip.is_measured = 0
     if best.score > -NEAR_EDGE:
         edge = as_placed(body, best.point)
@@ -232,6 +233,8 @@ cdef inline void assign_strip(
         strip.failure = 0
         release(cut)
         return
+    if cut.squeeze <= 0:
+        lever = times(upward(&body.frame), CENTRE_OF_PRESSURE * min(strip.depth, body.shape.length))
     cut.point, cut.wall, cut.owner = plus(strip.edge, lever), side.outwards, best.ahead.owner
     aim(strip)
     set_limits(

@@ -25,7 +25,7 @@ cdef bint has_met_soil(World* world, Body* body, Strip* strip, double at_steel, 
     if at_steel > (strip.faced + depth) / 2:  # the next sub-step cuts into it
         strip.faced = depth
     if strip.cut.squeeze > 0:
-        return gap < 0.5
+        return gap == 0
     strip.cut.squeeze = -gap
     return True
 

@@ -6,7 +6,7 @@ from ..base.geometry cimport Vec, dot, plus, rotate, round_down, times
 from ..base.relief cimport QUANTA
 from ..data.contacts cimport STRIPS_A_SIDE, Strip
 from ..data.footprint cimport Stack, stack_at
-from .constants cimport BEYOND_HEAP, NARROWEST_GAP, PROBE_REACH, SET_BACK
+from .constants cimport BEYOND_HEAP, CRITICAL_DEPTH, NARROWEST_GAP, PROBE_REACH, SET_BACK
 from .jamming cimport jam_behind
 from .probe cimport Probe, as_placed, probe_soil
 from .straining cimport edge_height
@@ -31,6 +31,7 @@ cdef Front front_at(World* world, Body* body, int index) noexcept nogil:
     index = (last + 1 - first) // 4
     front.jam = jam_at(world, body, first + index, front.flank) + jam_at(world, body, last - index, front.flank)
     front.jam /= 2
+    front.flank = min(front.flank, CRITICAL_DEPTH * front.width)
     return front
 
 

@@ -9,7 +9,7 @@ from libc.string cimport memcmp
 
 from ..base.geometry cimport Frame, Vec, dot, minus, plus, rotate, times
 from ..data.body cimport Group
-from ..data.contacts cimport STRIPS, Contact, Strip
+from ..data.contacts cimport STRIPS, Strip
 from ..data.world cimport active_bodies
 from .constants cimport THRUST_REACH
 from .spring cimport force_from
@@ -34,12 +34,9 @@ cdef void lean_on(World* world, Body* body) noexcept nogil:
         return
     measure_wedges(world, body, unmeasured)
     for index in range(STRIPS):
-        squeeze_by(&body.contacts.strips[index].cut, rises[index], world.material.give)
-
-
-cdef inline void squeeze_by(Contact* cut, double force, double give) noexcept nogil:
-    if cut.limit and (force > 0 or cut.squeeze > 0):
-        cut.squeeze = min(max(max(cut.squeeze, 0) + give * force / cut.limit, 0), give)
+        strip = &body.contacts.strips[index]
+        if strip.cut.limit and (rises[index] > 0 or strip.cut.squeeze > 0):
+            strip.cut.squeeze = world.material.give * min(max(strip.held + rises[index], 0) / strip.cut.limit, 1)
 
 
 cdef inline double thrust_on(World* world, Body* body, const Strip* strip) noexcept nogil:

@@ -1,16 +1,23 @@
 """Find how the wrench on a body changes as it moves, by nudging a copy of each of its contacts.
 
 A contact that yields or slips is soft onwards and stiff backwards. So each is nudged from a point a little
-further along the way that it last went or, if it stood still, a little way back.
+further along the way that it last went or, if it stood still, a little way back. A cut that just touches the
+soil resists one way only, and counts by half.
 """
 
-from ..base.constants cimport LOOK_AHEAD
+from libc.math cimport fabs
+from libc.stdint cimport uint32_t
+from libc.string cimport memcpy
+
+from ..base.constants cimport LOOK_AHEAD, NEIGHBOURHOOD
 from ..base.geometry cimport Frame, Vec, cross, dot, length, minus, plus, rotate, times, transform
-from ..data.contacts cimport Contact, Strip
+from ..data.contacts cimport STRIPS, Contact, Strip
+from ..data.scratch cimport Scratch
 from ..data.world cimport Extent, next_within
 from .constants cimport HARDENING
 from .spring cimport advance_press, force_from
 from .straining cimport advance_cut, difference, edge_height, move_of
+from .wedge cimport measure_wedges
 
 # Shares of `Material.give`.
 cdef double ONWARDS = 1e-4
@@ -38,8 +45,10 @@ cdef void find_stiffness(World* world, Body* body, double* matrix) noexcept nogi
 cdef void add_contacts(World* world, double* matrix, Body* body, Body* other) noexcept nogil:
     cdef Frame lag = difference(&other.frame, &other.strained_frame)
     cdef Tangent tangent
+    cdef Vec way
     cdef Strip strip
     cdef Contact press
+    cdef uint32_t touching = 0
     cdef size_t index
     for index in range(other.contacts.strips.size()):
         strip = other.contacts.strips[index]
@@ -48,8 +57,14 @@ cdef void add_contacts(World* world, double* matrix, Body* body, Body* other) no
                 advance_cut(
                     &world.material, &strip, move_of(world, other, &lag, &strip.cut), edge_height(other, &strip)
                 )
-            tangent = cut_tangent(world, other, &strip)
+            way = way_on(world, other, &strip.cut, 1)
+            if fabs(strip.cut.squeeze + dot(way, strip.cut.normal)) < 10 * NUDGE * world.material.give:
+                touching |= <uint32_t>1 << index
+                way = minus(way, times(strip.cut.normal, 20 * NUDGE * world.material.give))
+            tangent = cut_tangent(world, other, &strip, way)
             add_tangent(world, matrix, body, other, &tangent, strip.cut.point, strip.edge)
+    if touching and other == body:
+        add_touching(world, matrix, body, touching)
     for index in range(other.contacts.pressing.size()):
         press = other.contacts.presses[other.contacts.pressing[index]]
         if other == body or press.owner == body.index:
@@ -60,6 +75,40 @@ cdef void add_contacts(World* world, double* matrix, Body* body, Body* other) no
                 add_tangent(world, matrix, body, other, &tangent, press.point, press.point)
 
 
+cdef void add_touching(World* world, double* matrix, Body* body, uint32_t touching) noexcept nogil:
+    """Their wedges are measured as a step would measure them, and then forgotten."""
+    cdef Strip* strips = body.contacts.strips.data()
+    cdef Strip kept[STRIPS]
+    cdef Scratch scratch
+    cdef Scratch* in_use = world.scratch
+    cdef Extent extent = world.extents[body.index]
+    cdef size_t number = next_within(world, extent, NEIGHBOURHOOD, 0)
+    cdef uint32_t unmeasured = 0
+    cdef Tangent tangent
+    cdef Contact* cut
+    cdef Vec push
+    cdef int index
+    while number < world.bodies.size():
+        scratch.active.push_back(&world.bodies[number])
+        number = next_within(world, extent, NEIGHBOURHOOD, number + 1)
+    for index in range(STRIPS):
+        unmeasured |= <uint32_t>(not strips[index].is_measured) << index
+    memcpy(kept, strips, sizeof(kept))
+    world.scratch = &scratch
+    measure_wedges(world, body, touching & unmeasured)
+    world.scratch = in_use
+    for index in range(STRIPS):
+        cut = &strips[index].cut
+        if touching >> index & 1 and (kept[index].is_measured or cut.squeeze >= kept[index].cut.squeeze):
+            push = times(cut.normal, -cut.limit / world.material.give / 2)
+            tangent.force = tangent.per_rise = Vec(0, 0, 0)
+            tangent.per_move = Frame(
+                times(push, cut.normal.x), times(push, cut.normal.y), times(push, cut.normal.z), push
+            )
+            add_tangent(world, matrix, body, body, &tangent, cut.point, cut.point)
+    memcpy(strips, kept, sizeof(kept))
+
+
 cdef inline Vec way_on(World* world, Body* body, const Contact* contact, double hardening) noexcept nogil:
     cdef Frame motion = difference(&body.frame, &body.last_frame)
     cdef Vec way = move_of(world, body, &motion, contact)
@@ -68,8 +117,7 @@ cdef inline Vec way_on(World* world, Body* body, const Contact* contact, double 
     return times(way, ONWARDS * world.material.give / max(length(way), 1e-300))
 
 
-cdef inline Tangent cut_tangent(World* world, Body* body, const Strip* strip) noexcept nogil:
-    cdef Vec way = way_on(world, body, &strip.cut, 1)
+cdef inline Tangent cut_tangent(World* world, Body* body, const Strip* strip, Vec way) noexcept nogil:
     cdef double nudge = NUDGE * world.material.give, height = edge_height(body, strip) + way.z
     cdef Vec forces[5]
     cdef Strip copy

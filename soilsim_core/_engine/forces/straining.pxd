@@ -36,18 +36,28 @@ cdef inline double advance_cut(
 ) noexcept nogil:
     """Return the work. `height` is that of its edge after the move."""
     cdef Contact* cut = &strip.cut
-    cdef double trial = cut.squeeze + dot(move, cut.normal), failure = 2 * trial / material.give - 1
-    if failure > strip.failure < 1:
-        strip.failure = min(failure, 1)
-        aim(strip)
-    cdef double work = 0
+    cdef double advance = dot(move, cut.normal), work = 0
+    if strip.failure < 1 and advance > 0:
+        advance = fail_wedge(material, strip, move, advance)
     if cut.limit or cut.at_rest:
-        work = strain(material, cut, move, dot(move, cut.normal), 1)
+        work = strain(material, cut, move, advance, 1)
     if cut.squeeze < 0:  # a gap is only where it was made
         cut.squeeze = min(max(cut.squeeze, -WIDEST_GAP) + length(along_wall(cut, move)), 0)
     if move.z > 0:
         ease_rising_cut(strip, strip.level - height)
     return work
+
+
+cdef inline double fail_wedge(const Material* material, Strip* strip, Vec move, double advance) noexcept nogil:
+    """Turn the cut as its wedge starts to slide, and return the advance along that turning normal."""
+    cdef double scale = 2 / (material.give * dot(strip.cut.normal, strip.cut.wall))
+    cdef double start = strip.cut.squeeze * scale - 1, end = start + advance * scale, before = strip.failure
+    if end <= before:
+        return advance
+    strip.failure = min(end, 1)
+    aim(strip)
+    cdef double turned = end - (max(start, before) + strip.failure) / 2
+    return advance + (dot(move, strip.cut.normal) - advance) * min(turned / (end - start), 1)
 
 
 cdef inline void ease_rising_cut(Strip* strip, double left) noexcept nogil:

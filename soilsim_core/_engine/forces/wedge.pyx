@@ -12,6 +12,7 @@ from ..base.geometry cimport Vec, centred_in_cell, dot, length, minus, plus, tim
 from ..base.material cimport Angle, Material, Strength, sum_of
 from ..base.relief cimport ABYSS, QUANTA
 from ..data.contacts cimport STRIPS, Front, Soil, Strip
+from ..data.world cimport active_bodies
 from .constants cimport (
     CENTRE_OF_PRESSURE, DIAGONAL_SET_BACK, PROBE_REACH, FURTHEST_PLANE, LEAST_RAKE_COS, LEAST_RAKE_SIN, MOST_ANGLE_SUM_COS,
     MOST_ANGLE_SUM_SIN, MOUTH_ROUGHNESS, NEAREST_PLANE, PAST_WEAKEST, PLANE_GROWTH, SET_BACK, WAVER,
@@ -24,8 +25,6 @@ from .rake cimport face_chord
 from .spring cimport aim, set_limits
 from .strength cimport bank_ahead, mixed
 
-import os
-cdef double K = float(os.environ.get("K", 0))
 cdef double NO_GROUND = ABYSS / QUANTA / 2
 
 
@@ -78,7 +77,8 @@ cdef inline void measure_wedge(World* world, Body* body, Strip* strip, const Fro
     limit = weakest_plane(world, body, &wedge, start, outwards, first)
     if limit * front.width:
         limit = steer(strip, &wedge, limit) * entering_share(world, body, strip, &soil, front.width, limit)
-    strip.cut.point = centre_of_pressure(body, strip, chord)
+    if strip.cut.squeeze > 0:  # or else the friction that it bears would jump there as the body sets off
+        strip.cut.point = centre_of_pressure(body, strip, chord)
     limit = steadied(world, limit * strip.width, strip.cut.limit)
     set_limits(&world.material, &strip.cut, limit, strip.cut.at_rest)
 
@@ -99,7 +99,7 @@ cdef inline double set_back(Vec outwards, const Front* front, double to_clear) n
     """From the first clear column to where the heap is as high as it would be on steel that filled no cells."""
     cdef double diagonal = 4 * outwards.x * outwards.x * outwards.y * outwards.y
     cdef double overhang = max(to_clear - PROBE_REACH, 0)
-    return max(SET_BACK - 1 + front.excess - overhang, 0) + diagonal * (DIAGONAL_SET_BACK + K * overhang)
+    return max(SET_BACK - 1 + front.excess - overhang, 0) + diagonal * DIAGONAL_SET_BACK * (1 + overhang)
 
 
 cdef inline Probe soil_at_start(
@@ -108,6 +108,8 @@ cdef inline Probe soil_at_start(
     """A heap falls away by a good part of a cell within one, so its slope tells the height between two."""
     cdef Probe soil = probe_soil(world, body, start)
     cdef double run = max(dot(minus(centred_in_cell(start), clear), strip.cut.wall), 0.5)
+    if is_wall_between(world, &at_steel, &soil, run):
+        return at_steel
     cdef double fall = min(max(at_steel.surface - soil.surface, 0) / run, world.slopes.repose / QUANTA)
     soil.surface = max(soil.surface + fall * (run - dot(minus(start, clear), strip.cut.wall)), soil.bank)
     return soil
@@ -149,11 +151,14 @@ cdef inline double weakest_plane(
     World* world, Body* body, Wedge* wedge, Vec start, Vec outwards, Probe last
 ) noexcept nogil:
     cdef double least = INFINITY, force, run = NEAREST_PLANE * wedge.depth
+    cdef bint is_walled = False
     cdef Probe here
     wedge.run = wedge.area = wedge.bank_area = 0
     while run < FURTHEST_PLANE * wedge.depth:
-        here = probe_soil(world, body, plus(start, times(outwards, run)))
-        if here.surface < NO_GROUND:  # a hole and the site's edge are walls, and no way out for a wedge
+        if not is_walled:
+            here = probe_soil(world, body, plus(start, times(outwards, run)))
+            is_walled = is_wall_between(world, &last, &here, run - wedge.run)
+        if is_walled:  # that is no way out for the wedge
             here = last
         wedge.area += (run - wedge.run) * (last.surface + max(here.surface, 0)) / 2
         wedge.bank_area += (run - wedge.run) * (max(last.bank, 0) + max(here.bank, 0)) / 2
@@ -164,6 +169,15 @@ cdef inline double weakest_plane(
             break
         last, run = here, run * PLANE_GROWTH
     return least
+
+
+cdef inline bint is_wall_between(World* world, const Probe* near, const Probe* far, double run) noexcept nogil:
+    """A hole, the site's edge, or another body, which shows by loose soil that stands too steep."""
+    if far.surface < NO_GROUND:
+        return True
+    if active_bodies(world).count == 1:
+        return False
+    return near.surface - max(far.surface, near.bank) > (run + 2) * world.slopes.steepest[0] / QUANTA
 
 
 cdef inline double force_on_plane(
