@@ -2,12 +2,13 @@
 
 from libc.stdint cimport int64_t
 
+from .audit_soils cimport audit_soils
 from .base.area cimport Area
 from .base.containers cimport guarded
 from .base.relief cimport ABYSS, surveyed_level
 from .data.body cimport Body, payload
 from .data.footprint cimport area_of
-from .data.ground cimport TILE, TILE_AREA, TILE_BITS, Cells, Tile, columns_of
+from .data.ground cimport TILE, TILE_AREA, TILE_BITS, Cells, Tile, columns_of, pressed_in
 from .data.patch cimport (
     GROUND, Patch, Pocket, depth, ground_under, i_of, j_of, pocket_on, room, top_at, top_beside, top_of,
 )
@@ -26,6 +27,7 @@ cdef int audit(World* world) except -1:
     world.scratch = &workspace.scratch
     try:
         audit_books(world)
+        audit_soils(world)
         for index in range(world.ground.tiles.size()):
             audit_tile(world, &world.ground.tiles[index])
         for index in range(world.bodies.size()):
@@ -50,6 +52,7 @@ cdef int audit_books(World* world) except -1:
                 raise RuntimeError(f"soil lies where there is no ground at cell [{i}, {j}] of the site")
             found += cells.surfaces[index] - surveyed
             loosened += 0 if cells.floors[index] == ABYSS else surveyed - cells.floors[index]
+            loosened -= pressed_in(&world.ground.tiles[number], index).sunk
     if found != world.ground.gain:
         raise RuntimeError("the ledger has missed a change in the ground")
     if loosened != world.books.loosened:
@@ -59,7 +62,7 @@ cdef int audit_books(World* world) except -1:
         if payload(&world.bodies[number]) != world.bodies[number].weighed:
             raise RuntimeError(f"the ledger has missed a change in the load of body {number}")
         found += world.bodies[number].weighed
-    found += world.books.left - world.books.swollen
+    found += world.books.left + world.books.compacted - world.books.swollen
     if found != world.books.poured:
         raise RuntimeError(f"the ledger is out by {found - world.books.poured} height quanta")
     return 0

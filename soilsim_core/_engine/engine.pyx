@@ -303,7 +303,9 @@ cdef class Engine:
 
     def capture(self):
         with self.lock:
-            bodies = [capture_body(self.body_named(name)) | {"name": name} for name in self.indices]
+            bodies = [
+                capture_body(&self.world, self.body_named(name)) | {"name": name} for name in self.indices
+            ]
             return {"site": capture_site(self.usable()), "bodies": bodies}
 
     def prepared_meshes(self):

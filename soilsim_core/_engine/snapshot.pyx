@@ -19,6 +19,7 @@ from .data.world cimport FOOTPRINT_SLACK, Extent, extent_of, note_extent
 from .forces.bearing cimport list_pressing
 from .forces.contacts cimport make_contacts
 from .forces.weight cimport weigh_load
+from .snapshot_soils cimport capture_soils, load_soils
 from .workspace cimport Workspace
 
 import numpy as np
@@ -56,7 +57,7 @@ cdef dict capture_site(World* world):
         "tiles": places[:count], **dict(zip(PLANES, squares)), "summit": world.ground.summit,
         "poured": world.books.poured, "left": world.books.left, "swollen": world.books.swollen,
         "swell_remainder": world.books.swell_remainder, "pour_remainder": world.books.pour_remainder,
-        "random_state": world.random_state,
+        "random_state": world.random_state, **capture_soils(world),
     }
 
 
@@ -74,6 +75,7 @@ cdef int load_site(World* world, dict state) except -1:
         cells = change_tile(&world.ground, i, j)  # which needs no memory, the second time
         for index in range(TILE_AREA):
             require(ABYSS <= surfaces[number, index] <= HIGHEST_GROUND, "ground")
+            require(ABYSS <= floors[number, index] <= surfaces[number, index], "ground")
             world.ground.gain += surfaces[number, index] - <int64_t>cells.surfaces[index]
             world.books.loosened += cells.floors[index] - <int64_t>floors[number, index]
             cells.surfaces[index], cells.floors[index] = surfaces[number, index], floors[number, index]
@@ -82,6 +84,7 @@ cdef int load_site(World* world, dict state) except -1:
 
     world.random_state, world.ground.summit = state["random_state"], min(state["summit"], HIGHEST_GROUND)
     world.books.poured, world.books.left = state["poured"], state["left"]
+    load_soils(world, state)
     world.books.swollen = int(world.books.loosened * world.material.swell)
     if state["swollen"] is not None:  # with its own rounding
         world.books.swollen = state["swollen"]
@@ -90,7 +93,7 @@ cdef int load_site(World* world, dict state) except -1:
     return 0
 
 
-cdef dict capture_body(Body* body):
+cdef dict capture_body(World* world, Body* body):
     return {
         "pose": body.pose, "grounded": body.grounded, "free_travel": body.free_travel,
         "is_striding": body.is_striding, "deepest": body.deepest,
@@ -100,7 +103,7 @@ cdef dict capture_body(Body* body):
         "is_dormant": body.is_dormant, "dormant_frame": body.dormant_frame, "overburden": body.overburden,
         "random_state": body.random_state, "swell_remainder": body.swell_remainder,
         "work": body.work, "strained_frame": body.strained_frame if body.is_lagging else None,
-        "contacts": capture_contacts(&body.contacts),
+        "contacts": capture_contacts(&body.contacts), "spoil": world.loads[body.index],
     }
 
 
@@ -124,6 +127,7 @@ cdef int load_body(World* world, Body* body, dict state) except -1:
     if body.is_lagging:
         body.strained_frame = state["strained_frame"]
         require(is_sound(&body.strained_frame, INFINITY), "poses")
+    world.loads[body.index] = state["spoil"]
     weigh_load(world, body)
     if state["contacts"] is not None:
         load_contacts(body, state["contacts"])

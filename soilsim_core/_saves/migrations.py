@@ -49,7 +49,10 @@ def _name_fields(state: Any) -> None:
 def _add_strata(state: Any) -> None:
     """Format 3 had one soil, which did not compact."""
     state["strata"], state["soil"]["compaction"] = [], 0.0
-    state["engine"]["site"].update(pressed=None, spoil=None)
+    top_soil = {"room": 0, "excess": 0, "as_bank": 0.0, "at_densest": 0.0}
+    state["engine"]["site"].update(pressed=None, spoil=None, excess=0, lost=top_soil)
+    for body in state["engine"]["bodies"]:
+        body.update(spoil=top_soil)
 
 
 _TILE = 32

@@ -59,6 +59,7 @@ cdef extern from "<algorithm>" namespace "std" nogil:
     void push_heap[Iterator, Order](Iterator, Iterator, Order)
     void pop_heap[Iterator, Order](Iterator, Iterator, Order)
     void sort[Iterator](Iterator, Iterator)
+    void sort_by "std::sort"[Iterator, Order](Iterator, Iterator, Order)
 
 cdef extern from "<utility>" namespace "std" nogil:
     void swap[T](T&, T&)

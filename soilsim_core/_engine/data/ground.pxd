@@ -84,6 +84,7 @@ cdef struct Column:
 
 cdef void lay_as_surveyed(const Ground* ground, Cells* cells, Area area) noexcept nogil
 cdef Cells* change_tile(Ground* ground, int i, int j) noexcept nogil
+cdef Pressed* change_pressed(Ground* ground, int i, int j) noexcept nogil
 cdef void restore_ground(Ground* ground, Ground* saved) noexcept nogil
 cdef int64_t highest_in(Ground* ground, Area area) noexcept nogil
 cdef bint has_changed_in(Ground* ground, Area area, uint64_t since) noexcept nogil

@@ -55,6 +55,12 @@ cdef Cells* change_tile(Ground* ground, int i, int j) noexcept nogil:
     return tile.cells.write()
 
 
+cdef Pressed* change_pressed(Ground* ground, int i, int j) noexcept nogil:
+    """A column's, for the caller to change along with its cells."""
+    change_tile(ground, i, j)
+    return &find_tile(ground, i, j).pressed.write().columns[index_in_tile(i, j)]
+
+
 cdef Tile* tile_at(Ground* ground, int i, int j) noexcept nogil:
     cdef Tile* tile = find_tile(ground, i, j)
     cdef Area place = around(i >> TILE_BITS, j >> TILE_BITS, 0)

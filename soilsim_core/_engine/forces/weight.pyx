@@ -6,6 +6,7 @@ from ..base.geometry cimport Vec, minus, plus, times, unrotate
 from ..base.relief cimport QUANTA
 from ..data.body cimport load_of
 from ..data.footprint cimport Footprint, Stack, soil_on, stacks_in_row
+from ..data.ground cimport MASS_UNITS, Spoil
 
 
 cdef void weigh_load(World* world, Body* body) noexcept nogil:
@@ -24,8 +25,8 @@ cdef void weigh_load(World* world, Body* body) noexcept nogil:
                 upwards += <double>soil_on(stack.first) * (stack.first.floor + stack.first.surface)
             stack.first += 1
         total, along_i = total + in_row, along_i + row * in_row
-    body.weighed = total
-    body.weight, body.centre_of_load = total * world.material.loose.weight / QUANTA, Vec(0, 0, 0)
+    body.weighed, body.centre_of_load = total, Vec(0, 0, 0)
+    body.weight = total * world.material.loose.weight / QUANTA * relative_weight(world, body)
     if total:
         centre = times(Vec(along_i, along_j, upwards / (2 * QUANTA)), 1.0 / total)
         centre = plus(centre, Vec(load.i + 0.5, load.j + 0.5, 0))
@@ -34,4 +35,12 @@ cdef void weigh_load(World* world, Body* body) noexcept nogil:
 
 cdef double load_density(World* world, Body* body) noexcept nogil:
     """In kg/m³."""
-    return world.material.loose_density
+    return world.material.loose_density * relative_weight(world, body)
+
+
+cdef inline double relative_weight(World* world, const Body* body) noexcept nogil:
+    """Of its load, over that of as much of the top soil's spoil."""
+    if not world.strata_count:
+        return 1
+    cdef const Spoil* load = &world.loads[body.index]
+    return 1 + load.excess / (<double>load.room * MASS_UNITS) if load.excess else 1

@@ -5,9 +5,11 @@ from ..base.relief cimport ABYSS, SKY
 from ..data.ground cimport History, note_level
 from ..data.patch cimport GROUND, Pocket, history_of, was_under_steel
 from ..data.world cimport World, wake_lowered
+from .loosening cimport book_loosened, loosen_bank, loosen_fill
 
 
-cdef void undermine(World* world, Pocket* target) noexcept nogil
+cdef void crumble_beside(World* world, Pocket* target) noexcept nogil
+cdef void fail_around(World* world, Pocket* target) noexcept nogil
 cdef void collapse_faces(World* world, int64_t loosened_before) noexcept nogil
 cdef bint is_undermining(World* world, Pocket* target, Pocket* bank, int direction) noexcept nogil
 
@@ -17,28 +19,31 @@ cdef inline int64_t loosen(World* world, Pocket* pocket, int64_t level) noexcept
     if pocket.floor <= level:
         return 0
     ensure(pocket.owner == GROUND)
-    cdef double room = world.books.swell_remainder + (pocket.floor - level) * world.material.swell
-    cdef int64_t added = <int64_t>room
-    world.books.loosened += pocket.floor - level
-    world.books.swollen += added
-    world.books.swell_remainder = room - added
+    cdef int64_t added
+    if world.strata_count or world.books.compacted:
+        added = loosen_bank(world, pocket, level)
+    else:
+        added = book_loosened(world, pocket.floor - level, world.material.swell)
     pocket.floor = level
     return added
 
 
 cdef inline int64_t cut_down(World* world, Pocket* pocket, int64_t level) noexcept nogil:
-    """Take away all the soil above `level`, and return the room that it takes when loose.
-
-    Ground that is pressed rather than cut remembers the level to which it would spring back.
-    """
+    """Take away all the soil above `level`, and return the room that it takes when loose."""
     cdef int64_t amount = pocket.surface - level
-    cdef History* history
     ensure(amount >= 0)
     if pocket.owner == GROUND:
+        if world.books.compacted:
+            amount += loosen_fill(world, pocket, level)
         amount += loosen(world, pocket, level)
-        history = history_of(&world.scratch.patch, pocket)
-        history.rebound = max(history.rebound, min(pocket.surface, SKY)) if was_under_steel(pocket) else ABYSS
-        note_level(history, pocket.floor, level)
+        note_cut(world, pocket, level)
     pocket.surface, pocket.floor = level, min(pocket.floor, level)
     wake_lowered(world, pocket)
     return amount
+
+
+cdef inline void note_cut(World* world, const Pocket* ground, int64_t level) noexcept nogil:
+    """Ground that is pressed rather than cut remembers the level to which it would spring back."""
+    cdef History* history = history_of(&world.scratch.patch, ground)
+    history.rebound = max(history.rebound, min(ground.surface, SKY)) if was_under_steel(ground) else ABYSS
+    note_level(history, ground.floor, level)

@@ -3,6 +3,8 @@
 Without cohesion, a face may be as steep as the angle of repose. With it, a face may be vertical up to the
 critical height, and slope on from there. Either may be a little steeper than it was surveyed. So a cliff
 stays as it is, and a cut at its foot brings down a piece in proportion to the cut.
+
+With strata, both rules hold, each for its own soils: see faces.pyx.
 """
 
 from libc.stdint cimport int32_t
@@ -15,50 +17,49 @@ from ..data.patch cimport (
     BY_STEEL, ON_RIM, WOKEN, Patch, beside_top, depth, ground_beside, i_of, is_roofed, j_of, room,
 )
 from ..data.patch_layout cimport grow_around
-from ..data.world cimport spill, wake_raised
+from ..data.strata cimport material_at
+from ..data.world cimport wake_raised
+from .faces cimport highest_face, lowest_scar
 from .flow cimport can_pass
-
-
-cdef void undermine(World* world, Pocket* target) noexcept nogil:
-    """Loosen the bank that stands too high over a pocket. The patch may grow."""
-    if world.material.critical_height:
-        fail_around(world, target)
-    else:
-        crumble_beside(world, target)
+from .loosening cimport swell_in_place
 
 
 cdef bint is_undermining(World* world, Pocket* target, Pocket* bank, int direction) noexcept nogil:
-    if not world.material.critical_height:
-        return is_crumbling(world, target, bank, direction)
-    if target.owner != GROUND or bank.owner != GROUND:
+    if world.has_cohesionless_soil and crumbled_level(world, target, bank, direction) != SKY:
+        return True
+    if not world.has_cohesive_soil or target.owner != GROUND or bank.owner != GROUND:
         return False
-    return bank.floor > most_beside(world, target, direction) or (
-        room(target) > 0 and target.surface + world.material.critical_height < most_bank(world, target)[0]
+    if room(target) <= 0:
+        return not world.strata_count and bank.floor > most_beside(world, target, bank, direction, SKY)
+    return (
+        bank.floor > most_beside(world, target, bank, direction, target.surface)
+        or most_over(world, target) < most_bank(world, target)[0]
     )
 
 
-cdef inline void crumble_beside(World* world, Pocket* target) noexcept nogil:
-    """The rest of a gentle face follows, a column at a time, as this soil slides away.
+cdef void crumble_beside(World* world, Pocket* target) noexcept nogil:
+    """Loosen the bank without cohesion that stands too steep over a pocket.
 
-    A steep one waits for `collapse_faces`, or each thin slice would run down it by itself. But a thick
-    slice cannot come loose in one piece, so it goes on at once wherever the face has been laid bare.
+    The rest of a gentle face follows, a column at a time, as this soil slides away. A steep one waits for
+    `collapse_faces`, or each thin slice would run down it by itself. But a thick slice cannot come loose in
+    one piece, so it goes on at once wherever the face has been laid bare.
     """
     cdef Pocket* bank
-    cdef int64_t drop
+    cdef int64_t level
     cdef bint is_steep, is_bared
     cdef int direction
     if not (target.flags & BY_STEEL or is_below_bank(world, target)):
         return
     for direction in range(8):
         bank = ground_beside(&world.scratch.patch, target, direction)
-        if is_crumbling(world, target, bank, direction):
-            drop = scar_drop(world, target, direction)
-            is_steep = drop > world.slopes.steepest[direction & 1] or world.scratch.is_collapsing
+        level = crumbled_level(world, target, bank, direction)
+        if level != SKY:
+            is_steep = was_steep(world, target, direction) or world.scratch.is_collapsing
             is_bared = target.owner == GROUND and depth(target) <= 0
-            if is_steep and not (is_bared and bank.surface - target.surface - drop > THIN_SCAR):
+            if is_steep and not (is_bared and bank.surface - level > THIN_SCAR):
                 world.scratch.undercut.push_back(target)
                 return
-            loosen_in_place(world, bank, target.surface + drop)
+            loosen_in_place(world, bank, level)
             wake_raised(world, bank)
 
 
@@ -81,12 +82,14 @@ cdef void collapse_faces(World* world, int64_t loosened_before) noexcept nogil:
     cdef Pocket* target
     cdef Pocket* bank
     cdef size_t index = 0
+    cdef int64_t level
     cdef int direction
     for target in world.scratch.undercut.data()[:world.scratch.undercut.size()]:
         for direction in range(8):
             bank = ground_beside(&world.scratch.patch, target, direction)
-            if is_crumbling(world, target, bank, direction):
-                loosen_in_place(world, bank, target.surface + scar_drop(world, target, direction))
+            level = crumbled_level(world, target, bank, direction)
+            if level != SKY:
+                loosen_in_place(world, bank, level)
                 if depth(bank) <= THIN_SCAR:
                     failing.push_back(bank)
                 else:
@@ -102,8 +105,9 @@ cdef void collapse_faces(World* world, int64_t loosened_before) noexcept nogil:
             continue
         for direction in range(8):
             bank = ground_beside(&world.scratch.patch, target, direction)
-            if stands_too_high(world, target, target.floor, bank, direction):
-                loosen_in_place(world, bank, target.floor + scar_drop(world, target, direction))
+            level = scar_level(world, target, target.floor, bank, direction)
+            if level != SKY:
+                loosen_in_place(world, bank, level)
                 failing.push_back(bank)
     # From the top down, so that the soil gathers as it goes.
     while not failing.empty():
@@ -111,33 +115,47 @@ cdef void collapse_faces(World* world, int64_t loosened_before) noexcept nogil:
         failing.pop_back()
 
 
-cdef inline int64_t scar_drop(World* world, const Pocket* target, int direction) noexcept nogil:
-    return world.slopes.settled[direction & 1] + extra_drop(world, target, direction)
+cdef inline bint was_steep(World* world, const Pocket* target, int direction) noexcept nogil:
+    """As it was surveyed: so steep that loose soil would slide off a scar in it."""
+    cdef int64_t drop = world.slopes.settled[direction & 1] + extra_drop(world, target, direction)
+    return drop > world.slopes.steepest[direction & 1]
 
 
-cdef inline bint is_crumbling(
+cdef inline int64_t crumbled_level(
     World* world, const Pocket* target, const Pocket* bank, int direction
 ) noexcept nogil:
-    return stands_too_high(world, target, target.surface, bank, direction) and can_pass(bank, target)
+    cdef int64_t level = scar_level(world, target, target.surface, bank, direction)
+    return level if level != SKY and can_pass(bank, target) else SKY
 
 
-cdef inline bint stands_too_high(
-    World* world, const Pocket* target, int64_t level, const Pocket* bank, int direction
+cdef inline int64_t scar_level(
+    World* world, const Pocket* target, int64_t foot, const Pocket* bank, int direction
 ) noexcept nogil:
-    cdef int64_t excess = bank.floor - level - world.slopes.steepest[direction & 1]
-    return excess > 0 and bank.owner == GROUND and excess > extra_drop(world, target, direction)
+    """To which the bank crumbles over a level in the target's column, or SKY if it stands."""
+    cdef const Patch* patch = &world.scratch.patch
+    cdef int diagonal = direction & 1
+    if bank.floor - foot <= world.slopes.steepest[diagonal] or bank.owner != GROUND:
+        return SKY
+    cdef int64_t extra = extra_drop(world, target, direction)
+    return lowest_scar(world, i_of(patch, bank), j_of(patch, bank), bank.floor, foot, extra, diagonal)
 
 
-cdef inline void fail_around(World* world, Pocket* target) noexcept nogil:
-    """Spread a cone from the critical height over the target, for as far as it is the lowest so far."""
+cdef void fail_around(World* world, Pocket* target) noexcept nogil:
+    """Spread a cone from the critical height over the target, for as far as it is the lowest so far.
+
+    The patch may grow. With strata, the columns beside the target may be weaker than its own.
+    """
     cdef vector[Pocket*]* failing = &world.scratch.failing
-    cdef int64_t level = target.surface + world.material.critical_height
+    cdef int64_t foot = target.surface, level
     cdef Pocket* bank
     cdef size_t index = 0
     cdef int direction
-    if target.owner != GROUND or level >= most_bank(world, target)[0]:
+    if target.owner != GROUND:
         return
-    most_bank(world, target)[0] = level
+    level = most_over(world, target)
+    if level >= most_bank(world, target)[0] and not world.strata_count:
+        return
+    most_bank(world, target)[0] = min(level, most_bank(world, target)[0])
     failing.push_back(target)
     while index < failing.size():
         target, index = failing[0][index], index + 1
@@ -145,8 +163,10 @@ cdef inline void fail_around(World* world, Pocket* target) noexcept nogil:
             target = grow_around(world, target)
         for direction in range(8):
             bank = ground_beside(&world.scratch.patch, target, direction)
-            level = most_beside(world, target, direction)
-            if bank.owner == GROUND and level < most_bank(world, bank)[0]:
+            if bank.owner != GROUND or most_bank(world, bank)[0] <= most_bank(world, target)[0]:
+                continue
+            level = most_beside(world, target, bank, direction, min(foot, target.surface))
+            if level < most_bank(world, bank)[0]:
                 most_bank(world, bank)[0] = level
                 bank.flags |= WOKEN
                 if bank.floor > level:
@@ -160,9 +180,24 @@ cdef inline int32_t* most_bank(World* world, const Pocket* ground) noexcept nogi
     return &history_of(&world.scratch.patch, ground).most_bank
 
 
-cdef inline int64_t most_beside(World* world, const Pocket* target, int direction) noexcept nogil:
-    cdef int64_t drop = world.material.standing[direction & 1] + extra_drop(world, target, direction)
-    return most_bank(world, target)[0] + drop
+cdef inline int64_t most_over(World* world, const Pocket* target) noexcept nogil:
+    """The top of the highest face that stands over a pocket."""
+    cdef const Patch* patch = &world.scratch.patch
+    if not world.strata_count:
+        return target.surface + world.material.critical_height
+    return highest_face(world, i_of(patch, target), j_of(patch, target), target.surface)
+
+
+cdef inline int64_t most_beside(
+    World* world, const Pocket* target, const Pocket* bank, int direction, int64_t foot
+) noexcept nogil:
+    """On the cone. But a column of stronger strata stands as high over the cone's foot as it can itself."""
+    cdef int64_t level = most_bank(world, target)[0] + extra_drop(world, target, direction)
+    if not world.strata_count:
+        return level + world.material.standing[direction & 1]
+    cdef int i = i_of(&world.scratch.patch, bank), j = j_of(&world.scratch.patch, bank)
+    level += material_at(world, i, j, level + 1).standing[direction & 1]
+    return level if level >= most_bank(world, bank)[0] else max(level, highest_face(world, i, j, foot))
 
 
 cdef inline int64_t extra_drop(World* world, const Pocket* target, int direction) noexcept nogil:
@@ -175,8 +210,4 @@ cdef inline int64_t extra_drop(World* world, const Pocket* target, int direction
 
 
 cdef inline void loosen_in_place(World* world, Pocket* bank, int64_t level) noexcept nogil:
-    """What swells past the steel above is spilled."""
-    cdef int64_t swelling = loosen(world, bank, level), fitting = min(swelling, room(bank))
-    bank.surface += fitting
-    if swelling > fitting:
-        spill(world, bank, swelling - fitting)
+    swell_in_place(world, bank, loosen(world, bank, level))

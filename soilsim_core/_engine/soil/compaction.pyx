@@ -1,9 +1,125 @@
-"""Tell how dense the ground's uppermost soil is."""
+"""Compact the ground under steel that presses it: first the loose soil, and then the bank.
 
-from ..data.ground cimport bank_top
-from ..data.strata cimport spoil_as_bank
+Pressing reaches a fixed depth. The room that it takes out is kept in the column's `Pressed`, and comes back
+when that soil is dug or slides away: see loosening.pyx.
+"""
+
+from libc.math cimport exp, llround
+
+from ..base.assertions cimport ensure
+from ..base.relief cimport QUANTA, SKY
+from ..data.ground cimport Pressed, bank_top, change_pressed, column_at, pressed_in, unpressed_bank_top
+from ..data.patch cimport GROUND, depth, i_of, j_of, room
+from ..data.strata cimport (
+    Band, band_over, fill_gain, material_at, material_of_stratum, next_band, room_above, spoil_as_bank,
+    spoil_at_densest, thickness_under,
+)
+from ..data.world cimport wake_lowered
+from .bank cimport cut_down, note_cut
+from .loosening cimport loosen_bands
+
+cdef extern from *:
+    # Soil takes all of a press until it has given up this share of its room, or these metres if that is more.
+    # From there it takes ever less, and the rest is pushed aside. With less of either, berms rise sooner.
+    const double FREE_SHARE "0.5"
+    const double FREE_SINKAGE "0.025"
+
+cdef enum:
+    # The reach of pressing over the depth of loose soil whose density is reported. With less, a thin lift
+    # reads as part of the fill under it.
+    REACH_OVER_UPPERMOST = 10
+
+
+cdef int64_t press_down(World* world, Pocket* ground, int64_t most) noexcept nogil:
+    """Bring overfull ground down to its ceiling, and return the soil that is pushed aside.
+
+    Steel has come down on it by no more than `most`, and any more soil than that is cut.
+    """
+    ensure(ground.owner == GROUND and room(ground) < 0)
+    cdef int64_t aside = cut_down(world, ground, ground.ceiling + most) if -room(ground) > most else 0
+    cdef int i = i_of(&world.scratch.patch, ground), j = j_of(&world.scratch.patch, ground)
+    cdef Column column = column_at(&world.ground, i, j)
+    cdef Pressed pressed = pressed_in(column.tile, column.index)
+    cdef int64_t reached = min(depth(ground), world.pressing_reach)
+    cdef double densest = spoil_at_densest(world, column)
+    rebase(&pressed, ground, ground.surface - reached)
+
+    cdef int64_t in_fill = max(<int64_t>(reached - (reached + pressed.upper) * densest), 0)
+    cdef int64_t in_bank = bank_room(world, i, j, ground.floor + pressed.sunk, world.pressing_reach - reached)
+    in_bank = max(in_bank - pressed.sunk, 0)
+    cdef int64_t given = pressed.upper + pressed.sunk
+    if not (given or in_fill or in_bank):
+        return aside + cut_down(world, ground, ground.ceiling)
+
+    cdef int64_t taken = room_taken(world, -room(ground), given, in_fill + in_bank)
+    note_cut(world, ground, ground.ceiling)
+    compact(&pressed, ground, min(taken, in_fill), max(taken - in_fill, 0))
+    world.books.compacted += taken
+    aside += squeeze_out(world, &pressed, ground, densest)
+    change_pressed(&world.ground, i, j)[0] = pressed
+    wake_lowered(world, ground)
+    return aside
+
+
+cdef inline void rebase(Pressed* pressed, const Pocket* ground, int64_t base) noexcept nogil:
+    """Make the upper part of the fill run from `base` to the surface."""
+    cdef int64_t upper = room_above(pressed[0], ground.floor, base)
+    pressed.upper, pressed.lower = upper, pressed.upper + <int64_t>pressed.lower - upper
+    pressed.base, pressed.top = base, min(ground.surface, SKY)
+
+
+cdef int64_t bank_room(const World* world, int i, int j, int64_t top, int64_t reach) noexcept nogil:
+    """All that pressing could take out of the bank under a level."""
+    cdef Band band = band_over(world, i, j, top - reach)
+    cdef double total = 0
+    while band.low < top:
+        total += thickness_under(band, top) * material_of_stratum(world, band.stratum).compaction
+        band = next_band(world, i, j, band)
+    return <int64_t>total
+
+
+cdef int64_t room_taken(const World* world, int64_t descent, int64_t given, int64_t left) noexcept nogil:
+    """By a further descent, from soil that has given some room and has some left. Short descents add up."""
+    cdef double whole = given + left
+    cdef double free = min(max(FREE_SHARE * whole, FREE_SINKAGE / world.cell_size * QUANTA), whole)
+    cdef double taken = min(max(free - given, 0), descent)
+    if free < whole:
+        taken += (left - taken) * (1 - exp((taken - descent) / (whole - free)))
+    return min(llround(taken), descent, left)
+
+
+cdef inline void compact(Pressed* pressed, Pocket* ground, int64_t of_fill, int64_t of_bank) noexcept nogil:
+    pressed.upper += of_fill
+    pressed.sunk += of_bank
+    pressed.base -= of_bank
+    ground.floor -= of_bank
+    ground.surface -= of_fill + of_bank
+
+
+cdef int64_t squeeze_out(World* world, Pressed* pressed, Pocket* ground, double densest) noexcept nogil:
+    """Return the soil that is still inside the steel. What is compacted goes down ahead of the steel."""
+    cdef int64_t level = ground.ceiling, amount = ground.surface - level, freed = 0, spare
+    if ground.floor > level:
+        amount += loosen_bands(world, ground, level + pressed.sunk, ground.floor + <int64_t>pressed.sunk)
+        ground.floor = level
+    if ground.surface > level:
+        pressed.base = max(pressed.base - (ground.surface - level), ground.floor)
+        spare = max(pressed.upper - <int64_t>((level - pressed.base) * (1 / densest - 1)), 0)
+        freed = max(pressed.lower - <int64_t>((pressed.base - ground.floor) * (1 / densest - 1)), 0)
+        pressed.upper, pressed.lower, freed = pressed.upper - spare, pressed.lower - freed, freed + spare
+    world.books.compacted -= freed
+    ground.surface = pressed.top = level
+    return amount + freed
 
 
 cdef double relative_density(World* world, int i, int j, Column column) noexcept nogil:
     """Of a column's uppermost soil, over that of its bank."""
-    return spoil_as_bank(world, column) if column.surface > bank_top(column) else 1
+    cdef int64_t sunk = pressed_in(column.tile, column.index).sunk, top = unpressed_bank_top(column)
+    cdef double gain
+    if column.surface > bank_top(column):
+        gain = fill_gain(column, max(world.pressing_reach // REACH_OVER_UPPERMOST, 1))
+        return spoil_as_bank(world, column) * min(1 + gain, 1 / spoil_at_densest(world, column))
+    if not sunk:
+        return 1
+    gain = sunk / <double>max(bank_room(world, i, j, top, world.pressing_reach), sunk)
+    return 1 + gain * material_at(world, i, j, top).compaction

@@ -9,8 +9,11 @@ from libc.stdint cimport int64_t
 from ..base.area cimport grown
 from ..base.assertions cimport ensure
 from ..base.constants cimport LEAST_ADVANCE
-from ..base.geometry cimport Vec, level_length, minus, round_down, times, transform
+from ..base.geometry cimport (
+    Frame, Vec, level_length, minus, motion_between, round_down, round_nearest, times, transform,
+)
 from ..base.relief cimport QUANTA, SKY
+from ..data.body cimport Body
 from ..data.directions cimport STEP_I, STEP_J
 from ..data.footprint cimport area_of
 from ..data.patch cimport (
@@ -21,6 +24,15 @@ from ..data.patch_layout cimport cover, grow_around
 from ..data.random cimport draw_fraction, shuffle
 from ..data.world cimport give
 from .bank cimport cut_down
+from .compaction cimport press_down
+
+cdef enum:
+    # Quanta by which placing may round steel down, beyond twice its descent, and still press. With less,
+    # a body that tilts as it sinks shaves crumbs off the ground.
+    PRESSING_SLACK = QUANTA // 32
+    # Columns in line with its motion, besides the one in hand, that steel must bear on to be a sole and not
+    # an edge. With less, a blade compacts as it cuts down.
+    LEAST_SOLE = 3
 
 
 cdef void displace_body_soil(World* world) noexcept nogil:
@@ -47,7 +59,7 @@ cdef void displace_terrain(World* world) noexcept nogil:
     cdef const Patch* patch = &world.scratch.patch
     cdef int directions[8]
     cdef Pocket* source
-    cdef int64_t excess
+    cdef int64_t excess, pressed
     cdef size_t index
     cdef int ahead
 
@@ -59,7 +71,10 @@ cdef void displace_terrain(World* world) noexcept nogil:
         if not is_moving(steel_over(patch, source)):  # moving steel is all in the patch already
             cover(world, grown(area_of(&world.bodies[steel_over(patch, source).owner].footprint), 1))
             source = world.scratch.overfull[index]
-        excess = cut_down(world, source, source.ceiling)
+        pressed = depth_pressed(world, source) if world.most_compaction else 0
+        excess = press_down(world, source, pressed) if pressed else cut_down(world, source, source.ceiling)
+        if not excess:
+            continue
         ahead = order_directions(world, source, excess, directions)
         excess = spread_rays(world, source, directions, ahead, excess)
         if excess:
@@ -68,6 +83,33 @@ cdef void displace_terrain(World* world) noexcept nogil:
         if excess:
             give(world, top_of(patch, source), excess)
     world.scratch.overfull.clear()
+
+
+cdef int64_t depth_pressed(World* world, Pocket* source) noexcept nogil:
+    """The most that the steel over it can have pressed it down: 0 if that cuts, or slides level."""
+    cdef const Patch* patch = &world.scratch.patch
+    cdef const Pocket* steel = steel_over(patch, source)
+    if not (was_under_steel(source) and is_moving(steel)):
+        return 0
+    cdef Body* body = &world.bodies[steel.owner]
+    cdef Frame back = motion_between(&body.footprint.frame, &body.move.before.frame)
+    cdef Vec point = point_over(patch, steel, steel.bottom), motion = push_on(world, source)
+    cdef double descent = (transform(&back, point).z - point.z) * QUANTA - body.move.rise
+    if descent < 0.5 or (level_length(motion) and not is_under_sole(patch, source, motion)):
+        return 0
+    return <int64_t>(2 * descent) + PRESSING_SLACK
+
+
+cdef bint is_under_sole(const Patch* patch, Pocket* source, Vec motion) noexcept nogil:
+    cdef Pocket* ground
+    cdef int direction, count = 0, di = round_nearest(motion.x), dj = round_nearest(motion.y)
+    for direction in range(8):
+        if STEP_I[direction] * dj != STEP_J[direction] * di:  # neither ahead nor behind
+            continue
+        ground = ground_beside(patch, source, direction)
+        while count < LEAST_SOLE and room(ground) <= 0 and not ground.flags & ON_RIM:
+            ground, count = ground_beside(patch, ground, direction), count + 1
+    return count == LEAST_SOLE
 
 
 cdef inline int64_t fill(World* world, Pocket* pocket, int64_t amount) noexcept nogil:

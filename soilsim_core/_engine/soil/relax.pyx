@@ -19,7 +19,7 @@ from ..data.random cimport draw_below, shuffle
 from ..data.scratch cimport Scratch, Slide, WorkList
 from ..data.world cimport wake, wake_lowered, wake_raised
 from .avalanche cimport avalanche
-from .bank cimport collapse_faces, undermine
+from .bank cimport collapse_faces, crumble_beside, fail_around
 from .flow cimport DOWN, UP
 from .pile cimport pile_up
 from .steepest cimport Steepest, least_margin, steepest_neighbour
@@ -31,6 +31,8 @@ cdef enum:
     FAR = 48
     FEW_AWAKE = 4096
     COLUMNS_PER_AWAKE = 16
+
+ctypedef void (*Undermining)(World* world, Pocket* target) noexcept nogil
 
 
 cdef bint relax(World* world, bint may_pause) noexcept nogil:
@@ -138,11 +140,11 @@ cdef inline void slide_out(World* world) noexcept nogil:
 cdef inline void slide_in(World* world) noexcept nogil:
     """To each lowered pocket that is too far below a neighbour. It is then woken again."""
     cdef Scratch* scratch = world.scratch
-    if world.material.critical_height:
-        undermine_all(world, &scratch.lowered)
+    if world.has_cohesive_soil:
+        undermine_all(world, &scratch.lowered, fail_around)
     sift(world, &scratch.lowered, UP)
-    if scratch.patch.has_bank and not world.material.critical_height:
-        undermine_all(world, &scratch.batch)  # it crumbles only where it is too steep
+    if scratch.patch.has_bank and world.has_cohesionless_soil:
+        undermine_all(world, &scratch.batch, crumble_beside)  # it crumbles only where it is too steep
 
     cdef size_t index, salt = draw_below(&world.random_state, 8) if scratch.batch.count else 0
     cdef Pocket* target
@@ -161,7 +163,7 @@ cdef inline void slide_in(World* world) noexcept nogil:
     scratch.batch.count = 0
 
 
-cdef void undermine_all(World* world, WorkList* work) noexcept nogil:
+cdef void undermine_all(World* world, WorkList* work, Undermining undermine) noexcept nogil:
     cdef size_t index
     clear_of_rim(world, work)
     for index in range(work.count):

@@ -20,6 +20,7 @@ from .active_set cimport activate, activate_near, activate_neighbours, swap_rand
 from .airborne cimport take_off, tilt_in_air
 from .burial cimport bury_jumpers, make_dormant
 from .grounded cimport join_site, leave_site
+from .mixing cimport give_to_pool
 from .rest cimport come_to_rest
 from .settle cimport settle_site
 
@@ -63,12 +64,15 @@ cdef void take_out(World* world, size_t index, Body* removed) noexcept nogil:
     """The later bodies move down, and those that were active stay so."""
     cdef Body* body
     cdef size_t later
+    give_to_pool(world, &world.loads[index], world.loads[index].room)
     for later in range(index, world.bodies.size() - 1):
         swap[Body](world.bodies[later], world.bodies[later + 1])
         world.bodies[later].index, world.extents[later] = later, world.extents[later + 1]
+        world.loads[later] = world.loads[later + 1]
     swap[Body](removed[0], world.bodies.back())
     world.bodies.pop_back()
     world.extents.pop_back()
+    world.loads.pop_back()
     world.scratch.active.clear()
     world.scratch.searched = 0
     for later in range(world.bodies.size()):

@@ -13,6 +13,7 @@ from .active_set cimport activate_neighbours
 from .airborne cimport settle_in_air
 from .burial cimport must_wake
 from .grounded cimport join_site, restore_load
+from .mixing cimport mix_spoil
 
 
 cdef void come_to_rest(World* world) noexcept nogil:
@@ -25,6 +26,8 @@ cdef void come_to_rest(World* world) noexcept nogil:
         for index in range(world.scratch.active.size()):
             again |= settle_body(world, world.scratch.active[index])
     ensure(is_work_done(world.scratch))
+    if world.strata_count:
+        mix_spoil(world)
     update_contacts(world)
 
 

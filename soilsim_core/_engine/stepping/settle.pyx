@@ -12,6 +12,7 @@ from ..data.world cimport wake
 from ..data.write_back cimport write_ground, write_load
 from ..soil.displace cimport displace_body_soil, displace_terrain
 from ..soil.fall cimport land_spills
+from ..soil.loosening cimport loosen_slid_fill
 from ..soil.relax cimport relax
 from .active_set cimport activate, activate_stirred
 
@@ -51,6 +52,8 @@ cdef Area settle_patch(World* world) noexcept nogil:
         if not relax(world, True):
             park(world, &world.scratch.raised)
             park(world, &world.scratch.lowered)
+        if world.books.compacted:
+            loosen_slid_fill(world)
         land_spills(world)
         if not world.scratch.raised.count:
             return close_site(world)
