@@ -2,7 +2,7 @@
 
 Each column of soil moves with the body, by its middle, and is shared among the four nearest columns.
 Those that are free of steel at its height meet at a corner less than a cell away, so they are on the
-load's side of every wall.
+load's side of every wall. A column that comes to lean far goes in slices.
 """
 
 from libc.math cimport INFINITY, floor
@@ -11,12 +11,17 @@ from libc.stdint cimport int64_t
 from ..base.assertions cimport ensure
 from ..base.constants cimport DUST, LEAST_SHARE, MOST_CLIMB, SEARCH_RADIUS
 from ..base.containers cimport swap
-from ..base.geometry cimport Vec, dot, minus, motion_between, plus, round_down, transform
+from ..base.geometry cimport Vec, dot, level_length, minus, motion_between, plus, round_down, transform
 from ..base.relief cimport QUANTA
-from ..data.footprint cimport Layer, Stack, point_in, soil_in, soil_on, stack_at
+from ..data.footprint cimport Layer, Stack, point_in, soil_in, stack_at
 from ..data.scratch cimport Parcel
 from .mesh_queries cimport is_above_floor, is_wall_between
 from .place cimport place
+
+cdef extern from *:
+    # Cells over which a slice of a column may lean as it is carried. With more, a load that is turned far in
+    # one go lands in lumps, and spills; less costs time.
+    const double WIDEST_SLICE "2.0"
 
 cdef enum:
     LAST_RESORT = 1000000000  # more than any squared distance
@@ -45,11 +50,19 @@ cdef void carry(World* world, Body* body, Footprint* old) noexcept nogil:
     cdef Frame motion = motion_between(&old.frame, &body.footprint.frame)
     cdef Layer* layer
     cdef size_t index
-    cdef int64_t expected = soil_in(old) + soil_carried(world, body)
+    cdef int64_t thickest = <int64_t>(WIDEST_SLICE * QUANTA / max(level_length(motion.z), 1e-6))
+    cdef int64_t expected = soil_in(old) + soil_carried(world, body), start, amount
+    cdef Vec middle
     for index in range(old.layers.size()):
         layer = &old.layers[index]
-        if soil_on(layer) > 0:
-            land(world, body, transform(&motion, point_in(layer, carry_height(layer))), soil_on(layer))
+        start = layer.floor
+        while start < layer.surface:
+            amount = layer.surface - start
+            if amount > thickest:
+                amount //= 1 + amount // thickest
+            middle = point_in(layer, clear_of_steel(layer, start + amount // 2))
+            land(world, body, transform(&motion, middle), amount)
+            start += amount
     ensure(soil_carried(world, body) == expected)  # no soil is lost or made
 
 
@@ -61,10 +74,9 @@ cdef inline int64_t soil_carried(World* world, Body* body) noexcept nogil:
     return total
 
 
-cdef inline int64_t carry_height(const Layer* layer) noexcept nogil:
-    """The height by which soil is carried: its middle, but clear of the steel."""
-    cdef int64_t middle = max(layer.floor + soil_on(layer) // 2, layer.top + QUANTA // 2)
-    return min(middle, max(layer.ceiling - QUANTA // 2, layer.top + (layer.ceiling - layer.top) // 2))
+cdef inline int64_t clear_of_steel(const Layer* layer, int64_t height) noexcept nogil:
+    height = max(height, layer.top + QUANTA // 2)
+    return min(height, max(layer.ceiling - QUANTA // 2, layer.top + (layer.ceiling - layer.top) // 2))
 
 
 cdef inline void land(World* world, Body* body, Vec point, int64_t amount) noexcept nogil:

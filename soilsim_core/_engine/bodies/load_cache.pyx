@@ -4,6 +4,7 @@ A load is resampled whenever its body turns on a lattice, and each time a little
 while nothing else touches it, the load is cached: it stays in the footprint where it came to rest, and
 an empty footprint meets the ground and the other bodies in its stead. A group whose loads lean on each
 other, such as a bed and its tailgate, shares an id, and keeps them cached until one moves against the others.
+All of its bodies then have a cached footprint, loaded or not, and all of those are on one lattice.
 """
 
 from libc.stdint cimport uint64_t
@@ -11,7 +12,7 @@ from libc.stdint cimport uint64_t
 from ..base.constants cimport MOST_PLAY
 from ..base.geometry cimport Frame, Vec, corner, length, minus, motion_between, round_down, transform
 from ..base.relief cimport ABYSS, QUANTA
-from ..data.body cimport NONE, TURNED, has_tilted
+from ..data.body cimport NONE, TURNED
 from ..data.directions cimport STEP_I, STEP_J
 from ..data.footprint cimport Layer, Stack, point_in, soil_in, soil_on
 from ..data.ground cimport ground_level
@@ -25,23 +26,41 @@ cdef enum:
     ON_OTHERS = 2
 
 
-cdef void plan_caching(World* world, Group group) noexcept nogil:
-    """Decide which bodies of the group cache their loads as they turn."""
+cdef bint plan_caching(World* world, Group group) noexcept nogil:
+    """Decide which bodies of the group cache their loads as they turn.
+
+    Return whether they could share one, if those that they have cached apart were restored.
+    """
     cdef Body* body
     cdef int supports = 0, own
     cdef uint64_t sharing_id
-    cdef bint is_free = True
+    cdef bint is_any_cached = False
     for body in group.bodies[:group.count]:
         own = supports_of(world, body) if body.move.change == TURNED else 0
         body.move.caches_load = body.move.change == TURNED and not own and has_load_to_cache(body)
         supports |= own
-        is_free = is_free and not body.sharing_id
-    if supports == ON_GROUP and is_free:
-        sharing_id = draw(&world.random_state)
-        sharing_id = sharing_id << 32 | draw(&world.random_state) | 1
-        for body in group.bodies[:group.count]:
-            body.sharing_id, body.sharing_frame = sharing_id, body.frame
-            body.move.caches_load = has_load_to_cache(body)
+        is_any_cached |= body.is_load_cached
+    if supports != ON_GROUP:
+        return False
+    if is_any_cached:
+        return True
+    sharing_id = draw(&world.random_state)
+    sharing_id = sharing_id << 32 | draw(&world.random_state) | 1
+    for body in group.bodies[:group.count]:
+        body.sharing_id, body.sharing_frame, body.move.caches_load = sharing_id, body.frame, True
+    return False
+
+
+cdef void find_sharers(World* world, Body* body, vector[Body*]* sharers) noexcept nogil:
+    """The body and those that share its cached load, with the one that holds most of it first."""
+    cdef Group near = active_bodies(world)
+    cdef Body* other
+    sharers.clear()
+    for other in near.bodies[:near.count]:
+        if other.is_load_cached and not is_outsider(body, other):
+            sharers.push_back(other)
+            if other.weighed > sharers[0][0].weighed:
+                sharers[0][sharers.size() - 1], sharers[0][0] = sharers[0][0], other
 
 
 cdef inline bint has_load_to_cache(Body* body) noexcept nogil:
@@ -95,7 +114,7 @@ cdef inline bint leans_on(World* world, const Layer* load, const Layer* beside) 
 cdef bint must_restore_load(World* world, Body* body) noexcept nogil:
     if not body.is_load_cached:
         return False
-    if has_tilted(body) or soil_in(&body.footprint) or (body.sharing_id and has_sharing_ended(world, body)):
+    if soil_in(&body.footprint) or (body.sharing_id and has_sharing_ended(world, body)):
         return True
     return gap_to_others(world, body) < 1 and is_cut_into(world, body)
 
@@ -107,6 +126,8 @@ cdef bint has_sharing_ended(World* world, Body* body) noexcept nogil:
     cdef Group near = active_bodies(world)
     cdef int number
     for other in near.bodies[:near.count]:
+        if other.sharing_id == body.sharing_id and not other.is_load_cached:  # as an older save may have it
+            return True
         for number in range(8 if other.sharing_id == body.sharing_id else 0):
             point = corner(&other.shape.box, number)
             kept = transform(&motion, transform(&other.sharing_frame, point))

@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t
 
 from ..base.area cimport Area
 from ..base.assertions cimport ensure
-from ..base.geometry cimport Vec, plus, round_down, round_nearest, transform
+from ..base.geometry cimport Vec, plus, round_down, round_nearest, transform, upward
 from ..base.relief cimport QUANTA, SKY
 from ..data.footprint cimport Footprint, Layer, area_of
 from ..data.scratch cimport Scratch, Span
@@ -20,7 +20,7 @@ cdef void place(World* world, Body* body, const Frame* frame) noexcept nogil:
     cdef Footprint* footprint = &body.footprint
     cdef size_t face
 
-    footprint.frame = frame[0]
+    footprint.frame, footprint.up = frame[0], upward(frame)
     lay_out(scratch, body, frame, footprint)
     for face in range(body.shape.faces.size()):
         add_face(scratch, footprint, body.shape, face)

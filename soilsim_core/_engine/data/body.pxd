@@ -78,6 +78,8 @@ cdef struct Body:
     int64_t mass  # of that
     double weight  # of that, in newtons
     Vec centre_of_load  # in its own frame
+    int64_t kept  # of its load, if it were lifted clear; see payload.pyx
+    bint is_tried  # so that `kept` is up to date
     # The contacts and the work lag behind a body that is alone and goes straight on; see wrench.pyx.
     Frame strained_frame  # where it was when they last caught up
     bint is_lagging
@@ -106,9 +108,13 @@ cdef inline int64_t payload(Body* body) noexcept nogil:
 
 
 cdef inline double tilt_since(const Footprint* footprint, const Frame* frame) noexcept nogil:
-    return length(minus(upward(frame), upward(&footprint.frame)))
+    return length(minus(upward(frame), footprint.up))
 
 
 cdef inline bint has_tilted(Body* body) noexcept nogil:
+    return has_tilted_to(body, &body.frame)
+
+
+cdef inline bint has_tilted_to(Body* body, const Frame* frame) noexcept nogil:
     """Since its load came to rest. The schedule aims at the limit, and may fall just short."""
-    return tilt_since(load_of(body), &body.frame) > 0.99 * TILT_LIMIT
+    return tilt_since(load_of(body), frame) > 0.99 * TILT_LIMIT

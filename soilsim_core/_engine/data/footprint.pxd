@@ -9,6 +9,10 @@ from ..base.geometry cimport Frame, Vec
 from ..base.relief cimport QUANTA
 
 
+cdef enum:
+    NO_FACE = -1  # of a layer that is another body's; see joining.pyx
+
+
 cdef struct Layer:
     # One span of steel in a column, and the soil on it.
     int64_t surface  # top of the soil; wide, since soil that has just landed may tower
@@ -19,11 +23,12 @@ cdef struct Layer:
     int32_t face  # the triangle that makes `top`
     flag is_at_edge  # a neighbouring column has none of this body's steel
     flag is_overhung  # there is a way from it to under the steel beside it
-    flag marked  # while it is being placed: the gap over it leads outside
+    flag marked  # by the search in hand
 
 
 cdef struct Footprint:
     Frame frame  # the body's pose on whichever lattice this is on
+    Vec up  # in the body's frame, when it was placed; a skew frame does not tell
     int i, j, ni, nj  # the rectangle of columns around the body
     vector[int32_t] starts  # each column's first layer, and one past the last column's
     vector[Layer] layers  # column by column, from the bottom up

@@ -22,6 +22,12 @@ cdef struct Span:
     int32_t above  # the next span up, or -1
 
 
+cdef struct Slip:
+    # Soil that slides off sloping steel.
+    Layer* layer
+    Vec edge  # where it leaves the body
+
+
 cdef struct Visit:
     # A pocket that a growing pile reaches.
     Pocket* pocket
@@ -64,6 +70,11 @@ cdef struct Scratch:
     vector[Layer*] gaps, doubtful
     Footprint footprint
     vector[Footprint] vacated  # by the members of a group that have been placed anew
+
+    # Loads off the site's lattice.
+    vector[Body*] partners  # that hold one between them
+    Footprint joined  # theirs
+    vector[Slip] slips
 
     # Moving soil. When the patch grows, patch_layout.pyx renews every pointer to a pocket that is here.
     Patch patch, outgrown

@@ -45,7 +45,15 @@ cdef void activate_near(World* world, const Box* box) noexcept nogil:
 
 
 cdef void activate_neighbours(World* world) noexcept nogil:
-    """Of the active bodies, and theirs in turn."""
+    """For a change to the soil or to the steel in it, after which any of their payloads may differ."""
+    cdef Body* body
+    spread_to_neighbours(world)
+    for body in world.scratch.active.data()[:world.scratch.active.size()]:
+        body.is_tried = False
+
+
+cdef void spread_to_neighbours(World* world) noexcept nogil:
+    """Activate those of the active bodies, and theirs in turn."""
     cdef Scratch* scratch = world.scratch
     cdef Body* body
     cdef Box box

@@ -8,7 +8,7 @@ from ..base.containers cimport sort, vector
 from ..bodies.path cimport most_travel, set_path
 from ..data.body cimport Body
 from ..data.world cimport Extent, next_within, note_extent
-from .active_set cimport activate_neighbours, enlist, release_active
+from .active_set cimport enlist, release_active, spread_to_neighbours
 
 
 cdef void hand_out_goals(World* world, Goals* goals) noexcept nogil:
@@ -48,7 +48,7 @@ cdef bint start_next_crew(World* world, Goals* goals) noexcept nogil:
         body.goal = NULL
     world.time = 0
     if not is_alone:
-        activate_neighbours(world)
+        spread_to_neighbours(world)
     return True
 
 

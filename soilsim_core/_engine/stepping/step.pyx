@@ -6,14 +6,14 @@
 from ..base.constants cimport LEAVING_GAP
 from ..bodies.clearance cimport clearance
 from ..bodies.groups cimport form_group
-from ..bodies.load_cache cimport plan_caching
+from ..bodies.load_cache cimport must_restore_load, plan_caching
 from ..bodies.scoop cimport scoop
 from ..data.body cimport Body, Group, has_tilted
 from ..forces.wrench cimport read_body
 from .active_set cimport activate_neighbours, swap_random_state
-from .airborne cimport take_off, tilt_in_air
+from .airborne cimport take_off, tilt_cached_load, tilt_in_air
 from .crews cimport hand_out_goals, start_next_crew
-from .grounded cimport disturb_group, drop_strays, end_moves, leave_site, place_group
+from .grounded cimport disturb_group, drop_strays, end_moves, leave_site, place_group, restore_load
 from .payload cimport find_payload
 from .rest cimport come_to_rest, wake_bodies
 from .schedule cimport advance_poses
@@ -95,16 +95,26 @@ cdef void move_bodies(World* world) noexcept nogil:
 cdef void move_on_site(World* world, Body* leader) noexcept nogil:
     """Take a body, and those that move with it, through the stages of docs/reference/model.md."""
     cdef Group group = form_group(world, leader, &world.scratch.members)
-    cdef bint has_pushed
+    cdef bint has_pushed, could_share
 
-    plan_caching(world, group)
+    could_share = plan_caching(world, group)
     place_group(world, group)  # place and carry
     has_pushed = disturb_group(world, group)
     scoop(world)
     drop_strays(world, leader)
     settle_worked_site(world, leader)  # displace and relax
     end_moves(world, group)
+    tend_cached_loads(world, group, could_share)
 
     if not has_pushed and clearance(world, leader, LEAVING_GAP):
         leave_site(world, Group(&leader, 1))
         take_off(leader)
+
+
+cdef inline void tend_cached_loads(World* world, Group group, bint could_share) noexcept nogil:
+    cdef Body* body
+    for body in group.bodies[:group.count]:
+        if body.is_load_cached and could_share:
+            restore_load(world, body)
+        elif body.is_load_cached and has_tilted(body) and not must_restore_load(world, body):
+            tilt_cached_load(world, body)
