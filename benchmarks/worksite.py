@@ -168,7 +168,7 @@ class Worksite:
         self.tool: Body = self.sim.add_body("tool", shape, pose_of(start))
 
     def move(self, waypoints: Sequence[Waypoint], spacing: float = 0.02) -> float:
-        """Follow the waypoints, check the invariants, and return the payload's volume."""
+        """Follow the waypoints, check the invariants, and return the volume of the soil on the tool."""
         self.sim.follow({"tool": path_through(waypoints, spacing)})
         self.sim.check()
-        return self.tool.payload_volume
+        return self.tool.soil_volume

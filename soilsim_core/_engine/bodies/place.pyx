@@ -7,7 +7,7 @@ from ..base.area cimport Area
 from ..base.assertions cimport ensure
 from ..base.geometry cimport Vec, plus, round_down, round_nearest, transform, upward
 from ..base.relief cimport QUANTA, SKY
-from ..data.footprint cimport Footprint, Layer, area_of
+from ..data.footprint cimport Footprint, Layer, area_of, column_axis
 from ..data.scratch cimport Scratch, Span
 from .overhangs cimport mark_overhangs
 from .spans cimport add_face
@@ -18,12 +18,13 @@ cdef void place(World* world, Body* body, const Frame* frame) noexcept nogil:
     """Give the body a footprint of empty layers at `frame`."""
     cdef Scratch* scratch = world.scratch
     cdef Footprint* footprint = &body.footprint
+    cdef Vec axis = column_axis(frame)
     cdef size_t face
 
     footprint.frame, footprint.up = frame[0], upward(frame)
     lay_out(scratch, body, frame, footprint)
     for face in range(body.shape.faces.size()):
-        add_face(scratch, footprint, body.shape, face)
+        add_face(scratch, footprint, body.shape, face, axis)
     make_layers(scratch, footprint, world.slopes.settled[0] // 2)
     fill_voids(scratch, footprint)
     mark_overhangs(scratch, footprint)

@@ -9,7 +9,7 @@ from libc.stdint cimport int32_t
 
 from ..base.constants cimport LEAST_GAP, WALL_SLOPE
 from ..base.containers cimport swap
-from ..base.geometry cimport Vec, cross, length, minus, plus, round_down, round_up, times
+from ..base.geometry cimport cross, dot, level_length, minus, plus, round_down, round_up, times
 from ..base.relief cimport ABYSS, QUANTA
 from ..data.footprint cimport Footprint
 from ..data.scratch cimport Scratch, Span
@@ -41,13 +41,13 @@ cdef struct Row:
     int first, last
 
 
-cdef void add_face(Scratch* scratch, Footprint* footprint, Shape* shape, int32_t face) noexcept nogil:
-    """From `scratch.vertices`, to `scratch.spans`."""
-    cdef Triangle triangle = triangle_of(scratch, shape, face)
+cdef void add_face(Scratch* scratch, Footprint* footprint, Shape* shape, int32_t face, Vec axis) noexcept nogil:
+    """From `scratch.vertices`, to `scratch.spans`. `axis` is that of the columns, in the shape's frame."""
+    cdef Triangle triangle = triangle_of(scratch, shape, face, axis)
     add_triangle(scratch, footprint, &triangle)
 
 
-cdef Triangle triangle_of(Scratch* scratch, Shape* shape, int32_t face) noexcept nogil:
+cdef Triangle triangle_of(Scratch* scratch, Shape* shape, int32_t face, Vec axis) noexcept nogil:
     cdef Triangle triangle
     cdef Vec* corners = triangle.corners
     cdef Vec normal
@@ -59,13 +59,24 @@ cdef Triangle triangle_of(Scratch* scratch, Shape* shape, int32_t face) noexcept
     put_in_order(&corners[0], &corners[1])
     triangle.face, triangle.lowest = face, min(corners[0].z, corners[1].z, corners[2].z)
     normal = cross(minus(corners[1], corners[0]), minus(corners[2], corners[0]))
-    if length(Vec(normal.x, normal.y, 0)) >= WALL_SLOPE * QUANTA * fabs(normal.z):
+    if is_wall(dot(shape.faces[face].normal, axis), normal):
         triangle.rise_i, triangle.rise_j, triangle.rim = 0, 0, -INFINITY
     else:
         triangle.rise_i, triangle.rise_j = -normal.x / normal.z, -normal.y / normal.z
         triangle.rim = max(corners[0].z, corners[1].z, corners[2].z)
         triangle.rim -= (fabs(triangle.rise_i) + fabs(triangle.rise_j)) / 2
     return triangle
+
+
+cdef inline bint is_wall(double cosine, Vec normal) noexcept nogil:
+    """By its angle to the columns, which no skew changes: a face that changed sides would pump soil up.
+
+    `normal` is on the lattice, where rounding may have stood a small face on edge.
+    """
+    return (
+        cosine * cosine * (1 + WALL_SLOPE * WALL_SLOPE) <= 1
+        or level_length(normal) >= 2 * WALL_SLOPE * QUANTA * fabs(normal.z)
+    )
 
 
 cdef inline void put_in_order(Vec* a, Vec* b) noexcept nogil:

@@ -6,13 +6,14 @@ would. Once they lean too far they are turned, and then only part of the way, so
 the middle of any rocking.
 """
 
-from libc.math cimport atan2, cos, sin, tan
+from libc.math cimport atan2, cos, sin
 
 from ..base.constants cimport MOST_SKEW_IN_AIR
 from ..base.geometry cimport (
     Vec, cross, dot, length, minus, motion_between, plus, rotate, times, transform, transposed, upward,
 )
 from ..base.relief cimport QUANTA
+from ..data.footprint cimport column_axis
 
 cdef extern from *:
     # Radians by which the columns of a load may lean. Rocking by nearly this much either way never resamples
@@ -26,14 +27,13 @@ cdef extern from *:
 cdef Frame tilted_frame(World* world, Body* body, bint aligns) noexcept nogil:
     """About its centre. If it `aligns`, or has jumped to a far tilt, the columns are stood upright."""
     cdef Frame rows = transposed(&body.footprint.frame), frame
-    cdef Vec centre = body.shape.box.centre, up = upward(&body.frame)
-    cdef double lean = angle_between(axis_of(&rows), up)
-    if aligns or lean > MOST_LEAN + MOST_SKEW_IN_AIR:
+    cdef Vec centre = body.shape.box.centre, axis = column_axis(&body.footprint.frame), up = upward(&body.frame)
+    if aligns or angle_between(axis, up) > MOST_LEAN + MOST_SKEW_IN_AIR:
         frame = least_yawed(body)
     else:
-        if lean > MOST_LEAN:
-            turn_towards(&rows, up, MOST_SKEW_IN_AIR)
-        rows.z = skewed_height(axis_of(&rows), up, min(world.slopes.repose / QUANTA, STEEPEST_LEANING_REPOSE))
+        if angle_between(axis, up) > MOST_LEAN:
+            axis = turn_columns(&rows, axis, towards(axis, up, MOST_SKEW_IN_AIR))
+        rows.z = skewed_height(axis, up, min(world.slopes.repose / QUANTA, STEEPEST_LEANING_REPOSE))
         frame = transposed(&rows)
     frame.origin = minus(transform(&body.footprint.frame, centre), rotate(&frame, centre))
     return frame
@@ -41,13 +41,7 @@ cdef Frame tilted_frame(World* world, Body* body, bint aligns) noexcept nogil:
 
 cdef double lean_of(const Footprint* footprint) noexcept nogil:
     """Of its columns, in radians."""
-    cdef Frame rows = transposed(&footprint.frame)
-    return angle_between(axis_of(&rows), footprint.up)
-
-
-cdef inline Vec axis_of(const Frame* rows) noexcept nogil:
-    """The way that the columns run, in the body's frame."""
-    return unit(cross(rows.x, rows.y))
+    return angle_between(column_axis(&footprint.frame), footprint.up)
 
 
 cdef inline Vec unit(Vec way) noexcept nogil:
@@ -63,6 +57,10 @@ cdef inline Vec across(Vec axis, Vec way) noexcept nogil:
     return minus(way, times(axis, dot(way, axis)))
 
 
+cdef inline Vec towards(Vec start, Vec end, double angle) noexcept nogil:
+    return unit(plus(times(start, cos(angle)), times(unit(across(start, end)), sin(angle))))
+
+
 cdef Vec skewed_height(Vec axis, Vec up, double repose) noexcept nogil:
     """The row that gives heights. A slope that truly lies at repose, facing downhill, does so in these too.
 
@@ -74,12 +72,11 @@ cdef Vec skewed_height(Vec axis, Vec up, double repose) noexcept nogil:
     return plus(axis, times(uphill, (1 + repose * repose) / (cosine + repose * sine)))
 
 
-cdef void turn_towards(Frame* rows, Vec up, double angle) noexcept nogil:
-    """Turn the columns by the shortest way. The rows that give a point's column are squared up, too."""
-    cdef Vec axis = axis_of(rows)
-    cdef Vec turned = unit(plus(axis, times(unit(across(axis, up)), tan(angle))))
-    rows.x = unit(minus(rows.x, times(plus(axis, turned), dot(rows.x, turned) / (1 + cos(angle)))))
+cdef Vec turn_columns(Frame* rows, Vec axis, Vec turned) noexcept nogil:
+    """By the shortest way, to an axis that is returned. The rows that give a point's column are squared up."""
+    rows.x = unit(minus(rows.x, times(plus(axis, turned), dot(rows.x, turned) / (1 + dot(axis, turned)))))
     rows.y = cross(turned, rows.x)
+    return turned
 
 
 cdef Frame least_yawed(Body* body) noexcept nogil:

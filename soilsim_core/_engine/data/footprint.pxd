@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, int64_t
 from ..base.area cimport Area
 from ..base.assertions cimport ensure
 from ..base.containers cimport flag, vector
-from ..base.geometry cimport Frame, Vec
+from ..base.geometry cimport Frame, Vec, cross, length, times
 from ..base.relief cimport QUANTA
 
 
@@ -42,6 +42,12 @@ cdef struct Stack:
 
 cdef inline Area area_of(const Footprint* footprint) noexcept nogil:
     return Area(footprint.i, footprint.j, footprint.i + footprint.ni, footprint.j + footprint.nj)
+
+
+cdef inline Vec column_axis(const Frame* frame) noexcept nogil:
+    """The way that the columns of a lattice run, in the frame of a body on it."""
+    cdef Vec axis = cross(Vec(frame.x.x, frame.y.x, frame.z.x), Vec(frame.x.y, frame.y.y, frame.z.y))
+    return times(axis, 1 / length(axis))
 
 
 cdef inline Stack stack_at(Footprint* footprint, int i, int j) noexcept nogil:
