@@ -3,17 +3,35 @@
 When an edge moves in under soil, the slice above it is on the body already. It slides back against the
 motion, as far as the cut can push it, and the rest is displaced ahead. Left at the edge, it would choke
 a bucket that is little more than half full.
+
+A thin lip that goes edge first also takes the soil that it sinks into. It stays over each column for a while,
+so that soil would otherwise count as pressed, and a scoop that bites downwards would only plough.
 """
 
+from libc.math cimport fabs
 from libc.stdint cimport int64_t
 
 from ..base.constants cimport PUSHED_SLOPE
-from ..base.geometry cimport Vec, length, level_length, minus, times, transform
+from ..base.geometry cimport Vec, dot, length, level_length, minus, rotate, round_nearest, times, transform
+from ..base.relief cimport QUANTA
 from ..data.body cimport Body
-from ..data.patch cimport Patch, Pocket, gaps_meet, is_moving, point_over, room, top_of, was_under_steel
+from ..data.footprint cimport Layer, stack_at
+from ..data.patch cimport (
+    WAS_UNDER_STEEL, Patch, Pocket, gaps_meet, i_of, is_moving, j_of, point_over, room, top_of, was_under_steel,
+)
 from ..data.random cimport draw
 from ..data.world cimport give
 from ..soil.bank cimport cut_down
+
+cdef extern from *:
+    # Sine of the angle by which a lip may sink through its own plane and still slice. With less, a drum that
+    # advances fast takes in little; with more, a plate that is pressed in aslant gathers soil.
+    const double SLICING_ANGLE "0.5"
+
+cdef enum:
+    # Quanta of a column that a lip may take up. With less, a steep lip only presses; with more, blunt steel
+    # slices.
+    THICKEST_LIP = 2 * QUANTA
 
 cdef double WHOLE = 2.0 ** 32  # a cell, in fixed point
 
@@ -27,24 +45,61 @@ cdef void scoop(World* world) noexcept nogil:
     cdef Vec point, backwards
     cdef int64_t level, amount
     cdef size_t index
+    cdef bint is_on_top
 
     for index in range(world.scratch.overfull.size()):
         cut = world.scratch.overfull[index]
-        if was_under_steel(cut):  # soil that the steel has pressed into from above is not on top of it
-            continue
         edge = top_of(patch, cut)
         while edge.below != cut:
             edge = edge.below
-        if cut.surface <= edge.top or cut.owner == edge.owner or not is_moving(edge):
+        # Soil that the steel has pressed into from above is not on top of it.
+        is_on_top = cut.surface > edge.top and not was_under_steel(cut)
+        if not (is_on_top or is_thin(edge)) or cut.owner == edge.owner or not is_moving(edge):
             continue
         body = &world.bodies[edge.owner]
         point = point_over(patch, edge, edge.top)
         backwards = minus(transform(&body.move.undo, point), point)
         if level_length(backwards) < 1e-3:
             continue
-        level = cut.surface
-        amount = cut_down(world, cut, edge.top)
-        cut.surface += slide_up(world, edge, times(backwards, 1 / level_length(backwards)), level, amount)
+        backwards, level = times(backwards, 1 / level_length(backwards)), cut.surface
+        if is_thin(edge) and is_lip(patch, edge, backwards) and slices(patch, body, edge, backwards):
+            amount = slice_off(world, cut)
+        elif is_on_top:
+            amount = cut_down(world, cut, edge.top)
+        else:
+            continue
+        cut.surface += slide_up(world, edge, backwards, level, amount)
+
+
+cdef inline int64_t slice_off(World* world, Pocket* cut) noexcept nogil:
+    """All down to the steel's underside, as soil that is cut. Displacing must still know where steel was."""
+    cdef int flag = cut.flags & WAS_UNDER_STEEL
+    cut.flags ^= flag
+    cdef int64_t amount = cut_down(world, cut, cut.ceiling)
+    cut.flags |= flag
+    return amount
+
+
+cdef inline bint is_thin(const Pocket* steel) noexcept nogil:
+    return steel.top - steel.bottom <= THICKEST_LIP
+
+
+cdef inline bint is_lip(const Patch* patch, const Pocket* steel, Vec backwards) noexcept nogil:
+    """Does the steel end here, on the side towards which it moves?"""
+    cdef const Pocket* ahead = top_of(patch, steel)
+    ahead -= round_nearest(backwards.x) * patch.stride + round_nearest(backwards.y)
+    while ahead.bottom > steel.top:
+        ahead = ahead.below
+    return ahead.top < steel.bottom
+
+
+cdef inline bint slices(const Patch* patch, Body* body, const Pocket* lip, Vec backwards) noexcept nogil:
+    """Does it move edge first? It then cuts what it sinks into, though it was over that column before."""
+    cdef Layer* layer = stack_at(&body.footprint, i_of(patch, lip), j_of(patch, lip)).first
+    while layer.top != lip.top:
+        layer += 1
+    cdef Vec normal = rotate(&body.frame, body.shape.faces[layer.face].normal)
+    return dot(backwards, normal) * normal.z < SLICING_ANGLE * length(backwards) * fabs(normal.z)
 
 
 cdef inline int64_t slide_up(

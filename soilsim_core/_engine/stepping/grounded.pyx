@@ -7,13 +7,14 @@ from ..base.assertions cimport ensure
 from ..base.constants cimport LOOK_AHEAD, ZIGZAG
 from ..base.containers cimport swap, vector
 from ..base.geometry cimport (
-    Frame, Vec, level_length, minus, motion_between, round_nearest, times, transform, translation,
+    Frame, Pose, Vec, level_length, minus, motion_between, round_nearest, transform, translation,
 )
 from ..base.relief cimport QUANTA
 from ..bodies.carry cimport carry, place_and_carry
 from ..bodies.clearance cimport are_within
 from ..bodies.disturb cimport disturb, mark_pressed
 from ..bodies.load_cache cimport must_restore_load
+from ..bodies.path cimport frame_of, pose_at
 from ..bodies.place cimport place, shift
 from ..data.body cimport NONE, SHIFTED, TURNED, group_of, payload
 from ..data.footprint cimport Footprint, area_of
@@ -204,8 +205,16 @@ cdef Frame reverse_motion(World* world, Body* body) noexcept nogil:
         return translation(straightened(body, undo.origin))
     if body.move.change == TURNED or level_length(undo.origin) > 0.5:
         return undo
-    # Sinking between two steps forward, a blade still pushes soil ahead.
-    return translation(times(minus(body.path.start.position, body.path.goal.position), 1 / world.cell_size))
+    # Sinking between two steps forward, a blade still pushes soil ahead, and a drum's scoops still bite.
+    return back_along_path(world, body)
+
+
+cdef Frame back_along_path(World* world, Body* body) noexcept nogil:
+    """The true motion, turning included, over about a cell of the step in hand."""
+    cdef double span = 1 / max(body.path.travel, 1), end = max(world.time, span)
+    cdef Pose later = pose_at(body, end), earlier = pose_at(body, end - span)
+    cdef Frame start = frame_of(world, &later), goal = frame_of(world, &earlier)
+    return motion_between(&start, &goal)
 
 
 cdef Vec straightened(Body* body, Vec back) noexcept nogil:
