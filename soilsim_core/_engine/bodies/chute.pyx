@@ -4,11 +4,12 @@ Only a load with a clear run to the edge goes. Any other is held by its toe, and
 """
 
 from libc.math cimport sqrt
+from libc.stdint cimport int32_t
 
 from ..base.assertions cimport ensure
 from ..base.constants cimport LIP, STEEPEST_CHUTE
 from ..base.geometry cimport Vec, cross, dot, level_length, minus, plus, rotate, round_down, times
-from ..base.relief cimport QUANTA
+from ..base.relief cimport QUANTA, SKY
 from ..data.footprint cimport NO_FACE, Layer, Stack, layers_meet, point_in, soil_on, stack_at
 from ..data.patch cimport Pocket, pocket_on
 from ..data.scratch cimport Parcel, Slip
@@ -37,17 +38,30 @@ cdef void find_slips(World* world, Shape* shape, Footprint* footprint) noexcept 
     cdef Layer* layer
     cdef Vec edge, step = Vec(0, 0, 0)
     cdef int face = NO_FACE
+    cdef int32_t lowest = lowest_brink(footprint) - LIP  # soil below this could only run uphill
     cdef size_t index
     world.scratch.slips.clear()
     for index in range(footprint.layers.size()):
         layer = &footprint.layers[index]
-        if soil_on(layer) <= 0 or layer.face == NO_FACE:
+        if layer.floor < lowest or soil_on(layer) <= 0 or layer.face == NO_FACE:
             continue
         if layer.face != face:
             face = layer.face
             step = slipping_step(shape, footprint, &shape.faces[face], world.slopes.gentle[0])
         if step.z and runs_to_edge(footprint, layer, step, &edge):
             world.scratch.slips.push_back(Slip(layer, edge))
+
+
+cdef inline int32_t lowest_brink(Footprint* footprint) noexcept nogil:
+    """The lowest floor from which soil might leave the body."""
+    cdef int32_t lowest = SKY
+    cdef Layer* layer
+    cdef size_t index
+    for index in range(footprint.layers.size()):
+        layer = &footprint.layers[index]
+        if layer.is_at_edge or layer.is_overhung:
+            lowest = min(lowest, layer.floor)
+    return lowest
 
 
 cdef inline Vec slipping_step(Shape* shape, Footprint* footprint, const Face* face, double slip) noexcept nogil:

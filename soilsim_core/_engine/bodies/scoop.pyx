@@ -12,12 +12,14 @@ from libc.math cimport fabs
 from libc.stdint cimport int64_t
 
 from ..base.constants cimport PUSHED_SLOPE
-from ..base.geometry cimport Vec, dot, length, level_length, minus, rotate, round_nearest, times, transform
+from ..base.geometry cimport (
+    Vec, dot, length, level_length, minus, rotate, round_down, round_nearest, times, transform,
+)
 from ..base.relief cimport QUANTA
 from ..data.body cimport Body
 from ..data.footprint cimport Layer, stack_at
 from ..data.patch cimport (
-    WAS_UNDER_STEEL, Patch, Pocket, gaps_meet, i_of, is_moving, j_of, point_over, room, top_of, was_under_steel,
+    WAS_UNDER_STEEL, Patch, Pocket, gaps_meet, is_moving, point_over, room, top_of, was_under_steel,
 )
 from ..data.random cimport draw
 from ..data.world cimport give
@@ -62,7 +64,7 @@ cdef void scoop(World* world) noexcept nogil:
         if level_length(backwards) < 1e-3:
             continue
         backwards, level = times(backwards, 1 / level_length(backwards)), cut.surface
-        if is_thin(edge) and is_lip(patch, edge, backwards) and slices(patch, body, edge, backwards):
+        if is_thin(edge) and is_lip(patch, edge, backwards) and slices(body, edge, point, backwards):
             amount = slice_off(world, cut)
         elif is_on_top:
             amount = cut_down(world, cut, edge.top)
@@ -93,9 +95,9 @@ cdef inline bint is_lip(const Patch* patch, const Pocket* steel, Vec backwards) 
     return ahead.top < steel.bottom
 
 
-cdef inline bint slices(const Patch* patch, Body* body, const Pocket* lip, Vec backwards) noexcept nogil:
+cdef inline bint slices(Body* body, const Pocket* lip, Vec point, Vec backwards) noexcept nogil:
     """Does it move edge first? It then cuts what it sinks into, though it was over that column before."""
-    cdef Layer* layer = stack_at(&body.footprint, i_of(patch, lip), j_of(patch, lip)).first
+    cdef Layer* layer = stack_at(&body.footprint, round_down(point.x), round_down(point.y)).first
     while layer.top != lip.top:
         layer += 1
     cdef Vec normal = rotate(&body.frame, body.shape.faces[layer.face].normal)
