@@ -5,8 +5,12 @@ from libc.stdint cimport int32_t, int64_t
 from ..base.area cimport Area
 from ..base.assertions cimport ensure
 from ..base.containers cimport flag, vector
-from ..base.geometry cimport Frame, Vec
+from ..base.geometry cimport Frame, Vec, cross, length, times
 from ..base.relief cimport QUANTA
+
+
+cdef enum:
+    NO_FACE = -1  # of a layer that is another body's; see joining.pyx
 
 
 cdef struct Layer:
@@ -19,11 +23,12 @@ cdef struct Layer:
     int32_t face  # the triangle that makes `top`
     flag is_at_edge  # a neighbouring column has none of this body's steel
     flag is_overhung  # there is a way from it to under the steel beside it
-    flag marked  # while it is being placed: the gap over it leads outside
+    flag marked  # by the search in hand
 
 
 cdef struct Footprint:
     Frame frame  # the body's pose on whichever lattice this is on
+    Vec up  # in the body's frame, when it was placed; a skew frame does not tell
     int i, j, ni, nj  # the rectangle of columns around the body
     vector[int32_t] starts  # each column's first layer, and one past the last column's
     vector[Layer] layers  # column by column, from the bottom up
@@ -37,6 +42,12 @@ cdef struct Stack:
 
 cdef inline Area area_of(const Footprint* footprint) noexcept nogil:
     return Area(footprint.i, footprint.j, footprint.i + footprint.ni, footprint.j + footprint.nj)
+
+
+cdef inline Vec column_axis(const Frame* frame) noexcept nogil:
+    """The way that the columns of a lattice run, in the frame of a body on it."""
+    cdef Vec axis = cross(Vec(frame.x.x, frame.y.x, frame.z.x), Vec(frame.x.y, frame.y.y, frame.z.y))
+    return times(axis, 1 / length(axis))
 
 
 cdef inline Stack stack_at(Footprint* footprint, int i, int j) noexcept nogil:
