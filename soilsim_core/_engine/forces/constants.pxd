@@ -51,6 +51,8 @@ cdef extern from *:
     # Cells more on the grid's diagonal, where a wall is thicker still, and as much again for each cell that
     # steel overhangs. With any other, the force depends more on the heading.
     const double DIAGONAL_SET_BACK "0.5"
+    # Share by which the start follows the edge's true place in its column, as the heap on a raked face does.
+    const double EDGE_FOLLOWING "0.4"
     # Multiples of the depth at which planes of failure come out, and the ratio from each to the next. A
     # narrower range or a larger ratio is quicker, but may miss the weakest and so read high.
     const double NEAREST_PLANE "0.6"
@@ -79,9 +81,9 @@ cdef extern from *:
 # ---- Side wedges ----
 
 cdef extern from *:
-    # Multiple of its depth at which a tool is so wide that its side wedges count by half. With more, a wide
-    # blade departs from the earthmoving equation; with less, a narrower tool may take more force than a wider.
-    const double WIDE_TOOL "2.5"
+    # 45°: the rake from which side wedges spread in full. They shrink to nothing at the least rake. With less,
+    # the force on a flat blade grows faster with depth than it does in measurements.
+    const double CRESCENT_RAKE_SIN "0.7071068"
     # Multiple of a tool's width down to which side wedges reach. Deeper soil flows around it, so with more, a
     # knife reads high.
     const double CRITICAL_DEPTH "6.0"
@@ -94,8 +96,8 @@ cdef extern from *:
 # ---- Entering and jamming ----
 
 cdef extern from *:
-    # Cells by which the soil ahead must step up to count as a face. With less, a slope counts, and is felt
-    # late.
+    # Cells by which the soil ahead must step up to count as a face, besides doubling its depth. With less, a
+    # slope counts, and is felt late.
     const double LEAST_FACE "1.5"
     # Rise over run by which buried steel parts the soil, however flat it is. With more, a flat floor meets
     # the full force of the wedge sooner.

@@ -17,7 +17,7 @@ cdef bint has_met_soil(World* world, Body* body, Strip* strip, double at_steel, 
     cdef double gap
     if strip.faced < 0:
         strip.faced = max(at_steel, 0)
-    if depth - strip.faced < LEAST_FACE:
+    if depth < 2 * strip.faced + LEAST_FACE:
         strip.faced = depth
         return True
 

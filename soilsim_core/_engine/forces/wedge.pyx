@@ -14,9 +14,9 @@ from ..base.relief cimport ABYSS, QUANTA
 from ..data.contacts cimport STRIPS, Front, Soil, Strip
 from ..data.world cimport active_bodies
 from .constants cimport (
-    CENTRE_OF_PRESSURE, DIAGONAL_SET_BACK, PROBE_REACH, FURTHEST_PLANE, LEAST_RAKE_COS, LEAST_RAKE_SIN, MOST_ANGLE_SUM_COS,
+    CENTRE_OF_PRESSURE, DIAGONAL_SET_BACK, EDGE_FOLLOWING, PROBE_REACH, FURTHEST_PLANE, LEAST_RAKE_COS, LEAST_RAKE_SIN, MOST_ANGLE_SUM_COS,
     MOST_ANGLE_SUM_SIN, MOUTH_ROUGHNESS, NEAREST_PLANE, PAST_WEAKEST, PLANE_GROWTH, SET_BACK, WAVER,
-    WAVER_TRAVEL, WIDE_TOOL,
+    WAVER_TRAVEL, CRESCENT_RAKE_SIN,
 )
 from .entering cimport entering_share, has_met_soil
 from .fronts cimport front_at
@@ -77,7 +77,7 @@ cdef inline void measure_wedge(World* world, Body* body, Strip* strip, const Fro
     limit = weakest_plane(world, body, &wedge, start, outwards, first)
     if limit * front.width:
         limit = steer(strip, &wedge, limit) * entering_share(world, body, strip, &soil, front.width, limit)
-    if strip.cut.squeeze > 0:  # or else the friction that it bears would jump there as the body sets off
+    if strip.cut.squeeze > 0 or not length(strip.cut.shear):  # or else the torque of its friction would jump
         strip.cut.point = centre_of_pressure(body, strip, chord)
     limit = steadied(world, limit * strip.width, strip.cut.limit)
     set_limits(&world.material, &strip.cut, limit, strip.cut.at_rest)
@@ -99,7 +99,8 @@ cdef inline double set_back(Vec outwards, const Front* front, double to_clear) n
     """From the first clear column to where the heap is as high as it would be on steel that filled no cells."""
     cdef double diagonal = 4 * outwards.x * outwards.x * outwards.y * outwards.y
     cdef double overhang = max(to_clear - PROBE_REACH, 0)
-    return max(SET_BACK - 1 + front.excess - overhang, 0) + diagonal * DIAGONAL_SET_BACK * (1 + overhang)
+    cdef double cells = SET_BACK - 1 + front.excess - overhang - EDGE_FOLLOWING * (to_clear - overhang - 1)
+    return max(cells, 0) + diagonal * DIAGONAL_SET_BACK * (1 + overhang)
 
 
 cdef inline Probe soil_at_start(
@@ -217,9 +218,12 @@ cdef inline void add_side_wedges(
     cdef const Front* front = wedge.front
     cdef double depth = min(front.flank, rise), scale = depth / rise
     cdef double ahead = wedge.run * scale, behind = depth * wedge.rake.cos / wedge.rake.sin
-    cdef double narrow = WIDE_TOOL * depth * WIDE_TOOL * depth
-    cdef double share = min(sqrt(ahead * (ahead + 2 * behind)), front.leeway) * narrow
-    share /= max(front.width, material.thinnest) * (narrow + front.width * front.width)
+    cdef double spread = sqrt(ahead * (ahead + 2 * behind))
+    # A flat blade lifts the soil, which cracks along its sides.
+    spread *= min((wedge.rake.sin - LEAST_RAKE_SIN) / (CRESCENT_RAKE_SIN - LEAST_RAKE_SIN), 1)
+    spread = min(spread, front.leeway) / max(front.width, material.thinnest)
+    # The wider of the front and the side wedges counts, so a wide blade keeps to the earthmoving equation.
+    cdef double share = sqrt(sqrt(1 + spread * spread * spread * spread)) - 1
     cdef double density = material.loose.weight + front.in_bank * (wedge.bank.weight - material.loose.weight)
     weight[0] += share * density * (ahead + behind) * depth / 3
     in_bank[0] += share * scale * front.in_bank
