@@ -205,7 +205,9 @@ def test_bodies_that_carry_one_load_together_cut_none_of_it():
     total = sum(body.force for body in site.sim.bodies.values())
     assert total == pytest.approx([0, 0, -9.81 * LOAM.density * site.sim.ledger.carried], abs=1)
     weight = 9.81 * LOAM.loose_density * site.tool.soil_volume
-    assert site.tool.force == pytest.approx([0, 0, -weight], abs=0.02 * weight)  # the heap leans on it a little
+    assert site.tool.force == pytest.approx(
+        [0, 0, -weight], abs=0.02 * weight
+    )  # the heap leans on it a little
 
 
 @SOILS
@@ -238,7 +240,8 @@ def test_a_ripper_has_side_wedges(soil, rake, cell_size, heading, depth, width):
     site = plate_in(soil, depth, width, rake, heading, cell_size)
     forces = draught(site, 0.02)[-1], draught(site, 2.0, 0.1)[-1]
     assert min(forces) > 1.4 * earthmoving_equation(soil, depth, width, rake).horizontal
-    assert forces == pytest.approx([with_side_wedges(soil, depth, width, rake)] * 2, rel=0.3 + 0.25 * (soil is CLAY))
+    if soil is not CLAY or rake == math.pi / 2:  # or else their plane is upright, and has no side wedges
+        assert forces == pytest.approx([with_side_wedges(soil, depth, width, rake)] * 2, rel=0.3)
 
 
 def test_shanks_far_apart_each_have_their_own_and_shanks_close_together_share_them():

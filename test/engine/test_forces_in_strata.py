@@ -28,7 +28,9 @@ def draught(soil, *strata, depth=0.3):
 
 
 def bearing(soil, *strata, depth):
-    return forces(Simulator(FLAT, soil, strata=strata), block(0.5, 0.5), [at(0, 0, 0.1), at(0, 0, -depth)])[-1, 2]
+    return forces(Simulator(FLAT, soil, strata=strata), block(0.5, 0.5), [at(0, 0, 0.1), at(0, 0, -depth)])[
+        -1, 2
+    ]
 
 
 def test_a_stratum_resists_as_that_soil_does_and_only_where_it_is_cut():
@@ -39,7 +41,9 @@ def test_a_stratum_resists_as_that_soil_does_and_only_where_it_is_cut():
 
 def test_strata_add_by_their_thickness():
     soft, firm = (replace(CLAY, cohesion=cohesion) for cohesion in (10_000, 70_000))
-    assert draught(soft, Stratum(firm, depth=0.2)) == pytest.approx(draught(replace(CLAY, cohesion=30_000)), rel=0.02)
+    assert draught(soft, Stratum(firm, depth=0.2)) == pytest.approx(
+        draught(replace(CLAY, cohesion=30_000)), rel=0.02
+    )
 
 
 def test_a_footing_bears_on_the_stratum_that_it_has_reached():
@@ -53,7 +57,11 @@ def test_rock_stalls_a_bucket_before_any_is_dug(way):
     """The largest mining shovels dig with under 2.5 MN, on buckets several times as wide as this."""
     boulder = Terrain.from_heights(np.where(FLAT.x[:, None] + 0 * FLAT.y > 2, 0.0, -0.5), 0.05)
     sim = Simulator(FLAT, LOAM, strata=[Stratum(ROCK, surface=boulder)])
-    ends = [at(0, 0, 0.1, 0.6), at(0.5, 0, -1, 0.6) if way == "down" else at(0.5, 0, -0.3, 0.6), at(4, 0, -0.3, 0.6)]
+    ends = [
+        at(0, 0, 0.1, 0.6),
+        at(0.5, 0, -1, 0.6) if way == "down" else at(0.5, 0, -0.3, 0.6),
+        at(4, 0, -0.3, 0.6),
+    ]
     tool = sim.add_body("tool", shell(HOE, 1.0), pose_of(ends[0]))
     for row in path_through(ends, 0.001):
         sim.follow({"tool": [row]})

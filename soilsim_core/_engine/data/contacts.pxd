@@ -47,7 +47,7 @@ cdef struct Front:
     double width
     double excess  # by which its columns reach past each end of its steel, on average
     double flank, in_bank  # the depth of the soil beside it, and the share of that which is bank
-    double leeway  # how far a side wedge can spread before it meets that of the next front
+    double gaps[2]  # to the next front on each side, whose side wedge its own may meet
     double jam  # from 0 to 1, as the body behind it fills
 
 

@@ -50,9 +50,9 @@ cdef extern from *:
     const double SET_BACK "2.4"
     # Cells more on the grid's diagonal, where a wall is thicker still, and as much again for each cell that
     # steel overhangs. With any other, the force depends more on the heading.
-    const double DIAGONAL_SET_BACK "0.5"
+    const double DIAGONAL_SET_BACK "0.55"
     # Share by which the start follows the edge's true place in its column, as the heap on a raked face does.
-    const double EDGE_FOLLOWING "0.4"
+    const double EDGE_FOLLOWING "0.6"
     # Multiples of the depth at which planes of failure come out, and the ratio from each to the next. A
     # narrower range or a larger ratio is quicker, but may miss the weakest and so read high.
     const double NEAREST_PLANE "0.6"

@@ -18,7 +18,8 @@ cdef Front front_at(World* world, Body* body, int index) noexcept nogil:
     cdef Strip* first = &body.contacts.strips[index]
     cdef Strip* last = first
     cdef Front front
-    front.leeway = min(spread(body, &first, side - 1, -1), spread(body, &last, side + STRIPS_A_SIDE, 1)) / 2
+    front.gaps[0] = spread(body, &first, side - 1, -1)
+    front.gaps[1] = spread(body, &last, side + STRIPS_A_SIDE, 1)
     front.end, front.width = last + 1 - body.contacts.strips.data(), 0
     for index in range(last + 1 - first):
         front.width += first[index].width

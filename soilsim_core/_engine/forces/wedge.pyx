@@ -100,7 +100,7 @@ cdef inline double set_back(Vec outwards, const Front* front, double to_clear) n
     cdef double diagonal = 4 * outwards.x * outwards.x * outwards.y * outwards.y
     cdef double overhang = max(to_clear - PROBE_REACH, 0)
     cdef double cells = SET_BACK - 1 + front.excess - overhang - EDGE_FOLLOWING * (to_clear - overhang - 1)
-    return max(cells, 0) + diagonal * DIAGONAL_SET_BACK * (1 + overhang)
+    return max(cells, 0) + diagonal * diagonal * DIAGONAL_SET_BACK * (1 + overhang)
 
 
 cdef inline Probe soil_at_start(
@@ -221,7 +221,8 @@ cdef inline void add_side_wedges(
     cdef double spread = sqrt(ahead * (ahead + 2 * behind))
     # A flat blade lifts the soil, which cracks along its sides.
     spread *= min((wedge.rake.sin - LEAST_RAKE_SIN) / (CRESCENT_RAKE_SIN - LEAST_RAKE_SIN), 1)
-    spread = min(spread, front.leeway) / max(front.width, material.thinnest)
+    spread = (min(spread, front.width + front.gaps[0]) + min(spread, front.width + front.gaps[1])) / 2
+    spread /= max(front.width, material.thinnest)
     # The wider of the front and the side wedges counts, so a wide blade keeps to the earthmoving equation.
     cdef double share = sqrt(sqrt(1 + spread * spread * spread * spread)) - 1
     cdef double density = material.loose.weight + front.in_bank * (wedge.bank.weight - material.loose.weight)
