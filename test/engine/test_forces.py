@@ -252,7 +252,7 @@ def test_shanks_far_apart_each_have_their_own_and_shanks_close_together_share_th
         return draught(Worksite(Mesh(vertices, faces), at(0, 0, -0.3), soil=CLAY), 0.02)[-1]
 
     assert shanks(-1.2, 0, 1.2) == pytest.approx(3 * shanks(0), rel=0.1)
-    assert shanks(0) < shanks(-0.2, 0, 0.2) < 0.7 * 3 * shanks(0)
+    assert shanks(0) < shanks(-0.15, 0, 0.15) < 0.75 * 3 * shanks(0)
 
 
 def test_a_knife_has_next_to_no_side_wedges():

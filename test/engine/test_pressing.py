@@ -19,7 +19,7 @@ GRIDS = pytest.mark.parametrize(("cell_size", "heading"), [(0.05, 0), (0.1, 0.5)
 def test_a_dropped_block_thuds(soil, cell_size, heading, side, mass):
     site = Worksite(block(side, side), at(0, 0, 0.001, 0, heading), cell_size, soil=soil)
     z, speed, period, heights = 0.001, -math.sqrt(2 * 9.81 * 0.1), 2e-5, []
-    while speed < 0 or z < 0.001 and len(heights) < 3000:
+    while speed < 0 or (z < 0.001 and len(heights) < 3000):
         speed += (site.tool.force[2] / mass - 9.81) * period
         z += speed * period
         site.sim.step({"tool": pose_of(at(0, 0, z, 0, heading))})

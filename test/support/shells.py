@@ -1,4 +1,4 @@
-"""Buckets and blocks that are drawn out from an outline. A bucket's origin is its edge, and it digs towards +x."""
+"""Buckets and blocks, drawn out from an outline. A bucket's origin is its edge, and it digs towards +x."""
 
 from soilsim_core import Mesh
 

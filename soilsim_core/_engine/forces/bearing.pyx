@@ -8,10 +8,6 @@ from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int64_t
 
 from ..base.assertions cimport ensure
-from .constants cimport (
-    BEARING_DEPTH, CONFINING_REACH, COS_30, COS_60, DEPTH_OVER_LEAST_HELD, HARDENING, LEAST_COVER, LEVEL_FACE, NEAR_PAD,
-    PLATE_THICKNESS, SHOVING_SLOPE, TOUCHING_GAP,
-)
 from ..base.containers cimport vector
 from ..base.geometry cimport (
     Vec, dot, length, level_length, plus, rotate, round_nearest, times, transform, upward,
@@ -23,6 +19,10 @@ from ..data.contacts cimport STRIPS, Contact, Footing, Soil, Strip
 from ..data.patch cimport GROUND
 from ..data.shape cimport INNER, OUTER, UNKNOWN, Pad
 from ..data.strata cimport stratum_count
+from .constants cimport (
+    BEARING_DEPTH, CONFINING_REACH, COS_30, COS_60, DEPTH_OVER_LEAST_HELD, HARDENING, LEAST_COVER, LEVEL_FACE,
+    NEAR_PAD, PLATE_THICKNESS, SHOVING_SLOPE, TOUCHING_GAP,
+)
 from .probe cimport Probe, as_placed, ceiling_of, probe_soil, soil_at
 from .spring cimport release, set_limits
 from .strength cimport mean_bank
@@ -210,7 +210,8 @@ cdef inline double bank_bearing(World* world, const Soil* soil, double depth, do
     """By its uppermost soil, in which a footing fails first."""
     if not stratum_count(world):
         return terzaghi(&world.material.bank, depth, breadth)
-    cdef Strength bank = mean_bank(world, soil.i, soil.j, soil.bank - <int64_t>(BEARING_DEPTH * QUANTA), soil.bank)
+    cdef int64_t low = soil.bank - <int64_t>(BEARING_DEPTH * QUANTA)
+    cdef Strength bank = mean_bank(world, soil.i, soil.j, low, soil.bank)
     return terzaghi(&bank, depth, breadth)
 
 

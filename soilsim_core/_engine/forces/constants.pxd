@@ -81,14 +81,16 @@ cdef extern from *:
 # ---- Side wedges ----
 
 cdef extern from *:
-    # 45°: the rake from which side wedges spread in full. They shrink to nothing at the least rake. With less,
-    # the force on a flat blade grows faster with depth than it does in measurements.
+    # 45°: the rake from which side wedges spread in full. They shrink to nothing at the least rake. With
+    # less, the force on a flat blade grows faster with depth than it does in measurements.
     const double CRESCENT_RAKE_SIN "0.7071068"
     # Multiple of a tool's width down to which side wedges reach. Deeper soil flows around it, so with more, a
     # knife reads high.
     const double CRITICAL_DEPTH "6.0"
-    # Cells of gap up to which two strips are one front.
+    # Cells of gap up to which two edges are one front, and the share of the deeper one's depth that the other
+    # must have. With more of that, a bucket's teeth flit between one front and many.
     const double NARROWEST_GAP "0.5"
+    const double SAME_FRONT "0.25"
     # Multiples of the depth beside a tool, at which the ground is clear of the tool's own heap.
     const double BEYOND_HEAP "2.0"
 
@@ -96,27 +98,27 @@ cdef extern from *:
 # ---- Entering and jamming ----
 
 cdef extern from *:
-    # Cells by which the soil ahead must step up to count as a face, besides doubling its depth. With less, a
-    # slope counts, and is felt late.
+    # Cells by which the soil ahead must step up to count as a face, besides doubling its depth. With less,
+    # a slope counts, and is felt late.
     const double LEAST_FACE "1.5"
     # Rise over run by which buried steel parts the soil, however flat it is. With more, a flat floor meets
     # the full force of the wedge sooner.
     const double LEAST_PARTING "0.1"
-    # Shares of the room behind the edge at which a bucket jams: in the thinnest cut, and at most. A deeper cut
-    # pushes more in, by its share of the bucket's height. They are a little under what scooping puts there.
-    const double LEAST_FILL "0.4"
+    # Shares of the room behind the edge at which a bucket jams: in the thinnest cut, and at most. A deeper
+    # cut pushes more in, by its share of the bucket's height. They are under what scooping puts there.
+    const double LEAST_FILL "0.35"
     const double MOST_FILL "0.85"
     # Share of that fill from which the load starts to hold back the cut.
     const double FILLING "0.65"
+    # Metres of travel over which a jam comes and goes. With less, teeth and brackets make it flicker.
+    const double JAM_TRAVEL "0.15"
     # Share of the way from the tool's friction to loose soil's, for the face of a jammed load. Plane wedges
     # read far too high for a face that is fully rough.
     const double MOUTH_ROUGHNESS "0.3"
-    # Each pair is a band over which a body becomes able to jam: by that room's share of the rectangle around
-    # it, which is half for a flat plate; and by that rectangle's length over its height, small for a blade.
-    const double FLAT_PLATE "0.55"
-    const double HOLLOW "0.65"
-    const double SHALLOW "0.4"
-    const double DEEP "0.7"
+    # The band over which a body becomes able to jam, by the area of its hollow over the square of its mouth.
+    # A dozer's blade has 0.07 to 0.16, and a bucket 0.22 to 0.45.
+    const double SHALLOW_HOLLOW "0.16"
+    const double DEEP_HOLLOW "0.22"
     # Multiple of their depths together, within which one edge's thrust reaches another through the soil.
     const double THRUST_REACH "1.5"
 

@@ -8,16 +8,19 @@ then stands for its lanes, and is as wide as the soil that they meet.
 from libc.math cimport INFINITY, ceil, fabs
 from libc.stdint cimport int64_t
 
-from .constants cimport (
-    AT_REST, CENTRE_OF_PRESSURE, DEPTH_TIE, FILM, FULL_LANE, NEAR_EDGE, PROBE_REACH, TAN_15, UPRIGHT, WIDEST_LANE,
+from ..base.geometry cimport (
+    Frame, Vec, between, dot, length, minus, plus, rotate, round_down, times, transform, transposed, upward,
 )
-from ..base.geometry cimport Frame, Vec, between, dot, length, minus, plus, rotate, round_down, times, transform, transposed, upward
 from ..base.material cimport Material
 from ..base.relief cimport QUANTA
 from ..data.contacts cimport STRIPS_A_SIDE, Contact, Strip
 from ..data.shape cimport Edge
 from ..data.strata cimport material_at
 from ..data.world cimport active_bodies
+from .constants cimport (
+    AT_REST, CENTRE_OF_PRESSURE, DEPTH_TIE, FILM, FULL_LANE, NEAR_EDGE, PROBE_REACH, SAME_FRONT, TAN_15,
+    UPRIGHT, WIDEST_LANE,
+)
 from .probe cimport Probe, as_placed, is_capped, probe_soil
 from .spring cimport aim, release, set_limits
 
@@ -186,7 +189,10 @@ cdef inline const Candidate* merged(Candidate* lanes, int count) noexcept nogil:
     if deepest <= -NEAR_EDGE:
         return lanes
     cdef double enough = min(FULL_LANE * deepest, deepest - DEPTH_TIE)
+    cdef double low = INFINITY, high = -INFINITY
     for lane in range(count):
+        if lanes[lane].score >= min(SAME_FRONT * deepest, enough):
+            low, high = min(low, lanes[lane].low), max(high, lanes[lane].high)
         if lanes[lane].score >= enough:
             deep[found], share = &lanes[lane], 1
             found += 1
@@ -196,7 +202,7 @@ cdef inline const Candidate* merged(Candidate* lanes, int count) noexcept nogil:
             continue
         width += share * (lanes[lane].high - lanes[lane].low) * lanes[lane].sharpness
     cdef Candidate* chosen = lowest_of(deep, found)
-    chosen.width, chosen.low, chosen.high = width, deep[0].low, deep[found - 1].high
+    chosen.width, chosen.low, chosen.high = width, low, high
     return chosen
 
 
@@ -230,7 +236,7 @@ cdef inline void assign_strip(
         elif strip.depth <= 0:
             strip.depth = FILM
     if strip.depth <= 0:
-        strip.failure = 0
+        strip.failure = strip.jam = 0
         release(cut)
         return
     if cut.squeeze <= 0:

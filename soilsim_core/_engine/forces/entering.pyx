@@ -60,8 +60,8 @@ cdef double entering_share(
     return min((friction + parting(soil, thickness, inside, strip.depth)) / wedge, 1)
 
 
-cdef inline double parting(const Strength* soil, double thickness, double inside, double depth) noexcept nogil:
-    """The bearing on the buried steel. Near the face, little confines it. At the surface, it is no way out."""
-    cdef double head = min(max(inside, thickness), depth)
-    cdef double bearing = thickness * (soil.cohesion * soil.n_cohesion + soil.weight * head * soil.n_surcharge)
-    return bearing * depth / (depth - thickness) if thickness < depth else INFINITY
+cdef inline double parting(const Strength* soil, double rise, double inside, double depth) noexcept nogil:
+    """The bearing on steel that rises so far. It is least near the face, and endless at the surface."""
+    cdef double head = min(max(inside, rise), depth)
+    cdef double bearing = rise * (soil.cohesion * soil.n_cohesion + soil.weight * head * soil.n_surcharge)
+    return bearing * depth / (depth - rise) if rise < depth else INFINITY

@@ -6,7 +6,7 @@ from ..base.geometry cimport Vec, dot, plus, rotate, round_down, times
 from ..base.relief cimport QUANTA
 from ..data.contacts cimport STRIPS_A_SIDE, Strip
 from ..data.footprint cimport Stack, stack_at
-from .constants cimport BEYOND_HEAP, CRITICAL_DEPTH, NARROWEST_GAP, PROBE_REACH, SET_BACK
+from .constants cimport BEYOND_HEAP, CRITICAL_DEPTH, NARROWEST_GAP, PROBE_REACH, SAME_FRONT, SET_BACK
 from .jamming cimport jam_behind
 from .probe cimport Probe, as_placed, probe_soil
 from .straining cimport edge_height
@@ -30,8 +30,9 @@ cdef Front front_at(World* world, Body* body, int index) noexcept nogil:
     front.in_bank = (left.bank + right.bank) / (left.surface + right.surface) if front.flank else 0
     # A quarter of the way in is clear of side plates and of most brackets.
     index = (last + 1 - first) // 4
-    front.jam = jam_at(world, body, first + index, front.flank) + jam_at(world, body, last - index, front.flank)
-    front.jam /= 2
+    front.jam = jam_at(world, body, first + index, front.flank)
+    if front.jam < 1:
+        front.jam = max(front.jam, jam_at(world, body, last - index, front.flank))
     front.flank = min(front.flank, CRITICAL_DEPTH * front.width)
     return front
 
@@ -45,9 +46,10 @@ cdef inline double jam_at(World* world, Body* body, const Strip* strip, double f
 cdef inline double spread(Body* body, Strip** end, const Strip* beyond, int way) noexcept nogil:
     """Move `end` on to the front's last strip, and return the gap from there to the next that is as deep."""
     cdef Strip* strip = end[0] + way
-    cdef double gap
+    cdef double rise, gap
     while strip != beyond:
-        if strip.depth > 0 and fabs(edge_height(body, strip) - edge_height(body, end[0])) < end[0].depth / 2:
+        rise = fabs(edge_height(body, strip) - edge_height(body, end[0]))
+        if strip.depth > 0 and rise < (1 - SAME_FRONT) * max(strip.depth, end[0].depth):
             gap = strip.low - end[0].high if way > 0 else end[0].low - strip.high
             if gap > NARROWEST_GAP or strip != end[0] + way:
                 return max(gap, 0)
@@ -57,8 +59,9 @@ cdef inline double spread(Body* body, Strip** end, const Strip* beyond, int way)
 
 
 cdef inline Vec end_of(Body* body, const Strip* strip, Vec across, int way) noexcept nogil:
-    cdef double from_edge = (strip.high if way > 0 else -strip.low) - dot(rotate(&body.frame, strip.edge), across)
-    return plus(as_placed(body, strip.edge), times(across, from_edge))
+    cdef double end = strip.high if way > 0 else -strip.low
+    cdef double edge = dot(rotate(&body.frame, strip.edge), across)
+    return plus(as_placed(body, strip.edge), times(across, end - edge))
 
 
 cdef inline double excess_at(Body* body, const Strip* strip, int way) noexcept nogil:

@@ -1,7 +1,7 @@
 """Let a body that stands still feel a heap that is poured or pushed against it.
 
-The heap squeezes its cuts, as its own advance would. Only a change that the body has not made does that, so it
-cannot get work out of the soil that no other has put in.
+The heap squeezes its cuts, as its own advance would. Only a change that the body has not made does that, so
+it cannot get work out of the soil that no other has put in.
 """
 
 from libc.stdint cimport uint32_t
@@ -36,7 +36,8 @@ cdef void lean_on(World* world, Body* body) noexcept nogil:
     for index in range(STRIPS):
         strip = &body.contacts.strips[index]
         if strip.cut.limit and (rises[index] > 0 or strip.cut.squeeze > 0):
-            strip.cut.squeeze = world.material.give * min(max(strip.held + rises[index], 0) / strip.cut.limit, 1)
+            lean = min(max(strip.held + rises[index], 0), strip.cut.limit)
+            strip.cut.squeeze = world.material.give * lean / strip.cut.limit
 
 
 cdef inline double thrust_on(World* world, Body* body, const Strip* strip) noexcept nogil:

@@ -2,12 +2,12 @@
 
 from libc.math cimport copysign, fabs
 
-from .constants cimport CREST, FLARE, SIDE_PLATE
 from ..base.geometry cimport absolute, dot, minus, plus, rotate, round_down, times, transform, unturn
 from ..base.relief cimport QUANTA
 from ..bodies.mesh_queries cimport offset_from
 from ..data.footprint cimport Layer, Stack, stack_at
 from ..data.shape cimport Face
+from .constants cimport CREST, FLARE, SIDE_PLATE
 
 
 cdef Vec face_chord(Body* body, Vec edge, Vec outwards, double depth) noexcept nogil:

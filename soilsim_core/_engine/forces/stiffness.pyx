@@ -54,9 +54,8 @@ cdef void add_contacts(World* world, double* matrix, Body* body, Body* other) no
         strip = other.contacts.strips[index]
         if strip.depth > 0 and (other == body or strip.cut.owner == body.index):
             if other.is_lagging:
-                advance_cut(
-                    &world.material, &strip, move_of(world, other, &lag, &strip.cut), edge_height(other, &strip)
-                )
+                way = move_of(world, other, &lag, &strip.cut)
+                advance_cut(&world.material, &strip, way, edge_height(other, &strip))
             way = way_on(world, other, &strip.cut, 1)
             if fabs(strip.cut.squeeze + dot(way, strip.cut.normal)) < 10 * NUDGE * world.material.give:
                 touching |= <uint32_t>1 << index
@@ -158,7 +157,8 @@ cdef inline Tangent tangent_of(Vec* forces, double nudge) noexcept nogil:
 
 
 cdef inline void add_tangent(
-    World* world, double* matrix, const Body* body, const Body* other, const Tangent* tangent, Vec point, Vec edge
+    World* world, double* matrix, const Body* body, const Body* other, const Tangent* tangent, Vec point,
+    Vec edge,
 ) noexcept nogil:
     """Of a contact of `other`, in whose frame the points are. If that is another body, they stay put."""
     cdef Vec arm = minus(transform(&other.frame, point), body.frame.origin)
@@ -168,7 +168,8 @@ cdef inline void add_tangent(
     for column in range(6):
         shift, turn = axis(column, 1 / world.cell_size), axis(column - 3, 1)
         move = plus(shift, cross(turn, arm))
-        force = plus(rotate(&tangent.per_move, move), times(tangent.per_rise, shift.z + cross(turn, edge_arm).z))
+        force = rotate(&tangent.per_move, move)
+        force = plus(force, times(tangent.per_rise, shift.z + cross(turn, edge_arm).z))
         torque = plus(cross(arm, force), cross(minus(move, shift) if other == body else shift, tangent.force))
         for row in range(3):
             matrix[6 * row + column] -= dot(force, axis(row, 1))

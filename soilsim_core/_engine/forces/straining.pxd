@@ -48,7 +48,9 @@ cdef inline double advance_cut(
     return work
 
 
-cdef inline double fail_wedge(const Material* material, Strip* strip, Vec move, double advance) noexcept nogil:
+cdef inline double fail_wedge(
+    const Material* material, Strip* strip, Vec move, double advance
+) noexcept nogil:
     """Turn the cut as its wedge starts to slide, and return the advance along that turning normal."""
     cdef double scale = 2 / (material.give * dot(strip.cut.normal, strip.cut.wall))
     cdef double start = strip.cut.squeeze * scale - 1, end = start + advance * scale, before = strip.failure

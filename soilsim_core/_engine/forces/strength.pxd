@@ -19,7 +19,7 @@ cdef inline Strength bank_ahead(World* world, Vec point, double depth) noexcept 
 
 
 cdef inline Strength mean_bank(World* world, int i, int j, int64_t low, int64_t high) noexcept nogil:
-    """Between two levels of a column. Above its true bank, that is compacted fill, as strong as the top soil."""
+    """Between two levels of a column. Compacted fill above its true bank counts as the top soil."""
     cdef Column column = column_at(&world.ground, i, j)
     cdef int64_t sunk = pressed_in(column.tile, column.index).sunk, top = min(high, bank_top(column)) + sunk
     cdef double counted = max(high + sunk - max(top, low + sunk), 0), thickness

@@ -8,24 +8,21 @@ Beside a narrow tool, side wedges fail with it, as McKyes and Ali have them.
 from libc.math cimport INFINITY, sqrt
 
 from ..base.assertions cimport ensure
-from ..base.geometry cimport Vec, centred_in_cell, dot, length, minus, plus, times, unturn
+from ..base.geometry cimport Vec, between, length, plus, times, unturn
 from ..base.material cimport Angle, Material, Strength, sum_of
-from ..base.relief cimport ABYSS, QUANTA
-from ..data.contacts cimport STRIPS, Front, Soil, Strip
-from ..data.world cimport active_bodies
+from ..data.contacts cimport STRIPS, Front, Strip
 from .constants cimport (
-    CENTRE_OF_PRESSURE, DIAGONAL_SET_BACK, EDGE_FOLLOWING, PROBE_REACH, FURTHEST_PLANE, LEAST_RAKE_COS, LEAST_RAKE_SIN, MOST_ANGLE_SUM_COS,
-    MOST_ANGLE_SUM_SIN, MOUTH_ROUGHNESS, NEAREST_PLANE, PAST_WEAKEST, PLANE_GROWTH, SET_BACK, WAVER,
-    WAVER_TRAVEL, CRESCENT_RAKE_SIN,
+    CENTRE_OF_PRESSURE, CRESCENT_RAKE_SIN, FURTHEST_PLANE, JAM_TRAVEL, LEAST_RAKE_COS, LEAST_RAKE_SIN,
+    MOST_ANGLE_SUM_COS, MOST_ANGLE_SUM_SIN, MOUTH_ROUGHNESS, NEAREST_PLANE, PAST_WEAKEST, PLANE_GROWTH, WAVER,
+    WAVER_TRAVEL,
 )
 from .entering cimport entering_share, has_met_soil
 from .fronts cimport front_at
-from .probe cimport Probe, as_placed, ceiling_of, probe_soil, soil_at
+from .ground_ahead cimport Ahead, ground_ahead, is_walled_off
+from .probe cimport Probe, as_placed, probe_soil
 from .rake cimport face_chord
 from .spring cimport aim, set_limits
 from .strength cimport bank_ahead, mixed
-
-cdef double NO_GROUND = ABYSS / QUANTA / 2
 
 
 cdef struct Wedge:
@@ -52,73 +49,36 @@ cdef void measure_wedges(World* world, Body* body, uint32_t wanted) noexcept nog
 
 
 cdef inline void measure_wedge(World* world, Body* body, Strip* strip, const Front* front) noexcept nogil:
-    cdef Vec edge = as_placed(body, strip.edge), outwards = strip.cut.wall, chord
-    cdef Vec clear = clear_of_steel(world, body, strip, edge)
-    cdef Vec start = plus(clear, times(outwards, set_back(outwards, front, dot(minus(clear, edge), outwards))))
-    cdef Probe at_steel = probe_soil(world, body, clear)
-    cdef Probe first = soil_at_start(world, body, strip, clear, start, at_steel)
-    cdef Strength soil
-    cdef double limit
-    cdef Wedge wedge
     ensure(strip.depth > 0)
-    strip.is_measured = True
-    if first.surface <= 0:
+    cdef Vec edge = as_placed(body, strip.edge)
+    cdef Ahead ahead = ground_ahead(world, body, strip, front, edge)
+    cdef Wedge wedge
+    strip.is_measured, wedge.depth = True, ahead.at_start.surface
+    if wedge.depth <= 0:
         set_limits(&world.material, &strip.cut, 0, strip.cut.at_rest)
         return
-    if not has_met_soil(world, body, strip, at_steel.surface, first.surface):
+    if not has_met_soil(world, body, strip, ahead.at_clear.surface, wedge.depth):
         return
 
-    strip.depth = wedge.depth = first.surface
-    strip.level = edge.z + wedge.depth
-    chord = face_chord(body, strip.edge, outwards, wedge.depth)
-    wedge.bank, wedge.front = bank_ahead(world, clear, first.bank), front
-    soil = mixed(&wedge.bank, &world.material.loose, max(first.bank, 0) / first.surface)
-    set_face(&world.material, &wedge, chord, soil.weight)
-    limit = weakest_plane(world, body, &wedge, start, outwards, first)
+    strip.depth, strip.level = wedge.depth, edge.z + wedge.depth
+    wedge.bank, wedge.front = bank_ahead(world, ahead.clear, ahead.at_start.bank), front
+    cdef Strength soil = mixed(&wedge.bank, &world.material.loose, max(ahead.at_start.bank, 0) / wedge.depth)
+    cdef Vec chord = face_chord(body, strip.edge, strip.cut.wall, wedge.depth)
+    strip.jam += (front.jam - strip.jam) * world.cell_size / (JAM_TRAVEL + world.cell_size)
+    set_face(&world.material, &wedge, chord, soil.weight, strip.jam)
+    cdef double limit = weakest_plane(world, body, &wedge, ahead.start, strip.cut.wall, ahead.at_start)
     if limit * front.width:
         limit = steer(strip, &wedge, limit) * entering_share(world, body, strip, &soil, front.width, limit)
-    if strip.cut.squeeze > 0 or not length(strip.cut.shear):  # or else the torque of its friction would jump
+    if strip.cut.squeeze > 0 or not length(strip.cut.shear):  # or else its friction's torque would jump
         strip.cut.point = centre_of_pressure(body, strip, chord)
     limit = steadied(world, limit * strip.width, strip.cut.limit)
     set_limits(&world.material, &strip.cut, limit, strip.cut.at_rest)
 
 
-cdef inline Vec clear_of_steel(World* world, Body* body, const Strip* strip, Vec edge) noexcept nogil:
-    """The middle of the first column ahead in which no steel keeps the soil from rising."""
-    cdef Vec step = times(strip.cut.wall, 0.5)
-    cdef Soil soil
-    for _ in range(2 * <int>body.shape.length + 3):
-        edge = plus(edge, step)
-        soil = soil_at(world, body, edge)
-        if ceiling_of(world, &soil) > max(soil.surface, (edge.z + strip.depth) * QUANTA):
-            break
-    return centred_in_cell(edge)
-
-
-cdef inline double set_back(Vec outwards, const Front* front, double to_clear) noexcept nogil:
-    """From the first clear column to where the heap is as high as it would be on steel that filled no cells."""
-    cdef double diagonal = 4 * outwards.x * outwards.x * outwards.y * outwards.y
-    cdef double overhang = max(to_clear - PROBE_REACH, 0)
-    cdef double cells = SET_BACK - 1 + front.excess - overhang - EDGE_FOLLOWING * (to_clear - overhang - 1)
-    return max(cells, 0) + diagonal * diagonal * DIAGONAL_SET_BACK * (1 + overhang)
-
-
-cdef inline Probe soil_at_start(
-    World* world, Body* body, const Strip* strip, Vec clear, Vec start, Probe at_steel
+cdef inline void set_face(
+    const Material* material, Wedge* wedge, Vec chord, double weight, double jam
 ) noexcept nogil:
-    """A heap falls away by a good part of a cell within one, so its slope tells the height between two."""
-    cdef Probe soil = probe_soil(world, body, start)
-    cdef double run = max(dot(minus(centred_in_cell(start), clear), strip.cut.wall), 0.5)
-    if is_wall_between(world, &at_steel, &soil, run):
-        return at_steel
-    cdef double fall = min(max(at_steel.surface - soil.surface, 0) / run, world.slopes.repose / QUANTA)
-    soil.surface = max(soil.surface + fall * (run - dot(minus(start, clear), strip.cut.wall)), soil.bank)
-    return soil
-
-
-cdef inline void set_face(const Material* material, Wedge* wedge, Vec chord, double weight) noexcept nogil:
     """The face that pushes the wedge is the steel's or, as a bucket jams, that of its load."""
-    cdef double jam = wedge.front.jam
     cdef Angle friction = material.tool_friction
     wedge.rake = rake_of(chord)
     if jam:
@@ -129,9 +89,8 @@ cdef inline void set_face(const Material* material, Wedge* wedge, Vec chord, dou
 
 
 cdef inline Angle turned_towards(Angle start, Angle end, double share) noexcept nogil:
-    cdef double cos = start.cos + share * (end.cos - start.cos), sin = start.sin + share * (end.sin - start.sin)
-    cdef double size = sqrt(cos * cos + sin * sin)
-    return Angle(cos / size, sin / size)
+    cdef Vec way = between(Vec(start.cos, start.sin, 0), Vec(end.cos, end.sin, 0), share)
+    return Angle(way.x / length(way), way.y / length(way))
 
 
 cdef inline double steer(Strip* strip, const Wedge* wedge, double force) noexcept nogil:
@@ -158,7 +117,7 @@ cdef inline double weakest_plane(
     while run < FURTHEST_PLANE * wedge.depth:
         if not is_walled:
             here = probe_soil(world, body, plus(start, times(outwards, run)))
-            is_walled = is_wall_between(world, &last, &here, run - wedge.run)
+            is_walled = is_walled_off(world, &last, &here, run - wedge.run)
         if is_walled:  # that is no way out for the wedge
             here = last
         wedge.area += (run - wedge.run) * (last.surface + max(here.surface, 0)) / 2
@@ -170,15 +129,6 @@ cdef inline double weakest_plane(
             break
         last, run = here, run * PLANE_GROWTH
     return least
-
-
-cdef inline bint is_wall_between(World* world, const Probe* near, const Probe* far, double run) noexcept nogil:
-    """A hole, the site's edge, or another body, which shows by loose soil that stands too steep."""
-    if far.surface < NO_GROUND:
-        return True
-    if active_bodies(world).count == 1:
-        return False
-    return near.surface - max(far.surface, near.bank) > (run + 2) * world.slopes.steepest[0] / QUANTA
 
 
 cdef inline double force_on_plane(
