@@ -45,7 +45,7 @@ cdef struct Strip:
 cdef struct Front:
     # Strips of one side that cut side by side, at about one depth.
     int end  # one past the last
-    double width
+    double width, bridged  # of its edges, and of the gaps between them
     double excess  # by which its columns reach past each end of its steel, on average
     double flank, in_bank  # the depth of the soil beside it, and the share of that which is bank
     double gaps[2]  # to the next front on each side, whose side wedge its own may meet

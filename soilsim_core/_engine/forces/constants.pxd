@@ -87,9 +87,8 @@ cdef extern from *:
     # Multiple of a tool's width down to which side wedges reach. Deeper soil flows around it, so with more, a
     # knife reads high.
     const double CRITICAL_DEPTH "6.0"
-    # Cells of gap up to which two edges are one front, and the share of the deeper one's depth that the other
-    # must have. With more of that, a bucket's teeth flit between one front and many.
-    const double NARROWEST_GAP "0.5"
+    # Share of an edge's depth that the next must have to be of one front with it. With more, a bucket's teeth
+    # flit between one front and many.
     const double SAME_FRONT "0.25"
     # Multiples of the depth beside a tool, at which the ground is clear of the tool's own heap.
     const double BEYOND_HEAP "2.0"
@@ -109,7 +108,7 @@ cdef extern from *:
     const double LEAST_FILL "0.35"
     const double MOST_FILL "0.85"
     # Share of that fill from which the load starts to hold back the cut.
-    const double FILLING "0.65"
+    const double FILLING "0.5"
     # Metres of travel over which a jam comes and goes. With less, teeth and brackets make it flicker.
     const double JAM_TRAVEL "0.15"
     # Share of the way from the tool's friction to loose soil's, for the face of a jammed load. Plane wedges

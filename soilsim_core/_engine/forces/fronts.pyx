@@ -6,7 +6,7 @@ from ..base.geometry cimport Vec, dot, plus, rotate, round_down, times
 from ..base.relief cimport QUANTA
 from ..data.contacts cimport STRIPS_A_SIDE, Strip
 from ..data.footprint cimport Stack, stack_at
-from .constants cimport BEYOND_HEAP, CRITICAL_DEPTH, NARROWEST_GAP, PROBE_REACH, SAME_FRONT, SET_BACK
+from .constants cimport BEYOND_HEAP, CRITICAL_DEPTH, PROBE_REACH, SAME_FRONT, SET_BACK
 from .jamming cimport jam_behind
 from .probe cimport Probe, as_placed, probe_soil
 from .straining cimport edge_height
@@ -18,44 +18,53 @@ cdef Front front_at(World* world, Body* body, int index) noexcept nogil:
     cdef Strip* first = &body.contacts.strips[index]
     cdef Strip* last = first
     cdef Front front
-    front.gaps[0] = spread(body, &first, side - 1, -1)
-    front.gaps[1] = spread(body, &last, side + STRIPS_A_SIDE, 1)
-    front.end, front.width = last + 1 - body.contacts.strips.data(), 0
-    for index in range(last + 1 - first):
-        front.width += first[index].width
+    front.width = first.width
+    front.bridged = 0
+    front.gaps[0] = widen(body, &front, &first, side - 1, -1)
+    front.gaps[1] = widen(body, &front, &last, side + STRIPS_A_SIDE, 1)
+    front.end = last + 1 - body.contacts.strips.data()
     front.excess = (excess_at(body, first, -1) + excess_at(body, last, 1)) / 2
 
     cdef Probe left = soil_beside(world, body, first, -1), right = soil_beside(world, body, last, 1)
     front.flank = sqrt((left.surface * left.surface + right.surface * right.surface) / 2)
     front.in_bank = (left.bank + right.bank) / (left.surface + right.surface) if front.flank else 0
-    # A quarter of the way in is clear of side plates and of most brackets.
-    index = (last + 1 - first) // 4
-    front.jam = jam_at(world, body, first + index, front.flank)
-    if front.jam < 1:
-        front.jam = max(front.jam, jam_at(world, body, last - index, front.flank))
-    front.flank = min(front.flank, CRITICAL_DEPTH * front.width)
+    front.jam = jam_of(world, body, first, last + 1 - first, front.flank)
+    front.flank = min(front.flank, CRITICAL_DEPTH * (front.width + front.bridged))
     return front
 
 
-cdef inline double jam_at(World* world, Body* body, const Strip* strip, double flank) noexcept nogil:
-    """The heap ahead is no part of the cut's depth. The bank under it tells that, or else the soil beside."""
-    cdef Vec ahead = plus(as_placed(body, strip.edge), times(strip.cut.wall, SET_BACK))
-    return jam_behind(body, strip, min(max(probe_soil(world, body, ahead).bank, flank), strip.depth))
+cdef inline double widen(Body* body, Front* front, Strip** end, const Strip* beyond, int way) noexcept nogil:
+    """Move `end` on to the front's last strip, and return the gap from there to the next that is as deep.
 
-
-cdef inline double spread(Body* body, Strip** end, const Strip* beyond, int way) noexcept nogil:
-    """Move `end` on to the front's last strip, and return the gap from there to the next that is as deep."""
+    Soil bridges a gap that is narrower than it is deep.
+    """
     cdef Strip* strip = end[0] + way
     cdef double rise, gap
     while strip != beyond:
         rise = fabs(edge_height(body, strip) - edge_height(body, end[0]))
         if strip.depth > 0 and rise < (1 - SAME_FRONT) * max(strip.depth, end[0].depth):
-            gap = strip.low - end[0].high if way > 0 else end[0].low - strip.high
-            if gap > NARROWEST_GAP or strip != end[0] + way:
-                return max(gap, 0)
-            end[0] = strip
+            gap = max(strip.low - end[0].high if way > 0 else end[0].low - strip.high, 0)
+            if gap > min(strip.depth, end[0].depth):
+                return gap
+            end[0], front.width, front.bridged = strip, front.width + strip.width, front.bridged + gap
         strip += way
     return INFINITY
+
+
+cdef inline double jam_of(World* world, Body* body, Strip* first, int count, double flank) noexcept nogil:
+    """The most of three sections, since side plates and brackets hide the hollow from some."""
+    cdef const Strip* strip
+    cdef double jam = 0, cut
+    cdef Vec ahead
+    cdef int quarter
+    for quarter in range(1, 4 if body.weighed else 0):
+        strip = first + count * quarter // 4
+        if strip.depth > 0 and jam < 1:
+            # The heap ahead is no part of the cut's depth. The bank under it tells that, or else the flank.
+            ahead = plus(as_placed(body, strip.edge), times(strip.cut.wall, SET_BACK))
+            cut = max(probe_soil(world, body, ahead).bank, flank)
+            jam = max(jam, jam_behind(body, strip, min(cut, strip.depth)))
+    return jam
 
 
 cdef inline Vec end_of(Body* body, const Strip* strip, Vec across, int way) noexcept nogil:

@@ -16,7 +16,7 @@ cdef double jam_behind(Body* body, const Strip* strip, double cut) noexcept nogi
     cdef double rise = 0, floor, mouth, room = 0, load = 0, hollow = 0
     cdef int run = 0, to_lip = 1, back
     # No soil comes in through a wall.
-    if not body.weighed or stack.first == stack.end or over(edge, stack.first.top) > strip.depth:
+    if stack.first == stack.end or over(edge, stack.first.top) > strip.depth:
         return 0
     while stack.first != stack.end:
         run += 1

@@ -68,6 +68,7 @@ cdef inline void measure_wedge(World* world, Body* body, Strip* strip, const Fro
     set_face(&world.material, &wedge, chord, soil.weight, strip.jam)
     cdef double limit = weakest_plane(world, body, &wedge, ahead.start, strip.cut.wall, ahead.at_start)
     if limit * front.width:
+        limit *= 1 + front.bridged / front.width
         limit = steer(strip, &wedge, limit) * entering_share(world, body, strip, &soil, front.width, limit)
     if strip.cut.squeeze > 0 or not length(strip.cut.shear):  # or else its friction's torque would jump
         strip.cut.point = centre_of_pressure(body, strip, chord)
@@ -171,8 +172,8 @@ cdef inline void add_side_wedges(
     cdef double spread = sqrt(ahead * (ahead + 2 * behind))
     # A flat blade lifts the soil, which cracks along its sides.
     spread *= min((wedge.rake.sin - LEAST_RAKE_SIN) / (CRESCENT_RAKE_SIN - LEAST_RAKE_SIN), 1)
-    spread = (min(spread, front.width + front.gaps[0]) + min(spread, front.width + front.gaps[1])) / 2
-    spread /= max(front.width, material.thinnest)
+    cdef double width = max(front.width + front.bridged, material.thinnest)
+    spread = (min(spread, width + front.gaps[0]) + min(spread, width + front.gaps[1])) / (2 * width)
     # The wider of the front and the side wedges counts, so a wide blade keeps to the earthmoving equation.
     cdef double share = sqrt(sqrt(1 + spread * spread * spread * spread)) - 1
     cdef double density = material.loose.weight + front.in_bank * (wedge.bank.weight - material.loose.weight)
