@@ -100,7 +100,7 @@ def test_a_trench_in_sand_slumps_to_the_angle_of_repose():
 
 @pytest.mark.parametrize("soil", [SAND, LOAM, CLAY, WEAK])
 def test_what_is_dug_swells_and_keeps_its_mass(soil):
-    site = Worksite(SCOOP.shape, SCOOP.dig()[0], soil=soil)
+    site = Worksite(SCOOP.shape, SCOOP.dig()[0], soil=replace(soil, compaction=0))  # its floor presses, too
     load = site.move(SCOOP.dig())
     sim, area = site.sim, 0.05**2
     bank_lost = -(sim.heights() - sim.loose_depths()).sum() * area

@@ -38,7 +38,7 @@ cdef Area write_ground(World* world) noexcept nogil:
         for tile_j in range(tiles.j, tiles.end_j):
             written = write_tile(world, overlap(area, columns_of(tile_i, tile_j)), revision)
             changed = hull(changed, written)
-            if world.strata_count and not is_empty(written):
+            if world.strata_count and not (is_empty(area) or is_empty(written)):
                 world.unmixed.push_back(written)
     return changed
 

@@ -28,6 +28,8 @@ cdef enum:
     # The reach of pressing over the depth of loose soil whose density is reported. With less, a thin lift
     # reads as part of the fill under it.
     REACH_OVER_UPPERMOST = 10
+    # And over the depth at which loose soil hides the bank in that report. With more, dust speckles the map.
+    REACH_OVER_FILM = 100
 
 
 cdef int64_t press_down(World* world, Pocket* ground, int64_t most) noexcept nogil:
@@ -61,6 +63,18 @@ cdef int64_t press_down(World* world, Pocket* ground, int64_t most) noexcept nog
     return aside
 
 
+cdef int64_t make_way(World* world, Pocket* ground, int64_t top) noexcept nogil:
+    """Likewise for steel that was put into the ground, up to `top`. Unless it is buried, it rests there."""
+    cdef bint is_buried = ground.surface > top and -room(ground) > free_sinkage(world)
+    if is_buried or not world.most_compaction:
+        return cut_down(world, ground, ground.ceiling)
+    return press_down(world, ground, -room(ground))
+
+
+cdef inline double free_sinkage(const World* world) noexcept nogil:
+    return FREE_SINKAGE / world.cell_size * QUANTA
+
+
 cdef inline void rebase(Pressed* pressed, const Pocket* ground, int64_t base) noexcept nogil:
     """Make the upper part of the fill run from `base` to the surface."""
     cdef int64_t upper = room_above(pressed[0], ground.floor, base)
@@ -81,7 +95,7 @@ cdef int64_t bank_room(const World* world, int i, int j, int64_t top, int64_t re
 cdef int64_t room_taken(const World* world, int64_t descent, int64_t given, int64_t left) noexcept nogil:
     """By a further descent, from soil that has given some room and has some left. Short descents add up."""
     cdef double whole = given + left
-    cdef double free = min(max(FREE_SHARE * whole, FREE_SINKAGE / world.cell_size * QUANTA), whole)
+    cdef double free = min(max(FREE_SHARE * whole, free_sinkage(world)), whole)
     cdef double taken = min(max(free - given, 0), descent)
     if free < whole:
         taken += (left - taken) * (1 - exp((taken - descent) / (whole - free)))
@@ -114,12 +128,18 @@ cdef int64_t squeeze_out(World* world, Pressed* pressed, Pocket* ground, double 
 
 cdef double relative_density(World* world, int i, int j, Column column) noexcept nogil:
     """Of a column's uppermost soil, over that of its bank."""
-    cdef int64_t sunk = pressed_in(column.tile, column.index).sunk, top = unpressed_bank_top(column)
-    cdef double gain
-    if column.surface > bank_top(column):
+    cdef int64_t loose = column.surface - bank_top(column)
+    cdef double cover = min(loose * <double>REACH_OVER_FILM / world.pressing_reach, 1), density = 0, gain
+    if cover > 0:
         gain = fill_gain(column, max(world.pressing_reach // REACH_OVER_UPPERMOST, 1))
-        return spoil_as_bank(world, column) * min(1 + gain, 1 / spoil_at_densest(world, column))
+        density = cover * spoil_as_bank(world, column) * min(1 + gain, 1 / spoil_at_densest(world, column))
+    return density if cover == 1 else density + (1 - cover) * bank_density(world, i, j, column)
+
+
+cdef inline double bank_density(World* world, int i, int j, Column column) noexcept nogil:
+    """At its top, over what it was. Each soil in reach has gone the same share of its way."""
+    cdef int64_t sunk = pressed_in(column.tile, column.index).sunk, top = unpressed_bank_top(column)
     if not sunk:
         return 1
-    gain = sunk / <double>max(bank_room(world, i, j, top, world.pressing_reach), sunk)
-    return 1 + gain * material_at(world, i, j, top).compaction
+    cdef double share = sunk / <double>max(bank_room(world, i, j, top, world.pressing_reach), sunk)
+    return 1 + share * material_at(world, i, j, top).compaction

@@ -8,7 +8,7 @@ from libc.stdint cimport int64_t
 
 from ..base.area cimport grown
 from ..base.assertions cimport ensure
-from ..base.constants cimport LEAST_ADVANCE
+from ..base.constants cimport LEAST_ADVANCE, PRESSING_GAP
 from ..base.geometry cimport (
     Frame, Vec, level_length, minus, motion_between, round_down, round_nearest, times, transform,
 )
@@ -30,9 +30,9 @@ cdef enum:
     # Quanta by which placing may round steel down, beyond twice its descent, and still press. With less,
     # a body that tilts as it sinks shaves crumbs off the ground.
     PRESSING_SLACK = QUANTA // 32
-    # Columns in line with its motion, besides the one in hand, that steel must bear on to be a sole and not
+    # Columns in line with its motion, besides the one in hand, that steel must lie on to be a sole and not
     # an edge. With less, a blade compacts as it cuts down.
-    LEAST_SOLE = 3
+    SOLE = 3
 
 
 cdef void displace_body_soil(World* world) noexcept nogil:
@@ -101,15 +101,22 @@ cdef int64_t depth_pressed(World* world, Pocket* source) noexcept nogil:
 
 
 cdef bint is_under_sole(const Patch* patch, Pocket* source, Vec motion) noexcept nogil:
-    cdef Pocket* ground
-    cdef int direction, count = 0, di = round_nearest(motion.x), dj = round_nearest(motion.y)
-    for direction in range(8):
-        if STEP_I[direction] * dj != STEP_J[direction] * di:  # neither ahead nor behind
-            continue
-        ground = ground_beside(patch, source, direction)
-        while count < LEAST_SOLE and room(ground) <= 0 and not ground.flags & ON_RIM:
-            ground, count = ground_beside(patch, ground, direction), count + 1
-    return count == LEAST_SOLE
+    """An edge has no steel close over the soil ahead of it, and the steel behind it is clear of the soil."""
+    cdef int di = round_nearest(motion.x), dj = round_nearest(motion.y), ahead = 0
+    while STEP_I[ahead] != di or STEP_J[ahead] != dj:
+        ahead += 1
+    cdef int count = count_covered(patch, source, ahead, PRESSING_GAP)
+    return count + count_covered(patch, source, ahead ^ 4, 0) >= SOLE
+
+
+cdef inline int count_covered(const Patch* patch, Pocket* ground, int direction, int64_t gap) noexcept nogil:
+    """The columns in a row, up to SOLE, in which steel is no more than `gap` over the ground."""
+    cdef int count
+    for count in range(SOLE):
+        ground = ground_beside(patch, ground, direction)
+        if room(ground) > gap or ground.flags & ON_RIM:
+            return count
+    return SOLE
 
 
 cdef inline int64_t fill(World* world, Pocket* pocket, int64_t amount) noexcept nogil:
