@@ -5,10 +5,11 @@ less. An edge, which has no area in a mesh, presses straight down.
 """
 
 from libc.math cimport INFINITY, fabs
+from libc.stdint cimport int64_t
 
 from ..base.assertions cimport ensure
-from ..base.constants cimport (
-    CONFINING_REACH, COS_30, COS_60, DEPTH_OVER_LEAST_HELD, LEAST_COVER, LEVEL_FACE, NEAR_PAD,
+from .constants cimport (
+    BEARING_DEPTH, CONFINING_REACH, COS_30, COS_60, DEPTH_OVER_LEAST_HELD, HARDENING, LEAST_COVER, LEVEL_FACE, NEAR_PAD,
     PLATE_THICKNESS, SHOVING_SLOPE, TOUCHING_GAP,
 )
 from ..base.containers cimport vector
@@ -21,8 +22,10 @@ from ..bodies.mesh_queries cimport crosses_steel
 from ..data.contacts cimport STRIPS, Contact, Footing, Soil, Strip
 from ..data.patch cimport GROUND
 from ..data.shape cimport INNER, OUTER, UNKNOWN, Pad
+from ..data.strata cimport stratum_count
 from .probe cimport Probe, as_placed, ceiling_of, probe_soil, soil_at
 from .spring cimport release, set_limits
+from .strength cimport mean_bank
 
 
 cdef void find_presses(World* world, Body* body) noexcept nogil:
@@ -127,7 +130,7 @@ cdef inline void set_bearing(
 ) noexcept nogil:
     cdef Contact* press = footing.press
     cdef double depth = max(level - footing.height, 0), in_bank = bank_share(world, &footing.soil, breadth)
-    cdef double bank = in_bank * terzaghi(&world.material.bank, depth, breadth)
+    cdef double bank = in_bank * bank_bearing(world, &footing.soil, depth, breadth) if in_bank else 0
     cdef double loose = (1 - in_bank) * terzaghi(&world.material.loose, depth, breadth)
     cdef Vec steel = footing.normal, soil = steel
     if level_length(steel) > LEVEL_FACE:
@@ -135,11 +138,14 @@ cdef inline void set_bearing(
             loose *= confinement(world, body, footing, depth, breadth)
         soil = soil_normal(world, body, footing, bank / (bank + loose) if bank else 0)
 
+    cdef bint is_yielding = 0 < press.yielded <= press.squeeze
     set_limits(&world.material, press, footing.area * (bank + loose), 0)
+    press.yielded = press.squeeze if is_yielding else max(pressed_depth(world, &footing.soil), press.squeeze)
     cdef bint is_on_soil = press.normal.z < press.wall.z
     press.wall, press.owner, press.lead = steel, footing.soil.owner, 0
     if press.squeeze <= 0 or not is_within_slope(soil, footing.gap - TOUCHING_GAP):
         press.squeeze = min(footing.gap * soil.z, 0)
+        press.yielded = pressed_depth(world, &footing.soil)
         press.lead, is_on_soil = min(footing.gap * steel.z, 0) - press.squeeze, True
     press.normal, press.spare = (soil if is_on_soil else steel), (steel if is_on_soil else soil)
 
@@ -184,8 +190,12 @@ cdef inline bint is_within_slope(Vec normal, double height) noexcept nogil:
 
 cdef inline double rebound_level(World* world, const Soil* soil) noexcept nogil:
     """Ground that has been pressed is felt from where it would spring back to, so tapping costs in full."""
-    cdef double surface = soil.surface / <double>QUANTA
-    return min(max(soil.rebound / <double>QUANTA, surface), surface + world.material.give)
+    return soil.surface / <double>QUANTA + pressed_depth(world, soil) / HARDENING
+
+
+cdef inline double pressed_depth(World* world, const Soil* soil) noexcept nogil:
+    """As far as that has hardened it."""
+    return min(max((<double>soil.rebound - soil.surface) / QUANTA, 0), world.material.give)
 
 
 cdef inline double bank_share(World* world, const Soil* soil, double breadth) noexcept nogil:
@@ -194,6 +204,14 @@ cdef inline double bank_share(World* world, const Soil* soil, double breadth) no
         return 0
     cdef double hiding_depth = QUANTA * max(breadth, LEAST_COVER * world.material.give)
     return max(1 - (soil.surface - soil.bank) / hiding_depth, 0)
+
+
+cdef inline double bank_bearing(World* world, const Soil* soil, double depth, double breadth) noexcept nogil:
+    """By its uppermost soil, in which a footing fails first."""
+    if not stratum_count(world):
+        return terzaghi(&world.material.bank, depth, breadth)
+    cdef Strength bank = mean_bank(world, soil.i, soil.j, soil.bank - <int64_t>(BEARING_DEPTH * QUANTA), soil.bank)
+    return terzaghi(&bank, depth, breadth)
 
 
 cdef inline double terzaghi(const Strength* soil, double depth, double breadth) noexcept nogil:
