@@ -134,7 +134,7 @@ cdef class Engine:
                 self.end_change(is_repeated=False)
 
     def follow(self, dict paths, bint is_recorded):
-        """Return each body's rows of force, torque, work, and payload volume and mass, if they are recorded."""
+        """Return each body's rows of force, torque, work, payload volume and mass, if they are recorded."""
         cdef const int[::1] indices
         cdef const double[:, :, ::1] poses
         cdef double[:, :, ::1] readings

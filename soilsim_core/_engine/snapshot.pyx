@@ -8,7 +8,7 @@ from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int32_t, int64_t
 
 from .base.containers cimport guarded
-from .base.geometry cimport Frame, Vec, cross, dot, length, minus, transform
+from .base.geometry cimport Frame, Vec, cross, dot, length, minus, transform, upward
 from .base.relief cimport ABYSS, HIGHEST_GROUND, QUANTA, SKY, is_on_site
 from .bodies.overhangs cimport mark_overhangs
 from .bodies.path cimport frame_of
@@ -102,7 +102,8 @@ cdef dict capture_body(World* world, Body* body):
         "cached_load": capture_footprint(&body.cached_load) if body.is_load_cached else None,
         "is_dormant": body.is_dormant, "dormant_frame": body.dormant_frame, "overburden": body.overburden,
         "random_state": body.random_state, "swell_remainder": body.swell_remainder,
-        "work": body.work, "strained_frame": body.strained_frame if body.is_lagging else None,
+        "work": body.work, "is_lagging": body.is_lagging, "strained_frame": body.strained_frame,
+        "last_frame": body.last_frame,
         "contacts": capture_contacts(&body.contacts), "spoil": world.loads[body.index],
     }
 
@@ -123,10 +124,10 @@ cdef int load_body(World* world, Body* body, dict state) except -1:
     require(not body.grounded or lies_near(world, body), "layers")
     body.overburden, body.work, body.random_state = state["overburden"], state["work"], state["random_state"]
     body.swell_remainder = fraction(state["swell_remainder"])
-    body.is_lagging = state["strained_frame"] is not None
-    if body.is_lagging:
-        body.strained_frame = state["strained_frame"]
-        require(is_sound(&body.strained_frame, INFINITY), "poses")
+    body.is_lagging = state["is_lagging"]
+    body.strained_frame = frame_or(state["strained_frame"], &body.frame)
+    body.last_frame = frame_or(state["last_frame"], &body.frame)
+    require(not body.is_lagging or is_sound(&body.strained_frame, INFINITY), "poses")
     world.loads[body.index] = state["spoil"]
     weigh_load(world, body)
     if state["contacts"] is not None:
@@ -134,11 +135,21 @@ cdef int load_body(World* world, Body* body, dict state) except -1:
     return 0
 
 
+cdef Frame frame_or(stored, const Frame* otherwise) except *:
+    """For an earlier frame of a body. It is all zeros until the body has moved."""
+    if stored is None:
+        return otherwise[0]
+    cdef Frame frame = stored
+    cdef double size = length(frame.x) + length(frame.y) + length(frame.z) + length(frame.origin)
+    require(size == 0 or is_sound(&frame, INFINITY), "poses")
+    return frame
+
+
 cdef dict capture_contacts(Contacts* contacts):
     if contacts.strips.empty():
         return None
     copies = {name: records.copy() for name, records in records_of(contacts).items()}
-    return copies | {"heading": contacts.heading}
+    return copies | {"heading": contacts.heading, "placed": contacts.placed}
 
 
 cdef dict records_of(Contacts* contacts):
@@ -151,7 +162,8 @@ cdef dict records_of(Contacts* contacts):
 
 cdef int load_contacts(Body* body, dict state) except -1:
     require(body.grounded, "contacts")
-    body.contacts.heading = state["heading"]
+    body.contacts.heading, body.contacts.placed = state["heading"], state["placed"]
+    require(is_sound(&body.contacts.placed, SKY // QUANTA), "contacts")
     guarded(make_contacts, body)
     for name, records in records_of(&body.contacts).items():
         require(state[name].shape == records.shape, "contacts")
@@ -194,7 +206,7 @@ cdef dict capture_footprint(Footprint* footprint):
         row[0], row[1], row[2], row[3] = layer.i, layer.j, layer.face, layer.bottom
         row[4], row[5], row[6] = layer.top, layer.floor, layer.surface
     rectangle = [footprint.i, footprint.j, footprint.ni, footprint.nj]
-    return {"frame": footprint.frame, "rectangle": rectangle, "layers": layers}
+    return {"frame": footprint.frame, "up": footprint.up, "rectangle": rectangle, "layers": layers}
 
 
 cdef int load_footprint(Body* body, Footprint* footprint, dict state) except -1:
@@ -203,7 +215,8 @@ cdef int load_footprint(Body* body, Footprint* footprint, dict state) except -1:
     cdef Layer* layer
     cdef Py_ssize_t index
     footprint.frame = state["frame"]
-    require(is_sound(&footprint.frame, SKY // QUANTA), "layers")
+    footprint.up = upward(&footprint.frame) if state["up"] is None else state["up"]
+    require(is_sound(&footprint.frame, SKY // QUANTA) and fabs(length(footprint.up) - 1) < 1e-3, "layers")
     footprint.i, footprint.j, footprint.ni, footprint.nj = i, j, ni, nj = state["rectangle"]
     require(rows.shape[1] == len(LAYER_FIELDS) and max(abs(i), abs(j)) <= FURTHEST_COLUMN, "layers")
     require(max(ni, nj) <= 2 * limits.MAX_SHAPE_CELLS, "layers")
@@ -235,7 +248,7 @@ cdef bint is_sound(const Frame* frame, double furthest) noexcept:
     """Is it about a rotation, though a footprint's may be skew, and within reach? Not if any part is NaN."""
     cdef double volume = dot(cross(frame.x, frame.y), frame.z)
     cdef double squares = dot(frame.x, frame.x) + dot(frame.y, frame.y) + dot(frame.z, frame.z)
-    return 0.8 < volume and squares < 3.5 and length(frame.origin) < 2 * furthest
+    return 0.8 < volume and squares < 4 and length(frame.origin) < 2 * furthest
 
 
 cdef bint lies_near(World* world, Body* body) noexcept:

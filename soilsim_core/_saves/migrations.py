@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from .._sites.relief import ABYSS
 from ..soil import EARTH_GRAVITY
@@ -47,15 +48,35 @@ def _name_fields(state: Any) -> None:
 
 
 def _add_strata(state: Any) -> None:
-    """Format 3 had one soil, which did not compact."""
+    """Format 3 had one soil, which did not compact, and its contacts remembered less."""
     state["strata"], state["soil"]["compaction"] = [], 0.0
     top_soil = {"room": 0, "excess": 0, "as_bank": 0.0, "at_densest": 0.0}
     state["engine"]["site"].update(pressed=None, spoil=None, excess=0, lost=top_soil)
     for body in state["engine"]["bodies"]:
-        body.update(spoil=top_soil)
+        body.update(spoil=top_soil, is_lagging=body["strained_frame"] is not None, last_frame=None)
+        for footprint in filter(None, (body["footprint"], body["cached_load"])):
+            footprint.update(up=None)  # it follows from the frame
+        if (contacts := body["contacts"]) is not None:
+            cuts, presses = _with_yield(contacts["strips"]["cut"]), _with_yield(contacts["presses"])
+            strips = _with_fields(contacts["strips"], cut=cuts, **_NEW_IN_STRIPS)
+            contacts.update(strips=strips, presses=presses, placed=body["footprint"]["frame"])
+
+
+def _with_yield(contacts: NDArray[Any]) -> NDArray[Any]:
+    """Their soil has been pressed as far as it is now."""
+    return _with_fields(contacts, yielded=contacts["squeeze"].clip(0))
+
+
+def _with_fields(records: NDArray[Any], **values: ArrayLike) -> NDArray[Any]:
+    fields = {name: records[name] for name in records.dtype.names or ()} | values
+    result = np.empty(records.shape, [(name, np.asarray(value).dtype) for name, value in fields.items()])
+    for name, value in fields.items():
+        result[name] = value
+    return result
 
 
 _TILE = 32
+_NEW_IN_STRIPS = {"low": 0.0, "high": 0.0, "faced": -1.0, "lean": 0.0, "held": 0.0}
 _BODY_KEYS = {
     "leeway": "free_travel",
     "pact": "sharing_id",

@@ -217,7 +217,7 @@ def test_a_huge_pour_runs_off_a_body(height):
     sim.pour((0.002, 0.002), 0.02)
     sim.check()
     assert sim.ledger.left == 0
-    assert sim.ledger.ground + body.payload_volume == pytest.approx(0.02)
+    assert sim.ledger.ground + body.soil_volume == pytest.approx(0.02)
     assert np.median(sim.heights()) == pytest.approx(0.02 / 0.06**2, rel=0.01)
 
 

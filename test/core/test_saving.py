@@ -111,7 +111,7 @@ def test_a_file_in_format_1_opens_whole_and_goes_on():
     heights = np.nan_to_num(sim.heights(), nan=-99)
     assert hashlib.sha256(heights.tobytes()).hexdigest()[:16] == "4d845bfe046db749"
     assert (sim.soil, sim.terrain.origin) == (Soil(0.65), (500_000, 5_390_000, 540))
-    loads = {name: body.payload_volume for name, body in sim.bodies.items()}
+    loads = {name: body.soil_volume for name, body in sim.bodies.items()}
     assert loads == {"bed": 0.2999992370605469, "bucket": 0.7083168029785156}
     sim.follow({"bucket": path_through(SCOOP.dig()[2:], 0.02)})
     sim.check()
@@ -124,7 +124,7 @@ def test_a_file_in_format_2_opens_whole_and_goes_on():
     assert hashlib.sha256(layers.tobytes()).hexdigest()[:16] == "9194bccafd2ae170"
     assert (sim.soil, sim.gravity) == (Soil(0.65, 1700, 0.5, 900, 0.25, 0.2), 3.71)
     bed, bucket = sim.bodies.values()
-    assert (bed.payload_volume, bucket.payload_volume) == pytest.approx((0.3, 0.746173828))
+    assert (bed.soil_volume, bucket.soil_volume) == pytest.approx((0.3, 0.746173828))
     assert (*bucket.force, bucket.work) == pytest.approx((-1848.9873, 0.0000, -4312.9816, 26641.484))
     sim.follow({"bucket": path_through(SCOOP.dig()[2:], 0.02)})
     sim.check()

@@ -215,7 +215,7 @@ class TestFaces:
         assert slope == pytest.approx(math.tan(SAND.repose_angle), rel=0.1)
 
     def test_clay_falls_as_far_back_as_the_sand_under_it_runs_out(self):
-        y, heights, bank = trench(CLAY, [Stratum(SAND, depth=0.5)], 1.2)
+        y, _, bank = trench(CLAY, [Stratum(SAND, depth=0.5)], 1.2)
         brink = y[(y > 0) & (bank == 0)][0]
         assert 1.2 < brink < 1.1 + 0.7 / math.tan(SAND.repose_angle)
         assert np.interp(brink - 0.05, y, bank) < -0.45  # and from there it stands upright
@@ -264,3 +264,13 @@ def test_restore_refuses_other_strata_and_takes_equal_ones():
     ):
         with pytest.raises(ValueError, match="other strata"):
             sim.restore(other)
+
+
+@pytest.mark.parametrize("cell_size", [0.05, 0.2])
+def test_a_cut_in_rock_takes_more_than_a_machine_has(cell_size):
+    sim = Simulator(Terrain.flat((12, 12), cell_size), SAND, strata=[Stratum(ROCK, depth=0.2)])
+    tool = sim.add_body("tool", SCOOP.shape, pose_of(at(-4, 0, 0.9)))
+    move(sim, [at(-4, 0, 0.9), at(-3, 0, 0.65), at(-1, 0, 0.65)])
+    assert -tool.force[0] < 1e4
+    move(sim, [at(-1, 0, 0.65), at(0, 0, 0.4), at(2, 0, 0.4)])
+    assert -tool.force[0] > 2e6
