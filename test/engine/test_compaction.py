@@ -238,12 +238,13 @@ def test_a_bucket_fills_as_it_does_without_compaction(name):
 
 def test_compacted_fill_is_harder_to_dig():
     draughts = []
-    for level in 0.3, 0.33, 0.38:
+    for level in 0.3, 0.38:
         sim = site(LOAM, 0.1, 12)
-        spread(sim, 30, level)
-        stamp(sim, 0.3, block(4.0))
-        blade = sim.add_body("blade", plate(), pose_of(at(-1.5, 0, 0.4)))
-        for waypoint in at(-1.2, 0, 0.2), at(-0.8, 0, 0.2):
+        spread(sim, 12, level)
+        stamp(sim, 0.3, block(3.0))
+        blade = sim.add_body("blade", plate(), pose_of(at(-0.6, 0, 0.4)))
+        for waypoint in at(-0.3, 0, 0.2), at(0.1, 0, 0.2):
             sim.step({"blade": pose_of(waypoint)})
         draughts.append(-blade.force[0])
-    assert 0 < 1.2 * draughts[0] < draughts[1] < draughts[2] / 1.2
+    assert draughts[0] > 0
+    assert (np.diff(np.log(draughts)) > math.log(1.5)).all()

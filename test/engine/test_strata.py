@@ -274,3 +274,11 @@ def test_a_cut_in_rock_takes_more_than_a_machine_has(cell_size):
     assert -tool.force[0] < 1e4
     move(sim, [at(-1, 0, 0.65), at(0, 0, 0.4), at(2, 0, 0.4)])
     assert -tool.force[0] > 2e6
+
+
+def test_the_least_scratch_in_a_stratum_gives_spoil_of_that_soil():
+    quantum, swelling = 0.05 / 1024, Soil(swell=0.95)
+    sim = Simulator(FLAT, Soil(), strata=[Stratum(swelling, depth=0)])
+    sim.add_body("tool", plate(0.01), pose_of(at(0.02, 0.02, 0.01)))
+    move(sim, [at(0.02, 0.02, 0.01), at(0.02, 0.02, -quantum), at(0.5, 0.02, -quantum)])
+    assert 0 < sim.ledger.dug[1] < 1e-5

@@ -20,20 +20,23 @@ cdef int64_t loosen_bands(World* world, const Pocket* ground, int64_t low, int64
     cdef int i = i_of(&world.scratch.patch, ground), j = j_of(&world.scratch.patch, ground)
     cdef Band band = band_over(world, i, j, low)
     cdef const Material* material
-    cdef int64_t added = 0
+    cdef int64_t added = 0, thickness, swelling
     while band.low < high:
-        material = material_of_stratum(world, band.stratum)
-        added += book_loosened(world, thickness_under(band, high), material.swell)
+        material, thickness = material_of_stratum(world, band.stratum), thickness_under(band, high)
+        swelling = book_loosened(world, thickness, material.swell)
+        added += swelling
         if band.stratum:
-            world.dug[band.stratum - 1] += thickness_under(band, high)
-            add_to_pool(world, material, thickness_under(band, high) * (1 + material.swell))
+            world.dug[band.stratum - 1] += thickness
+            add_to_pool(world, material, thickness, thickness + swelling)
         band = next_band(world, i, j, band)
     return added
 
 
-cdef inline void add_to_pool(World* world, const Material* material, double room) noexcept nogil:
+cdef void add_to_pool(World* world, const Material* material, int64_t thickness, int64_t room) noexcept nogil:
+    """Its mass follows from the bank. The shares go by its room as rounded, so that they mix truly."""
     cdef const Material* top = &world.material
-    cdef int64_t excess = llround(room * MASS_UNITS * (material.loose_density / top.loose_density - 1))
+    cdef double ratio = material.loose_density / top.loose_density
+    cdef int64_t excess = llround(thickness * (1 + material.swell) * MASS_UNITS * (ratio - 1))
     world.books.excess += excess
     world.pool.excess += excess
     world.pool.as_bank += room * (share_as_bank(material) - share_as_bank(top))
