@@ -10,7 +10,7 @@ from .data.strata cimport Band, band_over, next_band, share_as_bank, share_at_de
 from ..limits import SOIL_RANGES
 
 # Beyond any soil's, with room for rounding.
-cdef double LEAST_SHARE = 0.5 / (1 + SOIL_RANGES["swell"][1]) / (1 + SOIL_RANGES["compaction"][1])
+cdef double DENSEST_SHARE = 0.5 / (1 + SOIL_RANGES["swell"][1]) / (1 + SOIL_RANGES["compaction"][1])
 cdef double MOST_EXCESS = 4.0 * MASS_UNITS * SOIL_RANGES["density"][1] / SOIL_RANGES["density"][0]
 
 
@@ -86,7 +86,7 @@ cdef inline bint is_sound_pressing(World* world, Pressed pressed, Column column)
     return (
         world.most_compaction > 0
         and ABYSS < column.floor <= pressed.base <= pressed.top <= column.surface
-        and pressed.upper + <double>pressed.lower <= (pressed.top - <double>column.floor + 4) / LEAST_SHARE
+        and pressed.upper + <double>pressed.lower <= (pressed.top - <double>column.floor + 4) / DENSEST_SHARE
     )
 
 
@@ -97,6 +97,6 @@ cdef inline bint is_sound_spoil(World* world, Spoil spoil, int64_t room) noexcep
     return (
         spoil.room == room
         and -MOST_EXCESS * room <= spoil.excess <= MOST_EXCESS * room
-        and LEAST_SHARE < share_as_bank(&world.material) + spoil.as_bank < 2
-        and LEAST_SHARE < share_at_densest(&world.material) + spoil.at_densest < 2
+        and DENSEST_SHARE < share_as_bank(&world.material) + spoil.as_bank < 2
+        and DENSEST_SHARE < share_at_densest(&world.material) + spoil.at_densest < 2
     )

@@ -9,7 +9,7 @@ from libc.math cimport exp, llround
 from ..base.assertions cimport ensure
 from ..base.relief cimport QUANTA, SKY
 from ..data.ground cimport Pressed, bank_top, change_pressed, column_at, pressed_in, unpressed_bank_top
-from ..data.patch cimport GROUND, depth, i_of, j_of, room
+from ..data.patch cimport GROUND, depth, ground_under, i_of, j_of, pocket_on, room
 from ..data.strata cimport (
     Band, band_over, fill_gain, material_at, material_of_stratum, next_band, room_above, spoil_as_bank,
     spoil_at_densest, thickness_under,
@@ -23,6 +23,9 @@ cdef extern from *:
     # From there it takes ever less, and the rest is pushed aside. With less of either, berms rise sooner.
     const double FREE_SHARE "0.5"
     const double FREE_SINKAGE "0.025"
+    # Metres up to which a body that is put into the ground has pressed it down. With more, so has a blade
+    # that is put into its cut.
+    const double RESTING_SINKAGE "0.05"
 
 cdef enum:
     # The reach of pressing over the depth of loose soil whose density is reported. With less, a thin lift
@@ -63,16 +66,14 @@ cdef int64_t press_down(World* world, Pocket* ground, int64_t most) noexcept nog
     return aside
 
 
-cdef int64_t make_way(World* world, Pocket* ground, int64_t top) noexcept nogil:
-    """Likewise for steel that was put into the ground, up to `top`. Unless it is buried, it rests there."""
-    cdef bint is_buried = ground.surface > top and -room(ground) > free_sinkage(world)
-    if is_buried or not world.most_compaction:
-        return cut_down(world, ground, ground.ceiling)
-    return press_down(world, ground, -room(ground))
-
-
-cdef inline double free_sinkage(const World* world) noexcept nogil:
-    return FREE_SINKAGE / world.cell_size * QUANTA
+cdef bint only_rests(World* world, Body* body) noexcept nogil:
+    """For a body in the patch that was put into the ground: is it so shallow that it rests on it?"""
+    cdef double most = RESTING_SINKAGE / world.cell_size * QUANTA
+    cdef size_t index
+    for index in range(body.footprint.layers.size()):
+        if -room(ground_under(pocket_on(&world.scratch.patch, body, &body.footprint.layers[index]))) > most:
+            return False
+    return world.most_compaction > 0
 
 
 cdef inline void rebase(Pressed* pressed, const Pocket* ground, int64_t base) noexcept nogil:
@@ -95,7 +96,7 @@ cdef int64_t bank_room(const World* world, int i, int j, int64_t top, int64_t re
 cdef int64_t room_taken(const World* world, int64_t descent, int64_t given, int64_t left) noexcept nogil:
     """By a further descent, from soil that has given some room and has some left. Short descents add up."""
     cdef double whole = given + left
-    cdef double free = min(max(FREE_SHARE * whole, free_sinkage(world)), whole)
+    cdef double free = min(max(FREE_SHARE * whole, FREE_SINKAGE / world.cell_size * QUANTA), whole)
     cdef double taken = min(max(free - given, 0), descent)
     if free < whole:
         taken += (left - taken) * (1 - exp((taken - descent) / (whole - free)))
