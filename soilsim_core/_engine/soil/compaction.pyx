@@ -9,7 +9,7 @@ from libc.math cimport exp, llround
 from ..base.assertions cimport ensure
 from ..base.relief cimport QUANTA, SKY
 from ..data.ground cimport Pressed, bank_top, change_pressed, column_at, pressed_in, unpressed_bank_top
-from ..data.patch cimport GROUND, depth, i_of, j_of, room
+from ..data.patch cimport GROUND, depth, ground_under, i_of, j_of, pocket_on, room
 from ..data.strata cimport (
     Band, band_over, fill_gain, material_at, material_of_stratum, next_band, room_above, spoil_as_bank,
     spoil_at_densest, thickness_under,
@@ -23,11 +23,16 @@ cdef extern from *:
     # From there it takes ever less, and the rest is pushed aside. With less of either, berms rise sooner.
     const double FREE_SHARE "0.5"
     const double FREE_SINKAGE "0.025"
+    # Metres up to which a body that is put into the ground has pressed it down. With more, so has a blade
+    # that is put into its cut.
+    const double RESTING_SINKAGE "0.05"
 
 cdef enum:
     # The reach of pressing over the depth of loose soil whose density is reported. With less, a thin lift
     # reads as part of the fill under it.
     REACH_OVER_UPPERMOST = 10
+    # And over the depth at which loose soil hides the bank in that report. With more, dust speckles the map.
+    REACH_OVER_FILM = 100
 
 
 cdef int64_t press_down(World* world, Pocket* ground, int64_t most) noexcept nogil:
@@ -59,6 +64,16 @@ cdef int64_t press_down(World* world, Pocket* ground, int64_t most) noexcept nog
     change_pressed(&world.ground, i, j)[0] = pressed
     wake_lowered(world, ground)
     return aside
+
+
+cdef bint only_rests(World* world, Body* body) noexcept nogil:
+    """For a body in the patch that was put into the ground: is it so shallow that it rests on it?"""
+    cdef double most = RESTING_SINKAGE / world.cell_size * QUANTA
+    cdef size_t index
+    for index in range(body.footprint.layers.size()):
+        if -room(ground_under(pocket_on(&world.scratch.patch, body, &body.footprint.layers[index]))) > most:
+            return False
+    return world.most_compaction > 0
 
 
 cdef inline void rebase(Pressed* pressed, const Pocket* ground, int64_t base) noexcept nogil:
@@ -114,12 +129,18 @@ cdef int64_t squeeze_out(World* world, Pressed* pressed, Pocket* ground, double 
 
 cdef double relative_density(World* world, int i, int j, Column column) noexcept nogil:
     """Of a column's uppermost soil, over that of its bank."""
-    cdef int64_t sunk = pressed_in(column.tile, column.index).sunk, top = unpressed_bank_top(column)
-    cdef double gain
-    if column.surface > bank_top(column):
+    cdef int64_t loose = column.surface - bank_top(column)
+    cdef double cover = min(loose * <double>REACH_OVER_FILM / world.pressing_reach, 1), density = 0, gain
+    if cover > 0:
         gain = fill_gain(column, max(world.pressing_reach // REACH_OVER_UPPERMOST, 1))
-        return spoil_as_bank(world, column) * min(1 + gain, 1 / spoil_at_densest(world, column))
+        density = cover * spoil_as_bank(world, column) * min(1 + gain, 1 / spoil_at_densest(world, column))
+    return density if cover == 1 else density + (1 - cover) * bank_density(world, i, j, column)
+
+
+cdef inline double bank_density(World* world, int i, int j, Column column) noexcept nogil:
+    """At its top, over what it was. Each soil in reach has gone the same share of its way."""
+    cdef int64_t sunk = pressed_in(column.tile, column.index).sunk, top = unpressed_bank_top(column)
     if not sunk:
         return 1
-    gain = sunk / <double>max(bank_room(world, i, j, top, world.pressing_reach), sunk)
-    return 1 + gain * material_at(world, i, j, top).compaction
+    cdef double share = sunk / <double>max(bank_room(world, i, j, top, world.pressing_reach), sunk)
+    return 1 + share * material_at(world, i, j, top).compaction
