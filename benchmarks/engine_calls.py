@@ -20,6 +20,7 @@ def rows() -> Iterator[Row]:
     yield from following()
     yield from edits()
     yield from body_readings()
+    yield watched_dig()
     yield from site_readings()
 
 
@@ -96,6 +97,23 @@ def body_readings() -> Iterator[Row]:
             site.sim.step(step)
             times.append(seconds_of(read, site))
         yield "read a body", interface, "after each step of a dig", float(np.median(times)), ""
+
+
+def watched_dig() -> Row:
+    """Most readings of the payload cost nothing, and the first after each sub-step tries a lift."""
+    steps = steps_through(SCOOP.dig())
+
+    def dig(site: Worksite, reading: str) -> None:
+        for step in steps:
+            site.sim.step(step)
+            getattr(site.tool, reading)
+
+    def seconds(reading: str) -> float:
+        return seconds_of(dig, Worksite(SCOOP.shape, SCOOP.dig()[0], soil=Soil.preset("loam")), reading)
+
+    payload, soil = np.min([(seconds("payload_volume"), seconds("soil_volume")) for _ in range(4 * RUNS)], 0)
+    comparison = f"{payload / soil:.2f}x with `soil_volume`"
+    return "dig and read", "`step`, `payload_volume`", "a dig, read after each step", payload, comparison
 
 
 def site_readings() -> Iterator[Row]:

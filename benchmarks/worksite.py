@@ -143,6 +143,38 @@ def round_bucket(segments: int, radius: float = 0.7, width: float = 1.2) -> Mesh
     return Mesh(vertices.reshape(-1, 3), faces.reshape(-1, 3))
 
 
+@dataclass(frozen=True)
+class Drum:
+    """A hollow drum whose scoops wind inwards from its rim. It bites as its pitch falls, towards +x."""
+
+    radius: float = 0.5
+    width: float = 0.8
+    scoops: int = 4
+
+    @property
+    def shape(self) -> Mesh:
+        vertices: list[tuple[float, float, float]] = []
+        faces: list[tuple[int, int, int]] = []
+        sides = -self.width / 2, self.width / 2
+        for scoop in range(self.scoops):
+            faces += [(k, k + 1, k + 2) for k in range(len(vertices), len(vertices) + 12)]
+            for along in np.linspace(0, 1, 7):
+                angle, radius = math.tau * (scoop - 1.35 * along) / self.scoops, self.radius * (1 - along / 2)
+                vertices += [(radius * math.cos(angle), y, radius * math.sin(angle)) for y in sides]
+        for y in sides:
+            faces += [(len(vertices), k, k + 1) for k in range(len(vertices) + 1, len(vertices) + 23)]
+            angles = np.linspace(0, math.tau, 24, endpoint=False)
+            vertices += [(self.radius * math.cos(a), y, self.radius * math.sin(a)) for a in angles]
+        return Mesh(vertices, faces)
+
+    def dig(self, depth: float, advance: float, turns: float = 1.5) -> list[Waypoint]:
+        """Sink for half a turn, and go on by `advance` a turn. If that is negative, it is against the bite."""
+        return [
+            at(advance * turn, 0, self.radius + 0.02 - (depth + 0.02) * min(2 * turn, 1), -math.tau * turn)
+            for turn in (0, 0.5, turns)
+        ]
+
+
 def dozer_pass(depth: float = 0.12, length: float = 5.0) -> list[Waypoint]:
     return [at(-length / 2 - 0.6, 0, 0.1), at(-length / 2, 0, -depth), at(length / 2, 0, -depth)]
 

@@ -96,7 +96,7 @@ def test_a_copy_a_pickle_and_a_save_can_jump_out_too(tmp_path):
 
 def test_a_removed_body_leaves_only_its_load():
     site = loaded_site()
-    before, load = site.sim.heights(), site.tool.payload_volume
+    before, load = site.sim.heights(), site.tool.soil_volume
     loose = site.sim.loose_depths().sum() * 0.05**2
     jump(site.sim, at(3, 3, -5, SCOOP.level))
     site.sim.remove_body("tool")
@@ -185,5 +185,5 @@ def test_one_that_has_stirred_underground_jumps_out_without_the_soil_above_it():
     site = Worksite(SCOOP.shape, at(0, 0, -3, SCOOP.level))
     assert site.move([at(x, 0, -3, SCOOP.level) for x in (0.045, 0.055)]) > 5 * SCOOP.struck
     jump(site.sim, ABOVE)
-    assert site.tool.payload_volume < 0.01
+    assert site.tool.soil_volume < 0.01
     assert site.sim.heights().min() > -0.3

@@ -36,7 +36,7 @@ class TestTinyMotionsAddUp:
     def test_the_load_travels_with_a_body_that_creeps(self, height):
         site = Worksite(tray(), at(0, 0, height))
         site.sim.pour((0, 0), 0.02)
-        load, before = site.tool.payload_volume, site.tool.soil_points().mean(axis=0)
+        load, before = site.tool.soil_volume, site.tool.soil_points().mean(axis=0)
         assert site.move([at(0, 0, height), at(1.5, 0.7, height)], spacing=0.0005) == load
         assert site.tool.soil_points().mean(axis=0) - before == pytest.approx((1.5, 0.7, 0), abs=0.05)
 

@@ -1,5 +1,7 @@
 """What must hold whatever the bodies do."""
 
+import pickle
+
 import numpy as np
 import pytest
 from random_work import act, extreme_work, fingerprint, random_site, random_work
@@ -17,12 +19,13 @@ def test_soil_is_conserved_and_every_invariant_holds(work, seed):
         ledger, soil, cell_size = sim.ledger, sim.soil, sim.terrain.cell_size
         air = sim.loose_depths() * soil.swell / (1 + soil.swell)
         ground = np.nansum(sim.heights() - air - sim.terrain.heights()) * cell_size**2
-        carried = sum(body.payload_mass for body in sim.bodies.values()) / soil.density
+        carried = sum(body.soil_volume for body in sim.bodies.values()) / (1 + soil.swell)
         # Swelling comes in whole quanta. The site and each body hold back a part of one.
         held_back = (1 + len(bodies)) * cell_size**3 / 1024 if soil.swell else 0
         assert ledger.ground == pytest.approx(ground, abs=1e-11 + held_back)
         assert ledger.carried == pytest.approx(carried, abs=1e-11)
         assert ledger.ground + carried + ledger.left == pytest.approx(ledger.poured, abs=1e-11)
+        assert all(0 <= body.payload_volume <= body.soil_volume for body in sim.bodies.values())
         assert np.nanmin(sim.loose_depths()) >= 0
         assert all(np.isfinite([*body.force, *body.torque, body.work]).all() for body in sim.bodies.values())
 
@@ -33,7 +36,16 @@ def test_one_seed_gives_one_result_whether_or_not_it_is_looked_at(seed):
     for watched in random_work(seed):
         watched.check()
         assert watched.ledger.left >= 0
+        assert all(body.payload_mass >= 0 for body in watched.bodies.values())
     assert fingerprint(watched) == fingerprint(unwatched)
+
+
+@pytest.mark.parametrize("seed", range(100, 130))
+def test_a_payload_that_was_read_before_a_change_is_found_anew(seed):
+    for sim in random_work(seed):
+        fresh = pickle.loads(pickle.dumps(sim))
+        for name, body in sim.bodies.items():
+            assert body.payload_volume == fresh.bodies[name].payload_volume
 
 
 @pytest.mark.parametrize("seed", range(70, 80))

@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 import pytest
 from cutting import LOAM, trace
+from machines import LEVEL, LINKS, MIDDLE, machine
 from worksite import Scoop, Worksite, at, backhoe_dig, turned
 
 from soilsim_core import Mesh, Soil
@@ -13,22 +14,12 @@ from soilsim_core._engine.simplify import simplify
 
 trimesh = pytest.importorskip("trimesh")
 
-LINKS = {
-    "zx200": ("zx200/zx200.urdf", "link6"),
-    "zx135u": ("excavator_model/urdf/zx135u.urdf", "backet_link"),
-    "blade": ("d37pxi/d37pxi24.urdf", "blade_link"),
-    "bed": ("ic120_description/urdf/ic120_gazebo.urdf", "vessel_pin_link"),
-}
-LEVEL = {"zx200": math.radians(210), "zx135u": math.radians(-90), "bed": 0.0}
-MIDDLE = {"zx200": -0.5, "zx135u": -0.5, "bed": 1.7}  # of the mouth, along x, when level
 SCOOP = Scoop()
 
 
 @pytest.fixture(scope="module")
 def machines(shared):
-    return {
-        name: Mesh.from_urdf(shared / "data/machines" / path, link) for name, (path, link) in LINKS.items()
-    }
+    return {name: machine(shared, name) for name in LINKS}
 
 
 def finely_divided(shape, times):

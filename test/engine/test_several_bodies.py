@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from machines import open_box
 from worksite import Scoop, Worksite, at, dozer_blade, dozer_pass, dump_bed, path_through, pose_of, turned
 
 from soilsim_core import Mesh, Pose, Simulator, Soil, Terrain
@@ -46,12 +47,12 @@ def test_a_bucket_dumps_all_of_its_load_into_a_bed(yaw, height):
 
 def test_a_bucket_digs_in_a_bed():
     sim, bed = loaded_bed(at(-1.6, 0, 1), 3.5)
-    before, ground = bed.payload_volume, sim.ledger.ground
+    before, ground = bed.soil_volume, sim.ledger.ground
     dig = [at(-1, 0, 3.5, 0.6), at(-0.7, 0, 2.2, 0.3), at(0.1, 0, 2, 0), at(0.2, 0, 3.5, SCOOP.level)]
     bucket = sim.add_body("bucket", SCOOP.shape, pose_of(dig[0]))
     move(sim, bucket=dig)
     assert bucket.payload_volume > 0.7 * SCOOP.struck
-    assert bed.payload_volume + bucket.payload_volume + sim.ledger.ground - ground == pytest.approx(before)
+    assert bed.soil_volume + bucket.soil_volume + sim.ledger.ground - ground == pytest.approx(before)
 
 
 @pytest.mark.parametrize("height", [0.001, 0.03, 1.0])  # a skip that is dragged, and a truck
@@ -104,12 +105,7 @@ def clamshell(volume):
     """Two halves, each a floor and three walls, closed round a load."""
     sim = flat_site()
     for name, length in (("front", 0.7), ("back", -0.7)):
-        vertices = [
-            (x, y, z) for z in (0, 0.6) for x, y in ((0, -0.6), (0, 0.6), (length, 0.6), (length, -0.6))
-        ]
-        plates = [(0, 1, 2, 3), (1, 2, 6, 5), (2, 3, 7, 6), (3, 0, 4, 7)]
-        faces = [face for a, b, c, d in plates for face in ((a, b, c), (a, c, d))]
-        sim.add_body(name, Mesh(vertices, faces), Pose((0.01, 0, 3)))
+        sim.add_body(name, open_box(length, 1.2, 0.6), Pose((0.01, 0, 3)))
     sim.pour((0, 0), volume)
     return sim
 
@@ -125,7 +121,7 @@ def test_a_heaped_load_between_two_bodies_is_carried_whole_and_falls_when_they_p
     sim = sim.copy()
     sim.step({"front": pose_of(at(4, 5, 3, 0, 1.57))})
     sim.check()
-    assert sim.bodies["back"].payload_volume < 0.2 * load
+    assert sim.bodies["back"].soil_volume < 0.2 * load
 
 
 def test_a_load_between_two_bodies_goes_along_in_a_teleport_but_for_crumbs_at_the_seam():
@@ -152,7 +148,7 @@ def test_soil_pressed_between_two_trays_is_kept():
     sim.add_body("high", TRAY, Pose((0, 0, 3)))
     sim.step({"high": Pose((0, 0, 0.98))})
     sim.check()
-    assert low.payload_volume < 0.5
+    assert low.soil_volume < 0.5
     assert sim.ledger.ground + sim.ledger.carried == pytest.approx(0.5)
 
 
@@ -279,7 +275,7 @@ def test_bodies_that_start_far_apart_and_meet_within_a_step_move_together():
     tray = sim.add_body("tray", TRAY, Pose((-12, 0, 0.5)))
     sim.pour((0.5, 0), 0.3)
     sim.step({"bucket": pose_of(at(0, 0, 3, 1.4)), "tray": Pose((12, 0, 0.5))})
-    assert tray.payload_volume > 0.1
+    assert tray.soil_volume > 0.1
 
 
 def test_pouring_and_adding_leave_a_distant_body_exactly_as_it_is():

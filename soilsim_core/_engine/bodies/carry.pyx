@@ -51,6 +51,7 @@ cdef void carry(World* world, Body* body, Footprint* old) noexcept nogil:
     cdef Layer* layer
     cdef size_t index
     cdef int64_t thickest = <int64_t>(WIDEST_SLICE * QUANTA / max(level_length(motion.z), 1e-6))
+    cdef int64_t tallest = <int64_t>(2 * body.shape.length * QUANTA)  # or a tower would be strewn far and wide
     cdef int64_t expected = soil_in(old) + soil_carried(world, body), start, amount
     cdef Vec middle
     for index in range(old.layers.size()):
@@ -58,7 +59,7 @@ cdef void carry(World* world, Body* body, Footprint* old) noexcept nogil:
         start = layer.floor
         while start < layer.surface:
             amount = layer.surface - start
-            if amount > thickest:
+            if thickest < amount < tallest:
                 amount //= 1 + amount // thickest
             middle = point_in(layer, clear_of_steel(layer, start + amount // 2))
             land(world, body, transform(&motion, middle), amount)
