@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from worksite import Drum, Scoop, Worksite, at, path_through, turned
+from worksite import Drum, Scoop, Worksite, at, turned
 
 from soilsim_core import Mesh, Soil
 
@@ -29,8 +29,9 @@ def swept(lips, waypoints, width):
 
 
 def share_of_swept(drum, advance, soil, **options):
+    depth = 0.3 * drum.radius
     angles = np.arange(drum.scoops) * math.tau / drum.scoops
-    lips, dig = drum.radius * np.column_stack([np.cos(angles), np.sin(angles)]), drum.dig(DEPTH, advance)
+    lips, dig = drum.radius * np.column_stack([np.cos(angles), np.sin(angles)]), drum.dig(depth, advance)
     return taken_in(drum.shape, dig, soil=soil, **options) / (1 + soil.swell) / swept(lips, dig, drum.width)
 
 
@@ -81,8 +82,8 @@ def test_a_bucket_that_curls_against_its_travel_takes_what_its_teeth_sweep(headi
 
 @pytest.mark.parametrize("slope", [1.0, 3.0])
 def test_a_plate_that_is_pressed_in_aslant_gathers_nothing_through_itself(slope):
-    plate = Mesh([(-0.5, -0.5, 0), (0.5, -0.5, 0), (0.5, 0.5, 0), (-0.5, 0.5, 0)], [(0, 1, 2), (0, 2, 3)])
-    site = Worksite(plate, at(0, 0, 0.01))
-    site.sim.follow({"tool": path_through([at(0, 0, 0.01), at(0.02 / slope, 0, -0.01)], 0.002)})
-    assert site.sim.heights()[np.ix_(abs(site.sim.terrain.x) < 0.4, abs(site.sim.terrain.y) < 0.4)].max() < 0
-    assert not (abs(site.tool.soil_points()[:, :2]) < 0.35).all(axis=1).any()
+    plate = Mesh([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)], [(0, 1, 2), (0, 2, 3)])
+    site = Worksite(plate, at(0, 0, 0))
+    site.move([at(0, 0, 0), at(0.06 / slope, 0, -0.06)], spacing=0.002)
+    assert site.sim.heights().min() < -0.04
+    assert not (abs(site.tool.soil_points()[:, :2]) < 0.5).all(axis=1).any()

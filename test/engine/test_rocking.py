@@ -13,7 +13,7 @@ from worksite import Scoop, dump_bed
 from soilsim_core import Mesh, Pose, Simulator, Soil, Terrain
 
 SCOOP = Scoop(1.0, 1.4, 1.2)
-CHASSIS = Mesh([(1, -0.5, 0), (3, -0.5, 0), (3, 0.5, 0), (1, 0.5, 0)], [(0, 1, 2), (0, 2, 3)])
+CHASSIS = Mesh([(x, y, -0.03) for x, y in ((1, -0.5), (3, -0.5), (3, 0.5), (1, 0.5))], [(0, 1, 2), (0, 2, 3)])
 LOADS = {  # the shapes, and the pitch at which they are level
     "bucket": ([SCOOP.shape], SCOOP.level),
     "bed": ([dump_bed()], 0.0),
@@ -24,13 +24,13 @@ WAYS = {"pitch": (1, 0), "roll": (0, 1), "both": (0.8, 0.6)}
 
 
 class Haul:
-    """Bodies that move as one, heaped with soil at a tilt."""
+    """Bodies that move as one, heaped with soil."""
 
-    def __init__(self, shapes, level, soil="sand", cell_size=0.05, yaw=0.3, tilt=(0, 0)):
+    def __init__(self, shapes, level, soil="sand", cell_size=0.05, yaw=0.3):
         self.sim = Simulator(Terrain.flat((12, 12), cell_size), Soil.preset(soil))
         self.level, self.yaw = level, yaw
         for number, shape in enumerate(shapes):
-            self.sim.add_body(str(number), shape, self.pose(*tilt))
+            self.sim.add_body(str(number), shape, self.pose(0, 0))
         self.heap()
 
     def turn(self, pitch, roll):
@@ -44,9 +44,9 @@ class Haul:
         corners = Rotation.from_quat(body.pose.orientation).apply(np.array(body.shape.vertices))
         unswung = Rotation.from_euler("z", -self.yaw).apply(corners)
         low, high = unswung.min(axis=0), unswung.max(axis=0)
-        for share in np.linspace(0.1, 0.9, 9):
+        for share in np.linspace(0.02, 0.98, 17):
             point = (low[0] + share * (high[0] - low[0]), (low[1] + high[1]) / 2, 0)
-            self.sim.pour(Rotation.from_euler("z", self.yaw).apply(point)[:2], np.prod(high - low) / 4)
+            self.sim.pour(Rotation.from_euler("z", self.yaw).apply(point)[:2], np.prod(high - low) / 6)
 
     def rock(self, tilts):
         """Return the load after the last."""
@@ -96,7 +96,7 @@ def test_rocking_at_random_takes_no_more_than_a_tilt_to_every_side(load):
 def test_it_stops_spilling_on_a_skip_that_rocks_on_the_ground(degrees):
     haul, loads = Haul(*LOADS["bed"]), []
     corners = np.array(haul.sim.bodies["0"].shape.vertices)
-    haul.rock(to_and_fro(degrees, "roll") * 5)
+    haul.rock(to_and_fro(degrees, "roll"))  # elsewhere, so that no heap of spills comes to lie against it
     haul.sim.teleport({"0": Pose((0, 4, 1), haul.pose(0, 0).orientation)})
     for _ in range(12):
         for roll in math.radians(degrees) * np.sin(np.linspace(0, math.tau, 60)):
@@ -106,12 +106,17 @@ def test_it_stops_spilling_on_a_skip_that_rocks_on_the_ground(degrees):
     assert loads[-1] > 0.995 * loads[1] > 3
 
 
-@pytest.mark.parametrize("load", ["bed", "bed on a chassis", "bed with a tailgate"])
-@pytest.mark.parametrize("degrees", [15, 30, 45])
-def test_a_tilt_leaves_what_the_body_can_hold_at_that_tilt(load, degrees):
-    tilt = (math.radians(degrees), 0)
-    capacity = Haul(*LOADS[load], tilt=tilt).rock([])
-    assert Haul(*LOADS[load]).rock([tilt]) == pytest.approx(capacity, rel=0.1)
+@pytest.mark.parametrize("soil", ["sand", "gravel"])
+@pytest.mark.parametrize("beyond", [0.0, 0.25, 0.4])
+@pytest.mark.parametrize("has_tailgate", [False, True])
+def test_a_box_that_is_tipped_keeps_the_wedge_under_the_angle_of_repose(has_tailgate, beyond, soil):
+    """The load ends at the rim of its lower wall, and may hold through one more TILT_LIMIT."""
+    box, gate = open_box(3, 2, 0.7), tailgate(2, 0.7)
+    whole = Mesh(np.vstack([box.vertices, gate.vertices]), np.vstack([box.faces, gate.faces + 8]))
+    haul = Haul([box, gate] if has_tailgate else [whole], 0.0, soil)
+    along = np.linspace(0, 3, 300)
+    least, most = (2 * 3 * np.mean((0.7 - along * math.tan(beyond + lag)).clip(0)) for lag in (0, -0.05))
+    assert 0.85 * least < haul.rock([(-haul.sim.soil.repose_angle - beyond, 0)]) < most
 
 
 @pytest.mark.parametrize("load", LOADS)
@@ -135,8 +140,8 @@ def test_a_small_load_sloshes_under_large_tilts(load):
     for roll in (0.9, -0.9, 0.9):
         haul.rock([(0, roll), (0, 0)])
         body = haul.sim.bodies["0"]
-        sides.append(haul.turn(0, 0).inv().apply(body.torque)[[0, 2]].round(6).tolist())
-    assert np.sign(sides[0][0]) == -np.sign(sides[1][0]) == np.sign(sides[2][0]) != 0
+        sides.append(np.dot(body.torque[:2], (math.cos(haul.yaw), math.sin(haul.yaw))) / body.force[2])
+    assert np.all(np.multiply(sides, (-1, 1, -1)) > 0.05)
 
 
 def test_a_bed_that_has_tipped_is_heaped_as_high_again():

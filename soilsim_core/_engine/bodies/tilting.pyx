@@ -8,9 +8,9 @@ the middle of any rocking.
 
 from libc.math cimport atan2, cos, sin
 
-from ..base.constants cimport MOST_SKEW_IN_AIR
+from ..base.constants cimport MOST_SKEW_IN_AIR, TILT_LIMIT
 from ..base.geometry cimport (
-    Vec, cross, dot, length, minus, motion_between, plus, rotate, times, transform, transposed, upward,
+    cross, dot, length, minus, motion_between, plus, rotate, round_down, times, transform, transposed, upward,
 )
 from ..base.relief cimport QUANTA
 from ..data.footprint cimport column_axis
@@ -24,19 +24,26 @@ cdef extern from *:
     const double STEEPEST_LEANING_REPOSE "1.0"
 
 
-cdef Frame tilted_frame(World* world, Body* body, bint aligns) noexcept nogil:
+cdef Tilt choose_tilt(World* world, Body* body, bint aligns) noexcept nogil:
     """About its centre. If it `aligns`, or has jumped to a far tilt, the columns are stood upright."""
     cdef Frame rows = transposed(&body.footprint.frame), frame
     cdef Vec centre = body.shape.box.centre, axis = column_axis(&body.footprint.frame), up = upward(&body.frame)
     if aligns or angle_between(axis, up) > MOST_LEAN + MOST_SKEW_IN_AIR:
         frame = least_yawed(body)
     else:
+        up = in_whole_steps(body.footprint.up, up)
         if angle_between(axis, up) > MOST_LEAN:
             axis = turn_columns(&rows, axis, towards(axis, up, MOST_SKEW_IN_AIR))
         rows.z = skewed_height(axis, up, min(world.slopes.repose / QUANTA, STEEPEST_LEANING_REPOSE))
         frame = transposed(&rows)
     frame.origin = minus(transform(&body.footprint.frame, centre), rotate(&frame, centre))
-    return frame
+    return Tilt(frame, up)
+
+
+cdef Vec in_whole_steps(Vec start, Vec end) noexcept nogil:
+    """So that each rock settles the load at the same tilts, whenever its sub-steps happen to fall."""
+    cdef int steps = round_down(angle_between(start, end) / TILT_LIMIT + 0.02)  # one may fall just short
+    return towards(start, end, steps * TILT_LIMIT) if steps else end
 
 
 cdef double lean_of(const Footprint* footprint) noexcept nogil:

@@ -11,7 +11,7 @@ from ..base.assertions cimport ensure
 from ..base.constants cimport CRUMBS, MOST_SKEW_IN_AIR
 from ..base.containers cimport swap, vector
 from ..base.geometry cimport (
-    Box, Frame, Vec, box_around, motion_between, rotate, round_down, times, transform, translation, upward,
+    Box, Frame, Vec, box_around, motion_between, rotate, round_down, times, transform, translation, unturn,
 )
 from ..base.relief cimport QUANTA, SKY
 from ..bodies.carry cimport place_and_carry
@@ -19,7 +19,7 @@ from ..bodies.chute cimport slide_off
 from ..bodies.joining cimport join_footprint, joined_layer
 from ..bodies.load_cache cimport find_sharers
 from ..bodies.place cimport shift
-from ..bodies.tilting cimport lean_of, tilted_frame
+from ..bodies.tilting cimport Tilt, choose_tilt, lean_of
 from ..data.body cimport Group, group_of, load_of, payload
 from ..data.directions cimport STEP_I, STEP_J
 from ..data.footprint cimport Footprint, Layer, Stack, soil_in, soil_on, stack_at
@@ -103,15 +103,16 @@ cdef inline bint is_crumbs(Footprint* footprint, int64_t load) noexcept nogil:
 cdef void tilt_together(World* world, Group group, bint aligns) noexcept nogil:
     """For bodies on one lattice, which follows the first. What misses them goes to `scratch.spills`."""
     cdef Body* body = group.bodies[0]
-    cdef Frame frame = tilted_frame(world, body, aligns), old
-    cdef Frame motion = motion_between(&body.footprint.frame, &frame)
+    cdef Tilt tilt = choose_tilt(world, body, aligns)
+    cdef Frame frame = tilt.frame, motion = motion_between(&body.footprint.frame, &frame), old
+    cdef Vec up = rotate(&body.frame, tilt.up)
     for body in group.bodies[:group.count]:
         if body != group.bodies[0]:
             old = body.footprint.frame
             frame.x, frame.y, frame.z = rotate(&motion, old.x), rotate(&motion, old.y), rotate(&motion, old.z)
             frame.origin = transform(&motion, old.origin)
         place_and_carry(world, body, &frame)
-        body.footprint.up = upward(&body.frame)
+        body.footprint.up = unturn(&body.frame, up)
     world.scratch.spills.swap(world.scratch.strays)
 
 
