@@ -110,13 +110,16 @@ def test_it_stops_spilling_on_a_skip_that_rocks_on_the_ground(degrees):
 @pytest.mark.parametrize("beyond", [0.0, 0.25, 0.4])
 @pytest.mark.parametrize("has_tailgate", [False, True])
 def test_a_box_that_is_tipped_keeps_the_wedge_under_the_angle_of_repose(has_tailgate, beyond, soil):
-    """The load ends at the rim of its lower wall, and may hold through one more TILT_LIMIT."""
+    """It holds through 3° more, and what has a clear run at 0.75 times that slope slips off the floor."""
     box, gate = open_box(3, 2, 0.7), tailgate(2, 0.7)
     whole = Mesh(np.vstack([box.vertices, gate.vertices]), np.vstack([box.faces, gate.faces + 8]))
     haul = Haul([box, gate] if has_tailgate else [whole], 0.0, soil)
-    along = np.linspace(0, 3, 300)
-    least, most = (2 * 3 * np.mean((0.7 - along * math.tan(beyond + lag)).clip(0)) for lag in (0, -0.05))
-    assert 0.85 * least < haul.rock([(-haul.sim.soil.repose_angle - beyond, 0)]) < most
+    along, repose = np.linspace(0, 3, 300), haul.sim.soil.repose_angle
+    least, most = (
+        2 * 3 * np.mean((0.7 - along * math.tan(repose + beyond - slope)).clip(0))
+        for slope in (math.atan(0.75 * math.tan(repose)), repose + 0.05)
+    )
+    assert least < haul.rock([(-repose - beyond, 0)]) < most
 
 
 @pytest.mark.parametrize("load", LOADS)
