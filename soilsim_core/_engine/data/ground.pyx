@@ -55,6 +55,12 @@ cdef Cells* change_tile(Ground* ground, int i, int j) noexcept nogil:
     return tile.cells.write()
 
 
+cdef Pressed* change_pressed(Ground* ground, int i, int j) noexcept nogil:
+    """A column's, for the caller to change along with its cells."""
+    change_tile(ground, i, j)
+    return &find_tile(ground, i, j).pressed.write().columns[index_in_tile(i, j)]
+
+
 cdef Tile* tile_at(Ground* ground, int i, int j) noexcept nogil:
     cdef Tile* tile = find_tile(ground, i, j)
     cdef Area place = around(i >> TILE_BITS, j >> TILE_BITS, 0)
@@ -100,8 +106,10 @@ cdef void restore_ground(Ground* ground, Ground* saved) noexcept nogil:
         wanted = &surveyed if wanted == NULL else wanted
         if tile.cells.read() != wanted.cells.read():
             tile.cells, tile.highest = wanted.cells, wanted.highest
+            tile.pressed = wanted.pressed  # neither of these changes unless the cells do
+            tile.spoil = wanted.spoil
             tile.revision = ground.revision = revision
-    ground.gain, ground.summit = saved.gain, saved.summit
+    ground.gain, ground.scraped, ground.summit = saved.gain, saved.scraped, saved.summit
 
 
 cdef int64_t highest_in(Ground* ground, Area area) noexcept nogil:

@@ -6,14 +6,17 @@ then stands for its lanes, and is as wide as the soil that they meet.
 """
 
 from libc.math cimport INFINITY, ceil, fabs
+from libc.stdint cimport int64_t
 
-from ..base.constants cimport (
-    AT_REST, DEPTH_TIE, FILM, FULL_LANE, NEAR_EDGE, PROBE_REACH, TAN_15, UPRIGHT, WIDEST_LANE,
+from .constants cimport (
+    AT_REST, CENTRE_OF_PRESSURE, DEPTH_TIE, FILM, FULL_LANE, NEAR_EDGE, PROBE_REACH, TAN_15, UPRIGHT, WIDEST_LANE,
 )
-from ..base.geometry cimport Frame, Vec, between, dot, length, minus, plus, rotate, times, transposed
+from ..base.geometry cimport Frame, Vec, between, dot, length, minus, plus, rotate, round_down, times, transform, transposed, upward
+from ..base.material cimport Material
 from ..base.relief cimport QUANTA
 from ..data.contacts cimport STRIPS_A_SIDE, Contact, Strip
 from ..data.shape cimport Edge
+from ..data.strata cimport material_at
 from ..data.world cimport active_bodies
 from .probe cimport Probe, as_placed, is_capped, probe_soil
 from .spring cimport aim, release, set_limits
@@ -193,7 +196,7 @@ cdef inline const Candidate* merged(Candidate* lanes, int count) noexcept nogil:
             continue
         width += share * (lanes[lane].high - lanes[lane].low) * lanes[lane].sharpness
     cdef Candidate* chosen = lowest_of(deep, found)
-    chosen.width = width
+    chosen.width, chosen.low, chosen.high = width, deep[0].low, deep[found - 1].high
     return chosen
 
 
@@ -212,11 +215,14 @@ cdef inline void assign_strip(
 ) noexcept nogil:
     """A cut that is squeezed keeps its limit until its wedge is measured again."""
     cdef Contact* cut = &strip.cut
-    cdef Vec lever = minus(cut.point, strip.edge) if strip.depth > 0 else Vec(0, 0, 0), edge
+    cdef Vec lever = minus(cut.point, strip.edge), edge
+    if not (strip.is_measured and strip.depth > 0):
+        strip.faced = 0 if strip.depth <= 0 and is_advancing(body, best.point, side.outwards) else -1
+    strip.held = cut.limit * max(cut.squeeze, 0) / world.material.give
     strip.width = strip.depth = strip.is_measured = 0
     if best.score > -NEAR_EDGE:
         edge = as_placed(body, best.point)
-        strip.edge, strip.width = best.point, best.width
+        strip.edge, strip.width, strip.low, strip.high = best.point, best.width, best.low, best.high
         strip.depth, strip.level = best.ahead.surface, best.ahead.surface + edge.z
     if cut.squeeze < 0 and strip.width:
         if not stands_at(world, body, plus(edge, times(side.outwards, PROBE_REACH - cut.squeeze))):
@@ -227,6 +233,8 @@ cdef inline void assign_strip(
         strip.failure = 0
         release(cut)
         return
+    if cut.squeeze <= 0:
+        lever = times(upward(&body.frame), CENTRE_OF_PRESSURE * min(strip.depth, body.shape.length))
     cut.point, cut.wall, cut.owner = plus(strip.edge, lever), side.outwards, best.ahead.owner
     aim(strip)
     set_limits(
@@ -235,5 +243,12 @@ cdef inline void assign_strip(
     )
 
 
+cdef inline bint is_advancing(Body* body, Vec point, Vec outwards) noexcept nogil:
+    cdef Vec move = minus(transform(&body.frame, point), transform(&body.last_frame, point))
+    return dot(move, outwards) > max(-move.z, 0)
+
+
 cdef inline bint stands_at(World* world, Body* body, Vec point) noexcept nogil:
-    return 0 < probe_soil(world, body, point).bank * QUANTA < world.material.critical_height
+    cdef int i = round_down(point.x), j = round_down(point.y)
+    cdef const Material* soil = material_at(world, i, j, <int64_t>(point.z * QUANTA) + 2)
+    return 0 < probe_soil(world, body, point).bank * QUANTA < soil.critical_height

@@ -2,20 +2,30 @@
 
 This is the earthmoving equation, with the real ground in place of a level one: planes of failure are tried
 from the edge to points ever further ahead, and the weakest counts. A heap weighs on them as a surcharge.
+Beside a narrow tool, side wedges fail with it, as McKyes and Ali have them.
 """
 
 from libc.math cimport INFINITY, sqrt
 
 from ..base.assertions cimport ensure
-from ..base.constants cimport (
-    CENTRE_OF_PRESSURE, FURTHEST_PLANE, LEAST_RAKE_COS, LEAST_RAKE_SIN, MOST_ANGLE_SUM_COS,
-    MOST_ANGLE_SUM_SIN, NEAREST_PLANE, PAST_WEAKEST, PLANE_GROWTH, SET_BACK, WAVER, WAVER_TRAVEL,
+from ..base.geometry cimport Vec, centred_in_cell, dot, length, minus, plus, times, unturn
+from ..base.material cimport Angle, Material, Strength, sum_of
+from ..base.relief cimport ABYSS, QUANTA
+from ..data.contacts cimport STRIPS, Front, Soil, Strip
+from ..data.world cimport active_bodies
+from .constants cimport (
+    CENTRE_OF_PRESSURE, DIAGONAL_SET_BACK, EDGE_FOLLOWING, PROBE_REACH, FURTHEST_PLANE, LEAST_RAKE_COS, LEAST_RAKE_SIN, MOST_ANGLE_SUM_COS,
+    MOST_ANGLE_SUM_SIN, MOUTH_ROUGHNESS, NEAREST_PLANE, PAST_WEAKEST, PLANE_GROWTH, SET_BACK, WAVER,
+    WAVER_TRAVEL, CRESCENT_RAKE_SIN,
 )
-from ..base.geometry cimport Vec, centred_in_cell, length, plus, times, unturn
-from ..base.material cimport Angle, Material, sum_of
-from .probe cimport Probe, as_placed, is_capped, probe_soil
+from .entering cimport entering_share, has_met_soil
+from .fronts cimport front_at
+from .probe cimport Probe, as_placed, ceiling_of, probe_soil, soil_at
 from .rake cimport face_chord
 from .spring cimport aim, set_limits
+from .strength cimport bank_ahead, mixed
+
+cdef double NO_GROUND = ABYSS / QUANTA / 2
 
 
 cdef struct Wedge:
@@ -24,42 +34,113 @@ cdef struct Wedge:
     double run  # to where the plane comes out
     double area, bank_area  # of the soil above the edge, up to there
     double on_tool  # the weight of the soil over the steel
-    Angle push  # rake plus tool friction
+    Angle rake, push  # the second has the tool friction added
+    Strength bank
+    const Front* front
 
 
-cdef void measure_wedge(World* world, Body* body, Strip* strip) noexcept nogil:
+cdef void measure_wedges(World* world, Body* body, uint32_t wanted) noexcept nogil:
+    """Of the strips whose bits are set."""
+    cdef Front front
+    cdef int index
+    front.end = 0
+    for index in range(STRIPS):
+        if wanted >> index & 1:
+            if index >= front.end:
+                front = front_at(world, body, index)
+            measure_wedge(world, body, &body.contacts.strips[index], &front)
+
+
+cdef inline void measure_wedge(World* world, Body* body, Strip* strip, const Front* front) noexcept nogil:
     cdef Vec edge = as_placed(body, strip.edge), outwards = strip.cut.wall, chord
-    cdef Vec start = plus(centred_in_cell(edge), times(outwards, SET_BACK))
-    cdef Probe first
-    cdef double level, lift, limit
+    cdef Vec clear = clear_of_steel(world, body, strip, edge)
+    cdef Vec start = plus(clear, times(outwards, set_back(outwards, front, dot(minus(clear, edge), outwards))))
+    cdef Probe at_steel = probe_soil(world, body, clear)
+    cdef Probe first = soil_at_start(world, body, strip, clear, start, at_steel)
+    cdef Strength soil
+    cdef double limit
     cdef Wedge wedge
     ensure(strip.depth > 0)
-    for _ in range(<int>body.shape.length):
-        if not is_capped(world, body, start):  # soil cannot rise through an overhang
-            break
-        start = plus(start, outwards)
-    first = probe_soil(world, body, start)
     strip.is_measured = True
     if first.surface <= 0:
         set_limits(&world.material, &strip.cut, 0, strip.cut.at_rest)
+        return
+    if not has_met_soil(world, body, strip, at_steel.surface, first.surface):
         return
 
     strip.depth = wedge.depth = first.surface
     strip.level = edge.z + wedge.depth
     chord = face_chord(body, strip.edge, outwards, wedge.depth)
-    wedge.on_tool = -chord.x * (wedge.depth - chord.z / 2) * mean_weight(&world.material, &first)
-    wedge.push = sum_of(rake_of(chord), world.material.tool_friction)
+    wedge.bank, wedge.front = bank_ahead(world, clear, first.bank), front
+    soil = mixed(&wedge.bank, &world.material.loose, max(first.bank, 0) / first.surface)
+    set_face(&world.material, &wedge, chord, soil.weight)
     limit = weakest_plane(world, body, &wedge, start, outwards, first)
-
-    # The soil over the steel is load, whose weight is counted apart.
-    level, lift = limit * wedge.push.sin, limit * wedge.push.cos
-    lift = min(max(lift - wedge.on_tool, 0), level) if lift > 0 else max(lift, -level)
-    limit = sqrt(level * level + lift * lift)
-    strip.lift = lift / level if level else 0
-    aim(strip)
-    strip.cut.point = centre_of_pressure(body, strip, chord)
+    if limit * front.width:
+        limit = steer(strip, &wedge, limit) * entering_share(world, body, strip, &soil, front.width, limit)
+    if strip.cut.squeeze > 0 or not length(strip.cut.shear):  # or else the torque of its friction would jump
+        strip.cut.point = centre_of_pressure(body, strip, chord)
     limit = steadied(world, limit * strip.width, strip.cut.limit)
     set_limits(&world.material, &strip.cut, limit, strip.cut.at_rest)
+
+
+cdef inline Vec clear_of_steel(World* world, Body* body, const Strip* strip, Vec edge) noexcept nogil:
+    """The middle of the first column ahead in which no steel keeps the soil from rising."""
+    cdef Vec step = times(strip.cut.wall, 0.5)
+    cdef Soil soil
+    for _ in range(2 * <int>body.shape.length + 3):
+        edge = plus(edge, step)
+        soil = soil_at(world, body, edge)
+        if ceiling_of(world, &soil) > max(soil.surface, (edge.z + strip.depth) * QUANTA):
+            break
+    return centred_in_cell(edge)
+
+
+cdef inline double set_back(Vec outwards, const Front* front, double to_clear) noexcept nogil:
+    """From the first clear column to where the heap is as high as it would be on steel that filled no cells."""
+    cdef double diagonal = 4 * outwards.x * outwards.x * outwards.y * outwards.y
+    cdef double overhang = max(to_clear - PROBE_REACH, 0)
+    cdef double cells = SET_BACK - 1 + front.excess - overhang - EDGE_FOLLOWING * (to_clear - overhang - 1)
+    return max(cells, 0) + diagonal * diagonal * DIAGONAL_SET_BACK * (1 + overhang)
+
+
+cdef inline Probe soil_at_start(
+    World* world, Body* body, const Strip* strip, Vec clear, Vec start, Probe at_steel
+) noexcept nogil:
+    """A heap falls away by a good part of a cell within one, so its slope tells the height between two."""
+    cdef Probe soil = probe_soil(world, body, start)
+    cdef double run = max(dot(minus(centred_in_cell(start), clear), strip.cut.wall), 0.5)
+    if is_wall_between(world, &at_steel, &soil, run):
+        return at_steel
+    cdef double fall = min(max(at_steel.surface - soil.surface, 0) / run, world.slopes.repose / QUANTA)
+    soil.surface = max(soil.surface + fall * (run - dot(minus(start, clear), strip.cut.wall)), soil.bank)
+    return soil
+
+
+cdef inline void set_face(const Material* material, Wedge* wedge, Vec chord, double weight) noexcept nogil:
+    """The face that pushes the wedge is the steel's or, as a bucket jams, that of its load."""
+    cdef double jam = wedge.front.jam
+    cdef Angle friction = material.tool_friction
+    wedge.rake = rake_of(chord)
+    if jam:
+        wedge.rake = turned_towards(wedge.rake, Angle(0, 1), jam)
+        friction = turned_towards(friction, material.loose.friction, MOUTH_ROUGHNESS * jam)
+    wedge.on_tool = -chord.x * (wedge.depth - chord.z / 2) * weight * (1 - jam)
+    wedge.push = sum_of(wedge.rake, friction)
+
+
+cdef inline Angle turned_towards(Angle start, Angle end, double share) noexcept nogil:
+    cdef double cos = start.cos + share * (end.cos - start.cos), sin = start.sin + share * (end.sin - start.sin)
+    cdef double size = sqrt(cos * cos + sin * sin)
+    return Angle(cos / size, sin / size)
+
+
+cdef inline double steer(Strip* strip, const Wedge* wedge, double force) noexcept nogil:
+    """Aim the cut, and return its force. The soil over the steel is load, whose weight is counted apart."""
+    cdef double level = force * wedge.push.sin, lift = force * wedge.push.cos
+    lift = min(max(lift - wedge.on_tool, 0), level) if lift > 0 else max(lift, -level)
+    strip.lift = lift / level
+    aim(strip)
+    return sqrt(level * level + lift * lift)
 
 
 cdef inline double steadied(World* world, double limit, double last) noexcept nogil:
@@ -67,19 +148,19 @@ cdef inline double steadied(World* world, double limit, double last) noexcept no
     return limit + waver * WAVER_TRAVEL / (WAVER_TRAVEL + world.cell_size)
 
 
-cdef inline double mean_weight(const Material* material, const Probe* soil) noexcept nogil:
-    cdef double share = max(soil.bank, 0) / soil.surface
-    return share * material.bank.weight + (1 - share) * material.loose.weight
-
-
 cdef inline double weakest_plane(
     World* world, Body* body, Wedge* wedge, Vec start, Vec outwards, Probe last
 ) noexcept nogil:
     cdef double least = INFINITY, force, run = NEAREST_PLANE * wedge.depth
+    cdef bint is_walled = False
     cdef Probe here
     wedge.run = wedge.area = wedge.bank_area = 0
     while run < FURTHEST_PLANE * wedge.depth:
-        here = probe_soil(world, body, plus(start, times(outwards, run)))
+        if not is_walled:
+            here = probe_soil(world, body, plus(start, times(outwards, run)))
+            is_walled = is_wall_between(world, &last, &here, run - wedge.run)
+        if is_walled:  # that is no way out for the wedge
+            here = last
         wedge.area += (run - wedge.run) * (last.surface + max(here.surface, 0)) / 2
         wedge.bank_area += (run - wedge.run) * (max(last.bank, 0) + max(here.bank, 0)) / 2
         wedge.run = run
@@ -89,6 +170,15 @@ cdef inline double weakest_plane(
             break
         last, run = here, run * PLANE_GROWTH
     return least
+
+
+cdef inline bint is_wall_between(World* world, const Probe* near, const Probe* far, double run) noexcept nogil:
+    """A hole, the site's edge, or another body, which shows by loose soil that stands too steep."""
+    if far.surface < NO_GROUND:
+        return True
+    if active_bodies(world).count == 1:
+        return False
+    return near.surface - max(far.surface, near.bank) > (run + 2) * world.slopes.steepest[0] / QUANTA
 
 
 cdef inline double force_on_plane(
@@ -103,20 +193,41 @@ cdef inline double force_on_plane(
     cdef double weight = (
         wedge.on_tool
         + material.loose.weight * max(wedge.area - under, 0)
-        + (material.bank.weight - material.loose.weight)
+        + (wedge.bank.weight - material.loose.weight)
         * max(wedge.bank_area - under * in_bank * (2 - in_bank), 0)
     )
     cdef Angle friction = Angle(
-        in_bank * material.bank.friction.cos + (1 - in_bank) * material.loose.friction.cos,
-        in_bank * material.bank.friction.sin + (1 - in_bank) * material.loose.friction.sin,
+        in_bank * wedge.bank.friction.cos + (1 - in_bank) * material.loose.friction.cos,
+        in_bank * wedge.bank.friction.sin + (1 - in_bank) * material.loose.friction.sin,
     )
     cdef Angle total = sum_of(wedge.push, friction)
     if total.sin < MOST_ANGLE_SUM_SIN and total.cos < 0:
         total = Angle(MOST_ANGLE_SUM_COS, MOST_ANGLE_SUM_SIN)
     cdef double drive = rise * total.cos + run * total.sin
+    if rise and wedge.front.flank:
+        add_side_wedges(material, wedge, rise, &weight, &in_bank)
     cdef double hold = weight * (rise * friction.cos + run * friction.sin)
-    hold += material.bank.cohesion * in_bank * friction.cos * (run * run + rise * rise)
+    hold += wedge.bank.cohesion * in_bank * friction.cos * (run * run + rise * rise)
     return hold / drive if drive > 0 else INFINITY
+
+
+cdef inline void add_side_wedges(
+    const Material* material, const Wedge* wedge, double rise, double* weight, double* in_bank
+) noexcept nogil:
+    """Each is part of a cone, whose weight and cohesion are shared out over the front."""
+    cdef const Front* front = wedge.front
+    cdef double depth = min(front.flank, rise), scale = depth / rise
+    cdef double ahead = wedge.run * scale, behind = depth * wedge.rake.cos / wedge.rake.sin
+    cdef double spread = sqrt(ahead * (ahead + 2 * behind))
+    # A flat blade lifts the soil, which cracks along its sides.
+    spread *= min((wedge.rake.sin - LEAST_RAKE_SIN) / (CRESCENT_RAKE_SIN - LEAST_RAKE_SIN), 1)
+    spread = (min(spread, front.width + front.gaps[0]) + min(spread, front.width + front.gaps[1])) / 2
+    spread /= max(front.width, material.thinnest)
+    # The wider of the front and the side wedges counts, so a wide blade keeps to the earthmoving equation.
+    cdef double share = sqrt(sqrt(1 + spread * spread * spread * spread)) - 1
+    cdef double density = material.loose.weight + front.in_bank * (wedge.bank.weight - material.loose.weight)
+    weight[0] += share * density * (ahead + behind) * depth / 3
+    in_bank[0] += share * scale * front.in_bank
 
 
 cdef inline Angle rake_of(Vec chord) noexcept nogil:
