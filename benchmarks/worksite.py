@@ -168,7 +168,7 @@ class Drum:
         return Mesh(vertices, faces)
 
     def dig(self, depth: float, advance: float, turns: float = 1.5) -> list[Waypoint]:
-        """Sink for half a turn, and go on by `advance` a turn. If that is negative, it is against the bite."""
+        """Sink for half a turn, and go on by `advance` a turn. If negative, that is against the bite."""
         return [
             at(advance * turn, 0, self.radius + 0.02 - (depth + 0.02) * min(2 * turn, 1), -math.tau * turn)
             for turn in (0, 0.5, turns)

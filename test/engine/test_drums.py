@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -20,7 +21,7 @@ def taken_in(shape, waypoints, heading=0.0, spacing=0.05, **options):
 
 def swept(lips, waypoints, width):
     """The volume of ground over the paths of some lips, each given by its x and z."""
-    x, _, z, pitch = np.concatenate([np.linspace(*leg, 4000) for leg in zip(waypoints, waypoints[1:])]).T[:4]
+    x, _, z, pitch = np.concatenate([np.linspace(*leg, 4000) for leg in pairwise(waypoints)]).T[:4]
     floor, step = np.zeros(2000), 0.004
     for along, up in lips:
         places = (x + along * np.cos(pitch) + up * np.sin(pitch)) / step + len(floor) / 2

@@ -4,8 +4,11 @@ import pickle
 
 import numpy as np
 import pytest
-from random_work import act, extreme_work, fingerprint, random_site, random_work
+from random_work import act, extreme_work, fingerprint, random_shape, random_site, random_soil, random_work
+from scipy.spatial.transform import Rotation
 from worksite import Worksite, dozer_blade
+
+from soilsim_core import Pose, Simulator, Terrain
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -69,6 +72,21 @@ def test_a_simulator_that_is_copied_after_every_action_goes_the_same_way(seed):
         assert fingerprint(relay) == fingerprint(original)
         relay = relay.copy()
         act(relay, random)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_loaded_bodies_that_tumble_as_one_keep_every_invariant(seed):
+    random = np.random.default_rng(seed)
+    sim = Simulator(Terrain.flat((5, 5), 0.1), random_soil(random), seed)
+    height, turn = random.uniform(0.3, 2), Rotation.identity()
+    for name in "abc"[: random.integers(1, 4)]:
+        sim.add_body(name, random_shape(random), Pose((0, 0, height)))
+    for _ in range(15):
+        sim.pour(random.uniform(-0.4, 0.4, 2), random.choice([0.001, 0.1]))
+        turn = Rotation.from_rotvec(random.normal(0, 0.2, 3)) * turn
+        sim.step(dict.fromkeys(sim.bodies, Pose((0, 0, height), turn.as_quat())))
+        sim.check()
+        assert fingerprint(pickle.loads(pickle.dumps(sim))) == fingerprint(sim)
 
 
 def test_another_seed_gives_another_result():

@@ -2,6 +2,7 @@
 
 import math
 import pickle
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -127,7 +128,7 @@ def test_the_rate_of_poses_does_not_matter(load):
     ends = [(0, 0), *to_and_fro(15, "pitch") * 2]
     loads = [
         Haul(*LOADS[load], cell_size=0.1).rock(
-            np.concatenate([np.linspace(*leg, count) for leg in zip(ends, ends[1:])])
+            np.concatenate([np.linspace(*leg, count) for leg in pairwise(ends)])
         )
         for count in (2, 20, 300)
     ]

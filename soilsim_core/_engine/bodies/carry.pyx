@@ -51,7 +51,7 @@ cdef void carry(World* world, Body* body, Footprint* old) noexcept nogil:
     cdef Layer* layer
     cdef size_t index
     cdef int64_t thickest = <int64_t>(WIDEST_SLICE * QUANTA / max(level_length(motion.z), 1e-6))
-    cdef int64_t tallest = <int64_t>(2 * body.shape.length * QUANTA)  # or a tower would be strewn far and wide
+    cdef int64_t tallest = <int64_t>(2 * body.shape.length * QUANTA)  # a tower would be strewn far and wide
     cdef int64_t expected = soil_in(old) + soil_carried(world, body), start, amount
     cdef Vec middle
     for index in range(old.layers.size()):

@@ -64,7 +64,9 @@ cdef inline int32_t lowest_brink(Footprint* footprint) noexcept nogil:
     return lowest
 
 
-cdef inline Vec slipping_step(Shape* shape, Footprint* footprint, const Face* face, double slip) noexcept nogil:
+cdef inline Vec slipping_step(
+    Shape* shape, Footprint* footprint, const Face* face, double slip
+) noexcept nogil:
     """A cell down the face, falling by `slip` quanta a cell. It is zero if soil does not slip there."""
     cdef double cosine = dot(face.normal, footprint.up)
     if cosine * cosine * (slip * slip + QUANTA * QUANTA) >= QUANTA * QUANTA:  # whatever the skew makes of it

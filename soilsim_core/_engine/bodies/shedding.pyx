@@ -1,7 +1,7 @@
 """Take off a footprint the soil that its own steel could not hold, with nothing else around it.
 
-Soil runs off the edges, and slopes eat inwards from there. Nothing is moved, only taken away, so this looks at
-no layer that keeps all its soil, and costs far less than relaxing.
+Soil runs off the edges, and slopes eat inwards from there. Nothing is moved, only taken away, so this looks
+at no layer that keeps all its soil, and costs far less than relaxing.
 """
 
 from libc.stdint cimport int64_t

@@ -6,4 +6,6 @@ from ..data.scratch cimport Scratch
 from ..data.shape cimport Shape
 
 
-cdef void add_face(Scratch* scratch, Footprint* footprint, Shape* shape, int32_t face, Vec axis) noexcept nogil
+cdef void add_face(
+    Scratch* scratch, Footprint* footprint, Shape* shape, int32_t face, Vec axis
+) noexcept nogil

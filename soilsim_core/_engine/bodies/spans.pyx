@@ -41,7 +41,9 @@ cdef struct Row:
     int first, last
 
 
-cdef void add_face(Scratch* scratch, Footprint* footprint, Shape* shape, int32_t face, Vec axis) noexcept nogil:
+cdef void add_face(
+    Scratch* scratch, Footprint* footprint, Shape* shape, int32_t face, Vec axis
+) noexcept nogil:
     """From `scratch.vertices`, to `scratch.spans`. `axis` is that of the columns, in the shape's frame."""
     cdef Triangle triangle = triangle_of(scratch, shape, face, axis)
     add_triangle(scratch, footprint, &triangle)

@@ -27,7 +27,8 @@ cdef extern from *:
 cdef Tilt choose_tilt(World* world, Body* body, bint aligns) noexcept nogil:
     """About its centre. If it `aligns`, or has jumped to a far tilt, the columns are stood upright."""
     cdef Frame rows = transposed(&body.footprint.frame), frame
-    cdef Vec centre = body.shape.box.centre, axis = column_axis(&body.footprint.frame), up = upward(&body.frame)
+    cdef Vec centre = body.shape.box.centre, axis = column_axis(&body.footprint.frame)
+    cdef Vec up = upward(&body.frame)
     if aligns or angle_between(axis, up) > MOST_LEAN + MOST_SKEW_IN_AIR:
         frame = least_yawed(body)
     else:
@@ -80,7 +81,7 @@ cdef Vec skewed_height(Vec axis, Vec up, double repose) noexcept nogil:
 
 
 cdef Vec turn_columns(Frame* rows, Vec axis, Vec turned) noexcept nogil:
-    """By the shortest way, to an axis that is returned. The rows that give a point's column are squared up."""
+    """By the shortest way, to an axis that is returned. The first two rows are squared up as well."""
     rows.x = unit(minus(rows.x, times(plus(axis, turned), dot(rows.x, turned) / (1 + dot(axis, turned)))))
     rows.y = cross(turned, rows.x)
     return turned
