@@ -4,8 +4,12 @@
     frame_id: map
     terrain: {size: [20.0, 14.0], center: [0.0, 0.0], cell_size: 0.05}
     # Or a survey: terrain: {file: site.tif, cell_size: 0.05, origin: center}
-    # More in the maps: maps: {layers: [loose_depth, change, cut_fill]}, with design: {file: pad.tif}
-    soil: {preset: loam}  # or sand, gravel, clay or lunar_regolith
+    # More in the maps: maps: {layers: [loose_depth, change, material, cut_fill]}, with design: {file: pad.tif}
+    soil: {preset: loam}  # or sand, gravel, clay, rock or lunar_regolith
+    # For other soils under that one, list them from the top down, and say where each starts:
+    # strata: [clay, bedrock]
+    # clay: {preset: clay, depth: 0.6}
+    # bedrock: {preset: rock, file: rockhead.tif}
     # For a link of /robot_description, its name here is enough, with no section below.
     bodies: [scoop]
     scoop:

@@ -4,7 +4,7 @@ string name
 # Of the body's frame, in the site's frame, as last stepped.
 geometry_msgs/Pose pose
 
-# The room that its load takes, in cubic metres.
+# The room, in cubic metres, of the soil that would stay in it if it were lifted clear now.
 float64 payload_volume
 
 # Of that pose on TF. Zero if its whole chain is static, or if TF has not moved it since ~/load.
@@ -13,8 +13,11 @@ builtin_interfaces/Time stamp
 # How often it was put in a new place without cutting its way there, since the start, ~/reset or ~/load.
 uint64 jumps
 
-# Of its load, in kilograms.
+# Of the soil of payload_volume, in kilograms.
 float64 payload_mass
 
 # The joules that it has spent against its wrench since it appeared.
 float64 work
+
+# The room, in cubic metres, of all the soil that rests on it. In a pile, that is more than its payload.
+float64 soil_volume

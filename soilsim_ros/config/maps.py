@@ -9,12 +9,15 @@ from soilsim_ros.errors import ParameterError
 
 GROUND_LAYERS = ("elevation", "loose_depth", "change")
 DESIGN_LAYERS = ("design", "cut_fill")
+SOIL_LAYERS = ("material", "compaction")  # the others are in metres
 
 # A message takes four bytes a cell for each layer, and the node does not step while it sends one.
 MAX_MAP_CELLS = 4096 * 4096
 
 MAP_PARAMETERS = (
-    Choices("maps.layers", "To publish beside elevation.", [], choices=GROUND_LAYERS + DESIGN_LAYERS),
+    Choices(
+        "maps.layers", "To publish beside elevation.", [], choices=GROUND_LAYERS + DESIGN_LAYERS + SOIL_LAYERS
+    ),
     Integer(
         "maps.max_cells", "A site up to this size is published whole.", 2048 * 2048, low=1, high=MAX_MAP_CELLS
     ),

@@ -18,7 +18,7 @@ _BOOLEANS = {
     for spelling in (word, word.title(), word.upper())
 }
 # A section with one of these is meant for soilsim, whatever node it names.
-_OUR_KEYS = ("bodies", "terrain", "soil")
+_OUR_KEYS = ("bodies", "terrain", "soil", "strata")
 
 Sections = dict[str, dict[str, Any]]
 

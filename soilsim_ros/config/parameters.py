@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from soilsim_core import Soil, Terrain, check_fits
-from soilsim_core.limits import MAX_GRAVITY, MIN_GRAVITY
+from soilsim_core.limits import MAX_GRAVITY, MAX_STRATA, MIN_GRAVITY
 from soilsim_core.soil import EARTH_GRAVITY
 from soilsim_ros.config import saves
 from soilsim_ros.config.body import BodySettings, body_parameters, possible_names, read_body
@@ -16,11 +16,13 @@ from soilsim_ros.config.maps import MAP_NAMES, MAP_PARAMETERS, MapSettings, read
 from soilsim_ros.config.parameter_types import Frame, Integer, Names, Parameter, Real, Text
 from soilsim_ros.config.paths import resolve
 from soilsim_ros.config.site import SITE_NAMES, Survey, read_site, site_parameters
-from soilsim_ros.config.soil import SOIL_NAMES, read_soil, soil_parameters
+from soilsim_ros.config.soil import read_soil, soil_names, soil_parameters
+from soilsim_ros.config.stratum import StratumSettings, read_strata, stratum_names, stratum_parameters
 from soilsim_ros.errors import ParameterError, blaming_parameter
 from soilsim_ros.tf.motion import MotionLimits
 
 BODIES = Names("bodies", "The tools. Each name has a section of parameters of its own.", [])
+STRATA = Names("strata", "The soils under the top one, from the top down. Each name has a section.", [])
 GENERAL = (
     Frame("frame_id", "The frame that the site is fixed in, with z up.", "map"),
     Real("gravity", "1.62 on the Moon.", EARTH_GRAVITY, low=MIN_GRAVITY, high=MAX_GRAVITY, unit="m/s2"),
@@ -40,6 +42,7 @@ GENERAL = (
     Real("rates.map", "The highest rate of each map and of ~/markers.", 5.0, low=0.01, high=100.0, unit="Hz"),
     Text("save_folder", "The one folder that ~/save and ~/load reach.", saves.default_folder()),
     BODIES,
+    STRATA,
 )
 SECTIONS = {"terrain", "soil", "maps", "design", *(parameter.name.partition(".")[0] for parameter in GENERAL)}
 _SHORTHANDS = {"terrain": "terrain.file", "design": "design.file", "soil": "soil.preset"}
@@ -53,6 +56,7 @@ class Settings:
     design: Design | None
     maps: MapSettings
     soil: Soil
+    strata: tuple[StratumSettings, ...]
     gravity: float
     seed: int
     limits: MotionLimits
@@ -65,10 +69,11 @@ class Settings:
 
 
 def parameters_for(given: dict[str, Any]) -> list[Parameter]:
-    """Every parameter that exists, with the site and the bodies that `given` chooses."""
+    """Every parameter that exists, with the site, the strata and the bodies that `given` chooses."""
     of_bodies = (each for body in _body_names(given) for each in body_parameters(body, given))
     of_site = (*soil_parameters(given), *site_parameters(given), *MAP_PARAMETERS, *design_parameters(given))
-    return [*GENERAL, *of_site, *of_bodies]
+    of_strata = (each for stratum in _stratum_names(given) for each in stratum_parameters(stratum, given))
+    return [*GENERAL, *of_site, *of_strata, *of_bodies]
 
 
 def read_settings(given: dict[str, Any]) -> Settings:
@@ -92,6 +97,7 @@ def read_settings(given: dict[str, Any]) -> Settings:
         design=read_design(given, terrain),
         maps=maps,
         soil=read_soil(given),
+        strata=read_strata(values["strata"], given, terrain),
         gravity=values["gravity"],
         seed=values["seed"],
         limits=MotionLimits(values["max_speed"], values["max_gap"]),
@@ -120,21 +126,41 @@ def _body_names(given: dict[str, Any]) -> list[str]:
     return names
 
 
+def _stratum_names(given: dict[str, Any]) -> list[str]:
+    names: list[str] = STRATA.read(given)
+    if len(names) > MAX_STRATA:
+        raise ParameterError(f"strata has {len(names)} names, and the limit is {MAX_STRATA}")
+    for name in names:
+        if name in SECTIONS or name in _body_names(given):
+            other = "parameter" if name in SECTIONS else "body"
+            raise ParameterError(f"strata: '{name}' is the name of a {other}, so a stratum cannot have it")
+    return names
+
+
 def _refuse_unknown(given: dict[str, Any]) -> None:
-    bodies = _body_names(given)
+    bodies, strata = _body_names(given), _stratum_names(given)
     known = SITE_NAMES.union(
-        SOIL_NAMES,
+        soil_names(),
         MAP_NAMES,
         DESIGN_NAMES,
         (parameter.name for parameter in GENERAL),
         *map(possible_names, bodies),
+        *map(stratum_names, strata),
     )
     # A misspelt `bodies` comes first: it makes every body's section unknown too.
     for name in sorted(given.keys() - known, key=lambda name: ("." in name, name)):
         section = name.partition(".")[0]
         close = get_close_matches(name, known, n=1)
-        if section.isidentifier() and section not in SECTIONS and name in possible_names(section):
+        is_unlisted = section.isidentifier() and section not in {*SECTIONS, *bodies, *strata}
+        # Either kind of section may have a file, so its other names tell which it is.
+        if is_unlisted and given.keys() & {f"{section}.depth", f"{section}.preset"}:
+            hint = f": '{section}' is not in strata, which is [{', '.join(strata)}]"
+        elif is_unlisted and name in possible_names(section):
             hint = f": '{section}' is not in bodies, which is [{', '.join(bodies)}]"
+            if name in stratum_names(section):
+                hint += ", nor in strata"
+        elif section == STRATA.name:
+            hint = ": strata is a list of names, and each has a section beside it, as bodies do"
         elif name in _SHORTHANDS:
             hint = f": did you mean {_SHORTHANDS[name]}?"
         else:

@@ -9,6 +9,7 @@ from soilsim_ros.demo.machine import TEETH, Posture
 
 POSES_PER_SECOND = 50
 DONE = "done"
+CLAY_DEPTH = 0.6  # of the stratum under the loam, in metres: the third pass reaches it
 
 _TRENCH_REACH = 6.2  # of its middle
 _CURLED = math.atan2(TEETH[1], TEETH[0])  # the bucket's opening is level

@@ -16,6 +16,8 @@ from rclpy.signals import SignalHandlerOptions
 
 from soilsim_ros.demo import animation, picture
 from soilsim_ros.demo.isolation import isolate
+from soilsim_ros.demo.job import CLAY_DEPTH
+from soilsim_ros.demo.snapshot import LAYERS
 from soilsim_ros.demo.watcher import FRAMES_PER_SECOND, Watcher
 from soilsim_ros.node.process import spin, stop_signals
 
@@ -29,7 +31,8 @@ def main() -> None:
     isolate()
     parameters = get_package_share_path("soilsim") / "config" / "soilsim.yaml"
     films = output.suffix.lower() == ".gif"
-    options = ["--ros-args", "--params-file", str(parameters), "-p", "maps.layers:=[loose_depth]"]
+    options = ["--ros-args", "--params-file", str(parameters), "-p", f"maps.layers:=[{','.join(LAYERS)}]"]
+    options += ["-p", "strata:=[clay]", "-p", f"clay.depth:={CLAY_DEPTH}"]
     if films:
         options += ["-p", f"rates.map:={2 * FRAMES_PER_SECOND}"]
     deadline = time.monotonic() + _TIME_LIMIT

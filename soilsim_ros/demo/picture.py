@@ -6,10 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from soilsim_core import Soil
+from soilsim_ros.demo.job import CLAY_DEPTH
 from soilsim_ros.demo.renderer import View, render
 from soilsim_ros.drawing import shading
 from soilsim_ros.drawing.body_shapes import load_surface
 from soilsim_ros.drawing.shading import Colour
+from soilsim_ros.drawing.strata_bands import banded
 from soilsim_ros.drawing.surface import Floats, grid_corners, grid_faces
 from soilsim_ros.session.message_arrays import Elevation
 
@@ -18,6 +21,7 @@ _EYE = (1.3, 0.58)  # azimuth and elevation
 _SUN = (0.5, 0.95)
 _MARGIN = 0.35  # metres around what is worth seeing
 _ARROW_RADIUS = 0.05
+_LEAST_SWELL = Soil.preset("loam").swell  # of the demo's soils
 
 _BACKGROUND = np.array([0.93, 0.94, 0.95])
 _INK = (40, 42, 48)
@@ -28,6 +32,8 @@ class Scene(NamedTuple):
 
     ground: Elevation
     loose_depths: Floats
+    materials: Floats
+    compaction: Floats
     load: Floats  # points
     solids: list[tuple[Floats, Colour]]  # triangles
     arrow: Floats | None  # its tail and its tip
@@ -52,15 +58,21 @@ def draw(scenes: Sequence[Scene], size: tuple[int, int]) -> Iterator[Image.Image
 def _triangles(scene: Scene) -> tuple[Floats, Floats]:
     """With a colour for each."""
     ground, loose = scene.ground, scene.loose_depths
-    soil = shading.soil_colours((loose - ground.heights) / ground.cell_size, loose / ground.cell_size)
-    faces = grid_faces(ground.heights, soil[..., 0])
-    surface = grid_corners(ground.x, ground.y, ground.heights).reshape(-1, 3)[faces]
+    in_cells = (loose - ground.heights) / ground.cell_size, loose / ground.cell_size
+    soil = shading.soil_colours(
+        *in_cells, scene.materials, shading.packing(scene.compaction, loose, _LEAST_SWELL)
+    )
+    faces = grid_faces(ground.heights, soil)
+    grid, clay = grid_corners(ground.x, ground.y, ground.heights), np.full((*loose.shape, 1), -CLAY_DEPTH)
+    faces, pieces, bands = banded(faces, grid, soil, scene.materials, clay, ground.cell_size)
+    surface = np.concatenate([grid.reshape(-1, 3)[faces], pieces])
+    shades = np.concatenate([soil.reshape(-1, 3)[faces], bands]).mean(axis=1)
     solids = list(scene.solids)
     if len(scene.load):
         solids.append((load_surface(scene.load, ground.cell_size)[0], shading.LOOSE))
     if scene.arrow is not None:
         solids.append((_arrow(*scene.arrow), shading.FORCE))
-    colours = [soil.reshape(-1, 3)[faces].mean(axis=1), *(np.tile(c, (len(each), 1)) for each, c in solids)]
+    colours = [shades, *(np.tile(c, (len(each), 1)) for each, c in solids)]
     return np.concatenate([surface, *(each for each, _ in solids)]), np.concatenate(colours)
 
 

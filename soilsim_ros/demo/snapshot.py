@@ -21,6 +21,7 @@ from soilsim_ros.tf.transform import Transform
 from soilsim_ros.tf.tree import TransformTree
 
 BUCKET = "bodies/scoop"
+LAYERS = ("loose_depth", "material", "compaction")  # of the map, beside its heights
 
 
 class Snapshot(NamedTuple):
@@ -34,40 +35,38 @@ class Snapshot(NamedTuple):
         """That of the load, so that a bucket drawn at this stamp holds it."""
         return nanoseconds(self.body_soil.header.stamp)
 
-    def map_agrees_with_ledger(self) -> bool:
-        """The ledger counts bank, and the map shows it swollen. The load tells by how much."""
-        ground, loose = self._ground()
-        bank_share = self.state.ledger.carried / self.state.bodies[0].payload_volume
-        bank = ground.volume - (1 - bank_share) * loose.volume
-        return math.isclose(bank, self.state.ledger.ground, abs_tol=1e-3)
-
     def summary(self) -> str:
-        ground, loose = self._ground()
+        ground, loose = (
+            message_arrays.elevation(self.terrain, each) for each in ("elevation", "loose_depth")
+        )
+        top_soil, *strata = self.state.ledger.dug
         return (
-            f"Dug {loose.volume - ground.volume:.3f} m3, {-ground.heights.min():.2f} m deep. "
+            f"Dug {top_soil:.3f} m3 of top soil and {sum(strata):.3f} m3 from under it, "
+            f"{-ground.heights.min():.2f} m deep. "
             f"Loosened, {loose.volume:.3f} m3 lies on the ground, up to {ground.heights.max():.2f} m high, "
-            f"and {self.state.bodies[0].payload_volume:.3f} m3 is in the bucket."
+            f"and {self.state.bodies[0].soil_volume:.3f} m3 is in the bucket."
         )
 
     def scene(self, tree: TransformTree, solids: Mapping[str, Marker]) -> Scene:
         """`tree` must reach to the stamp."""
-        ground, loose = self._ground()
+        ground = message_arrays.elevation(self.terrain)
+        loose, materials, compaction = (
+            message_arrays.elevation(self.terrain, each).heights for each in LAYERS
+        )
         placed = {name: self._placed(marker, tree) for name, marker in solids.items()}
         bucket, force = self._pose_of(self.wrench.header.frame_id, tree), force_of(self.wrench)
         vertices = np.unique(placed[BUCKET][0].reshape(-1, 3), axis=0)
         in_site, y_axis = np.subtract([bucket.apply(*force), bucket.apply(0, 1, 0)], bucket.position)
         return Scene(
             ground,
-            loose.heights,
+            loose,
+            materials,
+            compaction,
             message_arrays.points(self.body_soil),
             list(placed.values()),
             force_arrow(in_site, vertices, y_axis),
             f"Force  {math.hypot(*force) / 1e3:.0f} kN\nLoad  {self.state.bodies[0].payload_mass:,.0f} kg",
         )
-
-    def _ground(self) -> tuple[message_arrays.Elevation, message_arrays.Elevation]:
-        """Its heights, and the depths of loose soil."""
-        return message_arrays.elevation(self.terrain), message_arrays.elevation(self.terrain, "loose_depth")
 
     def _pose_of(self, frame: str, tree: TransformTree) -> Transform:
         return tree.chain(self.terrain.header.frame_id, frame).at(self.stamp)

@@ -1,4 +1,4 @@
-"""Watch the demo through its topics alone, and keep the scenes of its film."""
+"""Watch the demo as any other node could, and keep the scenes of its film."""
 
 import math
 from functools import partial
@@ -6,7 +6,9 @@ from typing import Any
 
 from geometry_msgs.msg import WrenchStamped
 from grid_map_msgs.msg import GridMap
+from grid_map_msgs.srv import GetGridMap
 from rclpy.node import Node
+from rclpy.task import Future
 from sensor_msgs.msg import PointCloud2
 from soilsim.msg import State
 from std_msgs.msg import String
@@ -42,6 +44,8 @@ class Watcher(Node):
         self._machine: dict[str, Marker] = {}
         for topic, kind in _TOPICS.items():
             self.create_subscription(kind, f"soilsim/{topic}", partial(self._keep, topic), qos.LATCHED)
+        self._maps = self.create_client(GetGridMap, "soilsim/get_map")
+        self._last_map: Future | None = None
         self._scene = self.create_subscription(MarkerArray, "soilsim/markers", self._find_bucket, qos.LATCHED)
         self.create_subscription(MarkerArray, "demo_excavator/markers", self._keep_machine, qos.LATCHED)
         self.create_subscription(TFMessage, "/tf", lambda m: self._receive_tf(m, static=False), qos.TF)
@@ -55,11 +59,15 @@ class Watcher(Node):
         if self._done_stamp is None or not self._has_everything():
             return False
         snapshot = self._snapshot()
-        return (
-            self._done_stamp <= min(snapshot.stamp, nanoseconds(snapshot.state.header.stamp))
-            and snapshot.stamp <= self._tf_stamp
-            and snapshot.map_agrees_with_ledger()
-        )
+        if min(snapshot.stamp, nanoseconds(snapshot.state.header.stamp)) < self._done_stamp:
+            return False
+        # A map is published only when the ground changes, so its stamp cannot tell that it is the last.
+        if self._last_map is None and self._maps.service_is_ready():
+            self._last_map = self._maps.call_async(_request_for(snapshot.terrain))
+        if self._last_map is None or not self._last_map.done():
+            return False
+        self._latest["terrain"] = self._last_map.result().map
+        return snapshot.stamp <= self._tf_stamp
 
     def summary(self) -> str:
         return f"{self._snapshot().summary()} The greatest force was {self._greatest_force / 1e3:.0f} kN."
@@ -104,3 +112,14 @@ class Watcher(Node):
 
     def _snapshot(self) -> Snapshot:
         return Snapshot(*(self._latest[topic] for topic in _TOPICS))
+
+
+def _request_for(like: GridMap) -> GetGridMap.Request:
+    info = like.info
+    return GetGridMap.Request(
+        position_x=info.pose.position.x,
+        position_y=info.pose.position.y,
+        length_x=info.length_x,
+        length_y=info.length_y,
+        layers=like.layers,
+    )

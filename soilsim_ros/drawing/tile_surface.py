@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from soilsim_core import Simulator, Window
+from soilsim_core import Simulator, Stratum, Terrain, Window
 from soilsim_ros.drawing import shading
 from soilsim_ros.drawing.quadtree import Tile
+from soilsim_ros.drawing.strata_bands import banded
 from soilsim_ros.drawing.surface import Floats, Indices, grid_corners, grid_faces, slopes
 
 # RViz rebuilds every triangle for each frame that it draws, so those that add less than this are merged.
@@ -46,18 +47,21 @@ class TileSurface:
     """The ground of a tile as it was when this was made."""
 
     def __init__(self, simulator: Simulator, tile: Tile) -> None:
-        self._terrain = simulator.terrain
+        self._terrain, self._strata = simulator.terrain, simulator.strata
         self._spacing = tile.stride * self._terrain.cell_size
         self._rows = _Axis.of(tile, tile.i, self._terrain.shape[0])
         self._columns = _Axis.of(tile, tile.j, self._terrain.shape[1])
-        self._heights, self._loose = self._read(simulator.heights), self._read(simulator.loose_depths)
+        layers = simulator.heights, simulator.loose_depths, simulator.materials, simulator.compaction
+        heights, loose, materials, compaction = map(self._read, layers)
+        packed = shading.packing(compaction, loose, shading.least_swell(simulator))
+        self._layers = np.array([heights, loose, materials, packed])
 
     def looks_like(self, other: "TileSurface") -> bool:
         """`other` is of the same tile."""
         return (
             self._terrain is other._terrain
-            and self._heights.tobytes() == other._heights.tobytes()  # for which NaN equals NaN
-            and self._loose.tobytes() == other._loose.tobytes()
+            and self._strata == other._strata
+            and self._layers.tobytes() == other._layers.tobytes()  # for which NaN equals NaN
         )
 
     def triangles(self) -> tuple[Floats, Floats]:
@@ -66,19 +70,34 @@ class TileSurface:
         if min(nx, ny) < 2:
             return np.empty((0, 3, 3)), np.empty((0, 3, 3))
         x, y = self._rows.offsets(cell_size, nx), self._columns.offsets(cell_size, ny)
-        cut = self._read(self._terrain.heights) - (self._heights - self._loose)
+        heights, loose, materials, packed = self._layers
+        survey = self._read(self._terrain.heights)
+        cut = survey - (heights - loose)
         own = self._rows.own, self._columns.own
-        light = shading.light_on_slopes(*slopes(x, y, self._heights))
-        colours = (shading.soil_colours(cut / cell_size, self._loose / cell_size) * light[..., None])[own]
-        corners = grid_corners(x, y, self._heights)[own]
+        light = shading.light_on_slopes(*slopes(x, y, heights))
+        soil = shading.soil_colours(cut / cell_size, loose / cell_size, materials, packed)
+        colours = (soil * light[..., None])[own]
+        corners = grid_corners(x, y, heights)[own]
         tolerance = HEIGHT_TOLERANCE * self._spacing
         faces = grid_faces(corners[..., 2], colours * (tolerance / _COLOUR_TOLERANCE), tolerance)
         shared = self._rows.has_neighbour + self._columns.has_neighbour
         skirt = _skirt(corners[..., 2], faces, shared)
         points, shades = corners.reshape(-1, 3), colours.reshape(-1, 3)
         hem = points - (0.0, 0.0, x[1] - x[0] + 4 * cell_size)
+        bands = np.empty((2, 0, 3, 3))
+        if deepest := int(np.nanmax(materials, initial=0)):
+            tops = np.dstack([self._top_of(stratum, survey) for stratum in self._strata[:deepest]])
+            lit_corners = np.dstack([corners, light[own]])
+            faces, pieces, unlit = banded(faces, lit_corners, soil[own], materials[own], tops[own], cell_size)
+            bands = np.array([pieces[..., :3], unlit * pieces[..., 3:]])
         faces = np.concatenate([faces, *skirt])
-        return np.concatenate([points, hem]).take(faces, axis=0), shades.take(faces, axis=0, mode="wrap")
+        whole = np.concatenate([points, hem]).take(faces, axis=0), shades.take(faces, axis=0, mode="wrap")
+        return np.concatenate([whole[0], bands[0]]), np.concatenate([whole[1], bands[1]])
+
+    def _top_of(self, stratum: Stratum, survey: Floats) -> Floats:
+        if isinstance(stratum.surface, Terrain):
+            return self._read(stratum.surface.heights)
+        return survey - (stratum.depth or 0.0)
 
     def _read(self, layer: Callable[[Window], Floats]) -> Floats:
         strips = [[layer((rows, columns)) for columns in self._columns.runs] for rows in self._rows.runs]

@@ -15,8 +15,9 @@ from soilsim_ros.tf.stamps import seconds_and_nanoseconds
 
 _COUNT, _STAMP = struct.Struct("=I"), struct.Struct("=iI")
 _WRENCH = struct.Struct("=3d3d")
-_BODY_AFTER_NAME = struct.Struct("=3d4d d iI Q d d")
-_STATE_AFTER_BODIES = struct.Struct("=4d Q 3d")
+_BODY_AFTER_NAME = struct.Struct("=3d4d d iI Q d d d")
+_LEDGER_BEFORE_DUG = struct.Struct("=4d I 4x")  # there is always a top soil, so a float64 follows the count
+_STATE_AFTER_LEDGER = struct.Struct("=Q 3d")
 _UNMOVED = MotionRecord()
 
 
@@ -40,11 +41,16 @@ def state(simulation: Simulation) -> bytes:
             record.jumps,
             body.payload_mass,
             body.work,
+            body.soil_volume,
         )
     ledger = simulator.ledger
     design = (*cut_fill.remaining(), cut_fill.share_within_tolerance()) if cut_fill else (math.nan,) * 3
-    totals = ledger.poured, ledger.ground, ledger.carried, ledger.left, simulation.tf.dropped_poses, *design
-    return CDR_HEADER + _padded(bytes(fields)) + _STATE_AFTER_BODIES.pack(*totals)
+    totals = _LEDGER_BEFORE_DUG.pack(
+        ledger.poured, ledger.ground, ledger.carried, ledger.left, len(ledger.dug)
+    )
+    totals += struct.pack(f"={len(ledger.dug)}d", *ledger.dug)
+    totals += _STATE_AFTER_LEDGER.pack(simulation.tf.dropped_poses, *design)
+    return CDR_HEADER + _padded(bytes(fields)) + totals
 
 
 def _header(frame: str, stamp: int) -> bytes:

@@ -78,6 +78,8 @@ def _summary(simulation: Simulation, log: StepLog) -> Iterator[str]:
         f"before swell: ground {ledger.ground:+.3f} m3, carried {ledger.carried:.3f} m3, "
         f"off the site {ledger.left:.3f} m3"
     )
+    dug = zip(simulation.site.soil_names, ledger.dug, strict=True)
+    yield f"dug: {', '.join(f'{name} {volume:.3f} m3' for name, volume in dug)}"
     if cut_fill := simulation.site.cut_fill:
         cut, fill = cut_fill.remaining()
         yield f"left to reach the design: cut {cut:.3f} m3, fill {fill:.3f} m3"

@@ -1,4 +1,4 @@
-"""Draw a replay: the worked ground and its cut and fill from above, and payload and force over time."""
+"""Draw a replay: the worked ground, its soils and its cut and fill, and payload and force over time."""
 
 import math
 from collections.abc import Iterable
@@ -10,12 +10,13 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import CenteredNorm, LinearSegmentedColormap, to_rgba
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
-from matplotlib.patches import Polygon
+from matplotlib.patches import Patch, Polygon
 from matplotlib.patheffects import withStroke
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from soilsim_core import Body, CutFill, Simulator, Terrain, Window
+from soilsim_ros.drawing import shading
 from soilsim_ros.drawing.surface import Floats
 from soilsim_ros.replay.curve import Curve
 from soilsim_ros.replay.step_log import StepLog
@@ -36,24 +37,34 @@ _MOST_IN_LEGEND = 12  # more would crowd out the curves, and their colours repea
 _SPIKE = 15  # times the typical value
 _BLUR = (0.022, 0.228, 0.5, 0.228, 0.022)  # a Gaussian of 0.8 cells
 _OUTLINE_DIRECTIONS = 360
+_FAINTEST_PACKING = 0.1  # less would not show
+# By the number of maps: the size in inches, and the places of those maps, the payloads and the forces.
+_LAYOUTS = {
+    1: ((14, 6.6), "{0}P;{0}F"),
+    2: ((14, 9.4), "{0}{1};PF"),
+    3: ((20, 9.0), "{0}{0}{1}{1}{2}{2};PPPFFF"),
+}
 
 
 def draw(site: Site, log: StepLog, title: str, path: Path) -> None:
     simulator = site.simulator
     colours = {name: _BODY_COLOURS[n % len(_BODY_COLOURS)] for n, name in enumerate(site.settings.bodies)}
     cut_fill, frame_id = site.cut_fill, site.settings.frame_id
-    figure = Figure(
-        figsize=(14, 9.4 if cut_fill else 6.6), layout=ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.08)
-    )
+    worked = _worked_part(simulator)
+    is_compacted = (_packing(simulator, _thinned(worked)) > _FAINTEST_PACKING).any()
+    maps = "G" + "S" * bool(simulator.strata or is_compacted) + "D" * bool(cut_fill)
+    size, layout = _LAYOUTS[len(maps)]
+    figure = Figure(figsize=size, layout=ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.08))
     figure.suptitle(title, x=0.01, ha="left", size=15, weight="bold", color=_INK, parse_math=False)
+    ratios = {"width_ratios": (1.1, 1)} if maps == "G" else {"height_ratios": (2.2, 1)}
+    panels = figure.subplot_mosaic(layout.format(*maps), gridspec_kw={"wspace": 0.05, **ratios})
     if cut_fill:
-        panels = figure.subplot_mosaic("GD;PF", height_ratios=(2.2, 1), gridspec_kw={"wspace": 0.05})
         _draw_cut_fill(panels["D"], cut_fill, frame_id)
-    else:
-        panels = figure.subplot_mosaic("GP;GF", width_ratios=(1.1, 1), gridspec_kw={"wspace": 0.05})
+    if "S" in maps:
+        _draw_soils(panels["S"], site, worked)
     ground, payloads, forces = panels["G"], panels["P"], panels["F"]
 
-    _draw_ground(ground, simulator, frame_id)
+    _draw_ground(ground, simulator, worked, frame_id)
     for name, body in simulator.bodies.items():
         _draw_body(ground, body, colours[name])
 
@@ -61,19 +72,35 @@ def draw(site: Site, log: StepLog, title: str, path: Path) -> None:
     _draw_curves(payloads, "Payload (m³)", log.payloads, 1.0, colours)
     _draw_curves(forces, "Force of the soil (kN)", log.forces, 1e-3, colours)
     _tame_spikes(forces)
-    for axes in (payloads, forces) if cut_fill else (forces,):
+    for axes in (forces,) if maps == "G" else (payloads, forces):
         axes.set_xlabel("time (s)")
     if len(log.payloads) <= _MOST_IN_LEGEND:
         _draw_legend(payloads, log.payloads)
     figure.savefig(path, dpi=120)
 
 
-def _draw_ground(axes: Axes, simulator: Simulator, frame_id: str) -> None:
+def _worked_part(simulator: Simulator) -> Window:
     terrain = simulator.terrain
     worked = (
         (part, np.abs(simulator.heights(part) - terrain.heights(part)) > 0) for part in simulator.changes(0)
     )
-    window = _part_around(terrain, worked)
+    return _part_around(terrain, worked)
+
+
+def _thinned(window: Window) -> Window:
+    stride = math.ceil(max(part.stop - part.start for part in window) / _MOST_CELLS)
+    i, j = (slice(part.start, part.stop, stride) for part in window)
+    return i, j
+
+
+def _packing(simulator: Simulator, window: Window) -> Floats:
+    return shading.packing(
+        simulator.compaction(window), simulator.loose_depths(window), shading.least_swell(simulator)
+    )
+
+
+def _draw_ground(axes: Axes, simulator: Simulator, window: Window, frame_id: str) -> None:
+    terrain = simulator.terrain
     heights = simulator.heights(window)
     change = heights - terrain.heights(window)
     cut, fill = (terrain.cell_size**2 * np.nansum(np.maximum(sign * change, 0)) for sign in (-1, 1))
@@ -88,13 +115,33 @@ def _draw_ground(axes: Axes, simulator: Simulator, frame_id: str) -> None:
     _draw_scale(axes, scale, "change in height (m)")
 
 
+def _draw_soils(axes: Axes, site: Site, window: Window) -> None:
+    """In the colours of the node's markers."""
+    simulator, shown = site.simulator, _thinned(window)
+    terrain, heights, loose = simulator.terrain, simulator.heights(shown), simulator.loose_depths(shown)
+    in_cells = (terrain.heights(shown) - heights + loose) / terrain.cell_size, loose / terrain.cell_size
+    colours = shading.soil_colours(*in_cells, simulator.materials(shown), _packing(simulator, shown))
+    lit = colours.transpose(1, 0, 2) * _light_on(heights.T, shown[0].step * terrain.cell_size)[..., None]
+    image = np.dstack([np.nan_to_num(lit).clip(0, 1), ~np.isnan(heights.T)])
+    _draw_map(axes, image, terrain, window, site.settings.frame_id)
+    axes.set_title("The soil at the surface, and how much of each was dug", loc="left", color=_INK)
+
+    dug = zip(site.soil_names, simulator.ledger.dug, strict=True)
+    keys = [
+        (f"{name}: {volume:,.2f} m³", shading.stratum_colour(material) if material else shading.UNTOUCHED)
+        for material, (name, volume) in enumerate(dug)
+    ]
+    keys[_MOST_IN_LEGEND:] = [("loose", shading.LOOSE), ("compacted", shading.COMPACTED)]
+    labels = [f" {label}" for label, _ in keys]  # as in `_draw_legend`
+    axes.legend([Patch(color=colour) for _, colour in keys], labels, loc="upper left", framealpha=0.85)
+
+
 def _draw_cut_fill(axes: Axes, cut_fill: CutFill, frame_id: str) -> None:
     """In the colours of the ground's picture, so that blue is too low and brown too high."""
     design = cut_fill.design
     strips = [(slice(i, i + _STRIP), slice(0, design.shape[1])) for i in range(0, design.shape[0], _STRIP)]
     window = _part_around(design, ((strip, ~np.isnan(design.heights(strip))) for strip in strips))
-    stride = math.ceil(max(part.stop - part.start for part in window) / _MOST_CELLS)
-    i, j = (slice(part.start, part.stop, stride) for part in window)
+    i, j = _thinned(window)
     depths = cut_fill.depths((i, j)).T
     scale = CenteredNorm(
         halfrange=np.nanmax(np.abs(depths), initial=max(design.cell_size, 2 * cut_fill.tolerance))

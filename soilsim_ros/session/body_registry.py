@@ -66,14 +66,14 @@ class BodyRegistry(Mapping[str, BodySettings]):
         return changed
 
     def remove(self, name: str) -> float:
-        """Gives the volume of the load that it drops."""
+        """Gives the volume of the soil that it drops."""
         placed = self._site.simulator.bodies if self._site.has_started else {}
         if name not in self and name not in placed:
             known = ", ".join({**self, **placed}) or "none"
             raise ValueError(f"there is no body named {name!r} (bodies: {known})")
         load = 0.0
         if name in placed:
-            load = placed[name].payload_volume
+            load = placed[name].soil_volume
             self._site.simulator.remove_body(name)
         self._bodies.pop(name, None)
         self._stepper.forget(name)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import asdict
 from typing import Any
 
 from soilsim_ros.config.body import BodySettings, possible_names, read_body
@@ -70,10 +69,8 @@ class Commands:
     def load(self, request: Any) -> str:
         emptied = self._simulation.resume(self._saves.load(request.name), self._now())
         remarks = [f"Loaded {request.name}."]
-        saved, settings = self._simulation.simulator, self._simulation.settings
-        if (saved.soil, saved.gravity) != (settings.soil, settings.gravity):
-            soil = ", ".join(f"soil.{name} {value:g}" for name, value in asdict(saved.soil).items())
-            remarks.append(f"Unlike the parameters, it has {soil} and gravity {saved.gravity:g}.")
+        if differences := self._simulation.site.unlike_parameters():
+            remarks.append(f"Unlike the parameters, it has {', '.join(differences)}.")
         remarks += [f"{name} was saved with another shape, so its load is dropped." for name in emptied]
         remarks += [f"{body.name} stands where it was saved." for body in self._simulation.bodies.parked]
         return " ".join(remarks)

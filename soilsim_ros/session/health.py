@@ -100,6 +100,8 @@ class Health:
         }
         if simulation.has_site:
             ledger = asdict(simulation.simulator.ledger)
+            dug = zip(simulation.site.soil_names, ledger.pop("dug"), strict=True)
+            ledger |= {f"dug from {name}": volume for name, volume in dug}
             values |= {f"{entry} (m3)": f"{volume:.6f}" for entry, volume in ledger.items()}
         dropping = "dropping poses" if simulation.tf.dropped_poses > self._dropped else None
         return _report("soil", obstacle or dropping, values)

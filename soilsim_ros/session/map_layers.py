@@ -1,4 +1,4 @@
-"""Read the layers of a map, in metres, and keep a copy of them up to date with the digging."""
+"""Read the layers of a map, and keep a copy of them up to date with the digging."""
 
 from collections.abc import Iterable
 
@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soilsim_core import Window
-from soilsim_ros.config.maps import DESIGN_LAYERS, GROUND_LAYERS
+from soilsim_ros.config.maps import DESIGN_LAYERS, GROUND_LAYERS, SOIL_LAYERS
 from soilsim_ros.session.map_regions import MapRegion
 from soilsim_ros.session.site import Site
 
@@ -17,6 +17,10 @@ _STRIP_CELLS = 2**16
 
 
 def layer_names(site: Site) -> tuple[str, ...]:
+    return layers_in_metres(site) + SOIL_LAYERS
+
+
+def layers_in_metres(site: Site) -> tuple[str, ...]:
     return GROUND_LAYERS + DESIGN_LAYERS if site.settings.design else GROUND_LAYERS
 
 
@@ -72,6 +76,10 @@ def _layer(
         return simulator.loose_depths(window)
     if name == "change":
         return heights - simulator.terrain.heights(window)
+    if name == "material":
+        return simulator.materials(window)
+    if name == "compaction":
+        return simulator.compaction(window)
     if not cut_fill:
         return np.nan
     return cut_fill.design.heights(window) if name == "design" else cut_fill.depths(window)

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from soilsim_ros.session.map_layers import Layers, layer_names, read_layers
+from soilsim_ros.session.map_layers import Layers, layer_names, layers_in_metres, read_layers
 from soilsim_ros.session.map_regions import MapRegion
 from soilsim_ros.session.simulation import Simulation
 
@@ -14,7 +14,7 @@ MAX_VALUES = 2048 * 2048
 def requested_map(simulation: Simulation, request: Any) -> tuple[MapRegion, Layers]:
     """For anything with the fields of a grid_map_msgs/GetGridMap request."""
     region, known = _region(simulation, request), layer_names(simulation.site)
-    names = list(dict.fromkeys(request.layers or known))
+    names = list(dict.fromkeys(request.layers or layers_in_metres(simulation.site)))
     if unknown := [name for name in names if name not in known]:
         raise ValueError(f"there is no layer '{unknown[0]}' (layers: {', '.join(known)})")
     nx, ny = region.shape

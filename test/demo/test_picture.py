@@ -17,7 +17,9 @@ def test_an_animation_keeps_its_camera_its_timing_and_the_colour_of_a_small_arro
     heap = np.maximum(0.5 - np.hypot(x[:, None], x), 0.0)
     ground = Elevation(x, x, heap, 0.1)
     arrows = [None, np.array([(1, 0, 2.0), (1, 0, 1.0)]), np.array([(-1, 0, 1.0), (-1, 1, 1.0)])]
-    scenes = [picture.Scene(ground, heap, np.empty((0, 3)), [], arrow, "") for arrow in arrows]
+    scenes = [
+        picture.Scene(ground, heap, 0 * heap, 0 * heap, np.empty((0, 3)), [], arrow, "") for arrow in arrows
+    ]
     save_gif(list(picture.draw(scenes, (160, 120))), [80, 160, 80], tmp_path / "film.gif")
     with Image.open(tmp_path / "film.gif") as film:
         frames = [(np.array(each.convert("RGB"), int), each.info["duration"]) for each in Iterator(film)]

@@ -8,13 +8,14 @@ import numpy as np
 import pytest
 from PIL import Image
 from recordings import drag, still, tool
-from samples import VALUES
+from samples import STRATA, VALUES, rockhead
 
 pytest.importorskip("rosbags")
 
 from replaying import RESULTS, bag_of, on_tf, replayed
 
 from soilsim_core import Terrain
+from soilsim_ros.drawing.shading import stratum_colour
 from soilsim_ros.replay import console
 from soilsim_ros.replay.curve import Curve
 
@@ -75,3 +76,18 @@ def test_the_picture_shows_finished_ground_in_green(height, is_finished):
         red, green, blue = np.asarray(picture.convert("RGB"), int)[:, picture.width // 2 :].T
     share = np.mean((green - red > 40) & (green - blue > 40))
     assert share > 0.05 if is_finished else share < 0.002
+
+
+@pytest.mark.parametrize("design", [{}, {"design.file": STRATA["bedrock.file"]}])
+def test_the_summary_and_the_picture_tell_each_soil(capsys, design):
+    rockhead().save(STRATA["bedrock.file"])
+    values = VALUES | STRATA | design | {"bedrock.origin": [4.0, 0.0, -0.05]}
+    top_soil, clay, rock = replayed(bag_of(on_tf(tool(drag()))), values).ledger.dug
+    assert (
+        f"dug: top soil {top_soil:.3f} m3, clay {clay:.3f} m3, bedrock {rock:.3f} m3"
+        in capsys.readouterr().out
+    )
+    with Image.open(RESULTS / "picture.png") as picture:
+        pixels = np.asarray(picture.convert("RGB")) / 255
+    for material in (1, 2):
+        assert (abs(pixels - stratum_colour(material)).max(axis=2) < 0.01).sum() > 2000

@@ -28,10 +28,12 @@ def test_the_demo_digs_piles_and_draws(tmp_path):
     assert result.returncode == 0, result.stderr
     assert "pass 4 of 5: dump" in result.stdout
     (summary,) = (line for line in result.stdout.splitlines() if line.startswith("Dug"))
-    dug, piled, carried = map(float, re.findall(r"([\d.]+) m3", summary))
+    loam, clay, piled, carried = map(float, re.findall(r"([\d.]+) m3", summary))
     assert carried > 0.5
     assert piled > 2.0
-    assert dug * (1 + Soil.preset("loam").swell) == pytest.approx(piled + carried, abs=0.002)
+    assert loam > clay > 0.2
+    swollen = loam * (1 + Soil.preset("loam").swell) + clay * (1 + Soil.preset("clay").swell)
+    assert swollen == pytest.approx(piled + carried, abs=0.003)
     assert 10 < float(re.search(r"(\d+) kN", summary)[1]) < 50
     with Image.open(tmp_path / "demo.png") as still:
         assert len(np.unique(np.reshape(still, (-1, 3)), axis=0)) > 1000

@@ -21,7 +21,7 @@ from recordings import (
     still,
     tool,
 )
-from samples import DIG, DUMP, URDF, VALUES, bucket, file_of
+from samples import DIG, DUMP, STRATA, URDF, VALUES, bucket, file_of, rockhead
 from soilsim.srv import Save
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
@@ -50,8 +50,9 @@ def assert_alike(stack, replay):
     assert stack.call(Save, "save", name="live", overwrite=True).success
     live = Simulator.load(stack.folder / "live.soilsim")
     assert live.ledger.carried > 0.05
-    assert live.ledger == replay.ledger
-    assert live.heights().tobytes() == replay.heights().tobytes()
+    assert vars(live.ledger) == vars(replay.ledger)
+    for layer in (Simulator.heights, Simulator.materials, Simulator.compaction):
+        assert layer(live).tobytes() == layer(replay).tobytes()
     assert live.bodies.keys() == replay.bodies.keys()
     for name, body in live.bodies.items():
         assert body.soil_points().tobytes() == replay.bodies[name].soil_points().tobytes()
@@ -70,9 +71,13 @@ def test_a_bag_ends_bit_for_bit_as_the_node_does(stack):
         assert_alike(stack, replayed(bag_of(on_tf(recording), name), followed, "--overwrite"))
 
 
-def test_so_does_the_installed_command_with_a_site_and_a_truck_from_topics(stack):
+def test_so_does_the_installed_command_with_strata_and_with_a_site_and_a_truck_from_topics(stack):
+    rockhead().save(STRATA["bedrock.file"])
     values = (
-        LIVE | {"terrain.grid_map": "/survey", "bodies": ["scoop", "bed"]} | bucket("scoop", "bucket_link")
+        LIVE
+        | STRATA
+        | {"terrain.grid_map": "/survey", "bodies": ["scoop", "bed"]}
+        | bucket("scoop", "bucket_link")
     )
     site = Terrain.flat(size=(14.0, 12.0), cell_size=0.05)
     ground = 0.1 * np.add.outer(np.sin(site.x), np.cos(site.y))
@@ -94,4 +99,5 @@ def test_so_does_the_installed_command_with_a_site_and_a_truck_from_topics(stack
     bag = bag_of([(stamp(-1), "/survey", recorded), description(stamp(-1), URDF), *on_tf(work)])
     subprocess.run([f"{get_package_prefix('soilsim')}/bin/soilsim", *arguments(bag, values)], check=True)
     assert final().bodies["bed"].payload_volume > 0.3
+    assert min(final().ledger.dug) > 0
     assert_alike(stack, final())

@@ -34,13 +34,14 @@ def test_a_wrench(frame):
 @pytest.mark.parametrize("frame", NAMES)
 def test_a_state_with_no_body_and_no_design(frame):
     state = read(step_messages.state(Player(VALUES | {"frame_id": frame}).simulation), State)
-    assert (state.header, state.bodies, state.ledger) == (messages.header(frame, 0), [], Ledger())
+    assert (state.header, state.bodies, state.ledger) == (messages.header(frame, 0), [], Ledger(dug=[0.0]))
     assert all(map(math.isnan, (state.remaining_cut, state.remaining_fill, state.share_within_tolerance)))
 
 
-def test_a_state_after_work(tmp_path):
+@pytest.mark.parametrize("strata", [{}, {"strata": ["clay"], "clay.depth": 0.1}])
+def test_a_state_after_work(tmp_path, strata):
     Terrain.flat((16.0, 12.0), 1.0).save(tmp_path / "design.npy")
-    values = VALUES | {"bodies": ["scoop", *NAMES], "design.file": str(tmp_path / "design.npy")}
+    values = VALUES | strata | {"bodies": ["scoop", *NAMES], "design.file": str(tmp_path / "design.npy")}
     for name in NAMES:
         values |= bucket(name, name)
     player = Player(values).play(JUMPS["in one sample"][0])
@@ -62,6 +63,7 @@ def test_a_state_after_work(tmp_path):
                 jumps=int(name == "scoop"),
                 payload_mass=body.payload_mass,
                 work=body.work,
+                soil_volume=body.soil_volume,
             )
             for name, body in player.simulator.bodies.items()
         ],

@@ -3,8 +3,10 @@
 import math
 from itertools import pairwise
 
+import numpy as np
 import yaml
 
+from soilsim_core import Terrain
 from soilsim_ros.tf.stamps import SECOND
 from soilsim_ros.tf.transform import Transform
 
@@ -44,6 +46,15 @@ VALUES = {
     **bucket("scoop", "bucket_link"),
 }
 
+# Loam over clay over rock, so shallow that DIG reaches them all. Save `rockhead()` as that file.
+STRATA = {
+    "soil.preset": "loam",
+    "strata": ["clay", "bedrock"],
+    "clay.depth": 0.1,
+    "bedrock.preset": "rock",
+    "bedrock.file": "rockhead.npy",
+}
+
 # A truck's bed of 4 by 3 m, open towards +x.
 URDF = """\
 <robot name="truck"><link name="bed">
@@ -53,6 +64,11 @@ URDF = """\
   <collision><origin xyz="0 -1.45 0.3"/><geometry><box size="4 0.1 0.6"/></geometry></collision>
 </link></robot>
 """
+
+
+def rockhead():
+    """It is 0.2 m deep from x = 2 to x = 8, and absent elsewhere."""
+    return Terrain.from_heights(np.full((6, 12), -0.2), 1.0, (5.0, 0.0))
 
 
 def file_of(values):

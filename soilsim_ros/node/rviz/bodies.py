@@ -85,7 +85,7 @@ class _CachedMarkers:
         if not len(points):
             return {}
         axes, origin = _axes(body), body.pose.position
-        depth = body.payload_volume / (len(points) * cell_size**2)
+        depth = body.soil_volume / (len(points) * cell_size**2)
         shows = np.append(axes @ (points.mean(axis=0) - origin), depth)
         if abs(shows - self._load_shows).max() > _UNSEEN * self._size:
             key = Key(f"loads/{self.name}")
