@@ -37,7 +37,7 @@ _MOST_IN_LEGEND = 12  # more would crowd out the curves, and their colours repea
 _SPIKE = 15  # times the typical value
 _BLUR = (0.022, 0.228, 0.5, 0.228, 0.022)  # a Gaussian of 0.8 cells
 _OUTLINE_DIRECTIONS = 360
-_FAINTEST_PACKING = 0.1  # less would not show
+_LEAST_COMPACTED = 0.01  # of the worked part, for a map of its own: any dig presses a little
 # By the number of maps: the size in inches, and the places of those maps, the payloads and the forces.
 _LAYOUTS = {
     1: ((14, 6.6), "{0}P;{0}F"),
@@ -51,7 +51,7 @@ def draw(site: Site, log: StepLog, title: str, path: Path) -> None:
     colours = {name: _BODY_COLOURS[n % len(_BODY_COLOURS)] for n, name in enumerate(site.settings.bodies)}
     cut_fill, frame_id = site.cut_fill, site.settings.frame_id
     worked = _worked_part(simulator)
-    is_compacted = (_packing(simulator, _thinned(worked)) > _FAINTEST_PACKING).any()
+    is_compacted = (_packing(simulator, _thinned(worked)) > 0).mean() > _LEAST_COMPACTED
     maps = "G" + "S" * bool(simulator.strata or is_compacted) + "D" * bool(cut_fill)
     size, layout = _LAYOUTS[len(maps)]
     figure = Figure(figsize=size, layout=ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.08))
@@ -124,7 +124,7 @@ def _draw_soils(axes: Axes, site: Site, window: Window) -> None:
     lit = colours.transpose(1, 0, 2) * _light_on(heights.T, shown[0].step * terrain.cell_size)[..., None]
     image = np.dstack([np.nan_to_num(lit).clip(0, 1), ~np.isnan(heights.T)])
     _draw_map(axes, image, terrain, window, site.settings.frame_id)
-    axes.set_title("The soil at the surface, and how much of each was dug", loc="left", color=_INK)
+    axes.set_title("Soils, and how much was dug", loc="left", color=_INK)
 
     dug = zip(site.soil_names, simulator.ledger.dug, strict=True)
     keys = [
@@ -133,7 +133,13 @@ def _draw_soils(axes: Axes, site: Site, window: Window) -> None:
     ]
     keys[_MOST_IN_LEGEND:] = [("loose", shading.LOOSE), ("compacted", shading.COMPACTED)]
     labels = [f" {label}" for label, _ in keys]  # as in `_draw_legend`
-    axes.legend([Patch(color=colour) for _, colour in keys], labels, loc="upper left", framealpha=0.85)
+    axes.legend(
+        [Patch(color=colour) for _, colour in keys],
+        labels,
+        loc="upper left",
+        bbox_to_anchor=(1, 1),
+        frameon=False,
+    )
 
 
 def _draw_cut_fill(axes: Axes, cut_fill: CutFill, frame_id: str) -> None:

@@ -53,21 +53,23 @@ def test_a_tile_darkens_where_a_bucket_has_pressed():
     assert colours[under].mean() < 0.7 * before.triangles()[1].mean()
 
 
-@pytest.mark.parametrize(("rock_depth", "heights"), [(0.7, [0.3, 0.4, 0.3]), (0.2, [0.2, 0.0, 0.8])])
-def test_a_wall_shows_each_soil_over_the_height_that_it_has_there(rock_depth, heights):
-    site, clay = Terrain.flat((1.65, 1.65), 0.05), Soil.preset("clay")
+@pytest.mark.parametrize(("rock_depth", "clay_height"), [(0.7, 0.4), (0.2, 0.0)])
+def test_a_wall_shows_each_soil_over_the_height_that_it_has_there(rock_depth, clay_height):
+    site, clay = Terrain.flat((12.0, 1.65), 0.05), Soil.preset("clay")
     rock = Terrain.from_heights(site.heights() - rock_depth, 0.05)
     sim = Simulator(site, clay, strata=[Stratum(clay, depth=0.3), Stratum(Soil.preset("rock"), surface=rock)])
-    sim.add_body("blade", Blade((0, 0, 2), (0, 0, 4), (0, 0, 0), width=2.0), Pose((-2, 1, -1)))
-    sim.step({"blade": Pose((2, 1, -1))})  # all of y > 0 goes over the site's edge
+    sim.add_body("blade", Blade((0, 0, 2), (0, 0, 4), (0, 0, 0), width=2.0), Pose((-5.22, 0, -1)))
+    sim.step({"blade": Pose((-3, 0, -1))})
     corners, colours = TileSurface(sim, TILE).triangles()
     assert upward_areas(corners).min() >= 0
     assert upward_areas(corners).sum() == pytest.approx(1.6**2)
 
-    seen_from_the_pit = upward_areas(corners[..., [2, 0, 1]])
-    hues = colours.mean(axis=1) / colours.mean(axis=1).sum(axis=1, keepdims=True)
-    strata = [shading.stratum_colour(material) for material in (1, 2)]
-    areas = [
-        seen_from_the_pit[abs(hues - np.divide(each, sum(each))).max(axis=1) < 1e-6].sum() for each in strata
-    ]
-    assert np.array([seen_from_the_pit.sum() - sum(areas), *areas]) / 1.6 == pytest.approx(heights, abs=0.002)
+    hues = colours / colours.sum(axis=2, keepdims=True)
+    in_clay, in_rock = (
+        (abs(hues - np.divide(each, sum(each))) < 1e-6).all(axis=(1, 2))
+        for each in map(shading.stratum_colour, (1, 2))
+    )
+    seen_from_the_pit = upward_areas(corners[..., [1, 2, 0]])
+    assert seen_from_the_pit[in_clay].sum() == pytest.approx(1.6 * clay_height, abs=0.002)
+    assert corners[in_rock, :, 2].max() == pytest.approx(-rock_depth, abs=0.001)
+    assert (corners[in_clay, :, 2] < -0.299).all()

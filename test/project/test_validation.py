@@ -1,0 +1,34 @@
+"""The validation page says what the simulator does. `validation/compare.py` renews its tables."""
+
+import re
+
+import makange
+import pytest
+from compare import DATA_SETS, PAGE, table_pattern
+
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("shared")]
+
+NUMBER = re.compile(r"([-+]?\d[\d,]*\.?\d*)(%?)")
+
+
+def figures(table):
+    """Each with the room that rounding, and the last step of a fit, may take."""
+    for text, percent in NUMBER.findall(table):
+        last_digit = 10.0 ** -len(text.partition(".")[2]) if "." in text else 0.0
+        yield float(text.replace(",", "")), 1.0 if percent else 1.01 * last_digit
+
+
+@pytest.mark.parametrize("data_set", DATA_SETS)
+def test_the_tables_hold(data_set):
+    page = PAGE.read_text(encoding="utf-8")
+    for name, table in DATA_SETS[data_set]().tables.items():
+        claimed = [
+            pytest.approx(x, rel=0.02, abs=room) for x, room in figures(table_pattern(name).search(page)[0])
+        ]
+        assert [x for x, _ in figures(table)] == claimed, (
+            f"run validation/compare.py, and read what changed in {name}"
+        )
+
+
+def test_one_law_gives_the_blades_draught_within_8_percent_at_all_three_depths():
+    assert makange.fit().horizontal == pytest.approx(makange.measured_cuts()["horizontal_N"], rel=0.08)
