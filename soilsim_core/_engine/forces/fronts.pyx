@@ -6,7 +6,7 @@ from ..base.geometry cimport Vec, dot, plus, rotate, round_down, times
 from ..base.relief cimport QUANTA
 from ..data.contacts cimport STRIPS_A_SIDE, Strip
 from ..data.footprint cimport Stack, stack_at
-from .constants cimport BEYOND_HEAP, NARROWEST_GAP, PROBE_REACH, SET_BACK
+from .constants cimport BEYOND_HEAP, CRITICAL_DEPTH, NARROWEST_GAP, PROBE_REACH, SET_BACK
 from .jamming cimport jam_behind
 from .probe cimport Probe, as_placed, probe_soil
 from .straining cimport edge_height
@@ -18,7 +18,8 @@ cdef Front front_at(World* world, Body* body, int index) noexcept nogil:
     cdef Strip* first = &body.contacts.strips[index]
     cdef Strip* last = first
     cdef Front front
-    front.leeway = min(spread(body, &first, side - 1, -1), spread(body, &last, side + STRIPS_A_SIDE, 1)) / 2
+    front.gaps[0] = spread(body, &first, side - 1, -1)
+    front.gaps[1] = spread(body, &last, side + STRIPS_A_SIDE, 1)
     front.end, front.width = last + 1 - body.contacts.strips.data(), 0
     for index in range(last + 1 - first):
         front.width += first[index].width
@@ -31,6 +32,7 @@ cdef Front front_at(World* world, Body* body, int index) noexcept nogil:
     index = (last + 1 - first) // 4
     front.jam = jam_at(world, body, first + index, front.flank) + jam_at(world, body, last - index, front.flank)
     front.jam /= 2
+    front.flank = min(front.flank, CRITICAL_DEPTH * front.width)
     return front
 
 
