@@ -31,4 +31,6 @@ def test_the_tables_hold(data_set):
 
 
 def test_one_law_gives_the_blades_draught_within_8_percent_at_all_three_depths():
-    assert makange.fit().horizontal == pytest.approx(makange.measured_cuts()["horizontal_N"], rel=0.08)
+    law, horizontal, _ = makange.fit()
+    assert law.power > 0.1  # harder layers are stronger
+    assert horizontal == pytest.approx(makange.measured_cuts()["horizontal_N"], rel=0.08)
