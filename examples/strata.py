@@ -10,9 +10,10 @@ from soilsim_core import Bucket, Pose, Simulator, Soil, Stratum, Terrain
 # Its origin is the middle of its teeth, and positive pitch lifts its heel.
 BUCKET = Bucket(joint=(-1.1, 0, 0.8), base=(-1.1, 0, 0), teeth=(0, 0, 0), width=1.0)
 MOST_FORCE = 150e3  # newtons that the machine can pull with
+FULL = 0.4  # m³
 COLOURS = {"loam": "#bdb38c", "clay": "#6b87a3", "rock": "#8f6b8a"}
 
-SITE = Terrain.flat(size=(14.0, 10.0), cell_size=0.05)
+SITE = Terrain.flat(size=(14.0, 16.0), cell_size=0.05)
 CLAY_DEPTH = 0.5
 ROCKHEAD = np.broadcast_to(-1.2 + 0.2 * SITE.x[:, None], SITE.shape)  # it crops out at x = 6
 
@@ -21,22 +22,19 @@ def pose(x: float, y: float, z: float, pitch: float) -> Pose:
     return Pose((x, y, z), (0, math.sin(pitch / 2), 0, math.cos(pitch / 2)))
 
 
-def dig(sim: Simulator, depth: float) -> None:
-    """Ramp down and drag as far as the machine can. Then lift the load, and dump it beside the trench."""
-    for x in np.arange(-5.0, 4.0, 0.02):
+def dig(sim: Simulator, depth: float) -> bool:
+    """Ramp down, drag until the bucket is full, and dump beside the trench. Tells whether it filled."""
+    bucket = sim.bodies["bucket"]
+    for x in np.arange(-5.0, 4.0, 0.01):
         z = max(-0.4 * (x + 5), -depth)
-        sim.step({"bucket": pose(x, 0, z, 0.5)})
-        if -sim.bodies["bucket"].force[0] > MOST_FORCE:
+        sim.step({"bucket": pose(x, 0, z, 0.4)})
+        if (is_full := bucket.soil_volume > FULL) or -bucket.force[0] > MOST_FORCE:
             break
-    print(f"{depth:.2f} m deep, as far as x = {x:.1f} m")
-    for waypoint in (
-        (x - 0.1, 0, z + 0.6, -0.3),
-        (x, 0, 2, -0.6),
-        (0, 3, 2, -0.6),
-        (0, 3, 2, 1.5),
-        (-5, 0, 2, 0.5),
-    ):
+    if not is_full:
+        print(f"{depth:.1f} m deep, as far as x = {x:.1f} m")
+    for waypoint in (x, 0, z + 0.7, -0.6), (x, 0, 3, -0.6), (0, 4, 3, -0.6), (0, 4, 3, 1.5), (-5, 0, 3, 0.4):
         sim.step({"bucket": pose(*waypoint)})
+    return is_full
 
 
 def draw_section(sim: Simulator) -> None:
@@ -60,9 +58,10 @@ def main() -> None:
         Stratum(Soil.preset("rock"), surface=Terrain.from_heights(ROCKHEAD, SITE.cell_size)),
     ]
     sim = Simulator(SITE, Soil.preset("loam"), strata=strata)
-    sim.add_body("bucket", BUCKET, pose(-5, 0, 2, 0.5))
-    for depth in np.arange(0.1, 1.25, 0.1):
-        dig(sim, depth)
+    sim.add_body("bucket", BUCKET, pose(-5, 0, 3, 0.4))
+    for depth in (0.2, 0.4, 0.6, 0.8, 1.0, 1.2):
+        while dig(sim, depth):
+            pass
     print(
         ", ".join(f"{volume:.2f} m³ of {name}" for name, volume in zip(COLOURS, sim.ledger.dug, strict=True))
     )
