@@ -37,7 +37,7 @@ _MOST_IN_LEGEND = 12  # more would crowd out the curves, and their colours repea
 _SPIKE = 15  # times the typical value
 _BLUR = (0.022, 0.228, 0.5, 0.228, 0.022)  # a Gaussian of 0.8 cells
 _OUTLINE_DIRECTIONS = 360
-_LEAST_COMPACTED = 0.01  # of the worked part, for a map of its own: any dig presses a little
+_LEAST_COMPACTED = 0.01  # of the worked part, for a map of its own: a dig may press a little
 # By the number of maps: the size in inches, and the places of those maps, the payloads and the forces.
 _LAYOUTS = {
     1: ((14, 6.6), "{0}P;{0}F"),

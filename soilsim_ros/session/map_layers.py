@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from soilsim_core import Window
-from soilsim_ros.config.maps import DESIGN_LAYERS, GROUND_LAYERS, SOIL_LAYERS
+from soilsim_ros.config.maps import DESIGN_LAYERS, GROUND_LAYERS
 from soilsim_ros.session.map_regions import MapRegion
 from soilsim_ros.session.site import Site
 
@@ -17,10 +17,7 @@ _STRIP_CELLS = 2**16
 
 
 def layer_names(site: Site) -> tuple[str, ...]:
-    return layers_in_metres(site) + SOIL_LAYERS
-
-
-def layers_in_metres(site: Site) -> tuple[str, ...]:
+    """Those in metres. Any site has SOIL_LAYERS too."""
     return GROUND_LAYERS + DESIGN_LAYERS if site.settings.design else GROUND_LAYERS
 
 

@@ -3,7 +3,8 @@
 import math
 from typing import Any
 
-from soilsim_ros.session.map_layers import Layers, layer_names, layers_in_metres, read_layers
+from soilsim_ros.config.maps import SOIL_LAYERS
+from soilsim_ros.session.map_layers import Layers, layer_names, read_layers
 from soilsim_ros.session.map_regions import MapRegion
 from soilsim_ros.session.simulation import Simulation
 
@@ -13,8 +14,9 @@ MAX_VALUES = 2048 * 2048
 
 def requested_map(simulation: Simulation, request: Any) -> tuple[MapRegion, Layers]:
     """For anything with the fields of a grid_map_msgs/GetGridMap request."""
-    region, known = _region(simulation, request), layer_names(simulation.site)
-    names = list(dict.fromkeys(request.layers or layers_in_metres(simulation.site)))
+    region, usual = _region(simulation, request), layer_names(simulation.site)
+    known = usual + SOIL_LAYERS
+    names = list(dict.fromkeys(request.layers or usual))
     if unknown := [name for name in names if name not in known]:
         raise ValueError(f"there is no layer '{unknown[0]}' (layers: {', '.join(known)})")
     nx, ny = region.shape
