@@ -8,8 +8,10 @@ from rclpy.parameter import parameter_value_to_python
 from samples import DIG, STRATA, VALUES, file_of, rockhead
 from soilsim.srv import Load, Save
 from std_srvs.srv import Trigger
+from viewer import Viewer
 
 from soilsim_core import Simulator, Soil
+from soilsim_ros.drawing.shading import stratum_colour
 from soilsim_ros.session import message_arrays
 
 LAYERS = ["material", "compaction"]
@@ -48,3 +50,19 @@ def test_strata_reach_the_state_the_maps_and_the_diagnostics_and_outlast_a_reset
     assert stack.call(Load, "load", name="dug").message == "Loaded dug."
     assert stack.latest("state", lambda state: state.bodies).ledger == ledger
     stack.latest("terrain", shows(saved))
+
+
+def test_the_markers_show_each_stratum_once_it_is_laid_bare(stack):
+    def strata_seen():
+        colours = viewer.colours("terrain").reshape(-1, 3)
+        hues = colours / colours.sum(axis=1, keepdims=True)
+        wanted = (np.divide(colour, sum(colour)) for colour in map(stratum_colour, (1, 2)))
+        return [(abs(hues - hue).max(axis=1) < 1e-3).any() for hue in wanted]
+
+    rockhead().save(stack.folder / STRATA["bedrock.file"])
+    stack.start(parameters=file_of(VALUES | STRATA))
+    viewer = Viewer.of(stack)
+    stack.wait_until(lambda: viewer.area() > 190)
+    assert not any(strata_seen())
+    stack.move(DIG)
+    stack.wait_until(lambda: all(strata_seen()))

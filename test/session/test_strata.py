@@ -1,12 +1,13 @@
 """Strata and compaction through resets, surveys that come late, saves, maps and diagnostics, with no ROS."""
 
+import shutil
 from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from samples import DIG, STRATA, TICK, VALUES, rockhead
+from samples import DIG, STRATA, TICK, VALUES, bucket, rockhead
 from service_requests import request
 
 from soilsim_core import Pose, Simulator, Terrain
@@ -114,12 +115,13 @@ def test_a_save_keeps_its_own_strata_and_a_reset_goes_back_to_the_parameters(val
     assert_alike(work.dig().simulator, Work(values).dig().simulator)
 
 
-def test_a_save_whose_preset_had_no_compaction_goes_on_without():
-    work = Work(VALUES | {"soil.preset": "loam"})
-    soil = replace(work.simulator.soil, compaction=0.0)
-    Simulator(work.simulator.terrain, soil).save("saved.soilsim")
-    assert work.load() == "Loaded saved. Unlike the parameters, it has soil.compaction 0."
-    assert work.simulator.soil == soil
+def test_a_save_of_format_3_loads_beside_its_preset_and_goes_on_with_no_compaction():
+    shutil.copy(Path(__file__).parents[1] / "core" / "saved" / "format-3.soilsim", "saved.soilsim")
+    work = Work({"soil.preset": "loam", "bodies": ["scoop"]} | bucket("scoop", "bucket_link"))
+    assert work.load().startswith("Loaded saved. Unlike the parameters, it has soil.compaction 0. ")
+    (before,) = work.simulator.ledger.dug
+    assert work.dig().dug_in_diagnostics()["dug from top soil (m3)"] > before + 0.5
+    assert work.simulator.soil == replace(work.settings.soil, compaction=0.0)
 
 
 def test_the_two_layers_keep_up_with_digging_and_pressing():
