@@ -1,4 +1,4 @@
-"""Read the layers of a map, in metres, and keep a copy of them up to date with the digging."""
+"""Read the layers of a map, and keep a copy of them up to date with the digging."""
 
 from collections.abc import Iterable
 
@@ -17,6 +17,7 @@ _STRIP_CELLS = 2**16
 
 
 def layer_names(site: Site) -> tuple[str, ...]:
+    """Those in metres. Any site has SOIL_LAYERS too."""
     return GROUND_LAYERS + DESIGN_LAYERS if site.settings.design else GROUND_LAYERS
 
 
@@ -72,6 +73,10 @@ def _layer(
         return simulator.loose_depths(window)
     if name == "change":
         return heights - simulator.terrain.heights(window)
+    if name == "material":
+        return simulator.materials(window)
+    if name == "compaction":
+        return simulator.compaction(window)
     if not cut_fill:
         return np.nan
     return cut_fill.design.heights(window) if name == "design" else cut_fill.depths(window)
