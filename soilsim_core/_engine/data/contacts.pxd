@@ -57,6 +57,7 @@ cdef struct Soil:
     int i, j, owner
     int32_t surface, bank, rebound  # a load has neither bank nor rebound
     int32_t top  # of the steel under it
+    float firmness  # the share of its loose soil that is so compacted that `bank` takes it in
 
 
 cdef struct Footing:

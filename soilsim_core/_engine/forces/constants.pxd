@@ -64,7 +64,7 @@ cdef extern from *:
     # A heap is pushed a cell at a time, and so wavers. Changes up to this share of the force come in over
     # these metres of travel. More of either gives less ripple and more lag.
     const double WAVER "0.15"
-    const double WAVER_TRAVEL "0.15"
+    const double WAVER_TRAVEL "0.2"
     # Share of the way up the buried face at which the force acts: between a third, for weight, and half, for
     # cohesion. It sets the torque.
     const double CENTRE_OF_PRESSURE "0.4"

@@ -29,10 +29,10 @@ cdef inline Soil soil_at(World* world, Body* body, Vec point) noexcept nogil:
     """The highest soil, other than the body's own, that starts below a point."""
     cdef int i = round_down(point.x), j = round_down(point.y)
     cdef Column ground = column_at(&world.ground, i, j)
-    cdef Soil soil = Soil(i, j, GROUND, ground.surface, bank_top(ground), ground.history.rebound, ABYSS)
-    cdef double firm = firmness(world, ground)
-    if firm:  # compacted fill counts as bank
-        soil.bank += <int32_t>(firm * (soil.surface - soil.bank))
+    cdef Soil soil = Soil(i, j, GROUND, ground.surface, bank_top(ground), ground.history.rebound, ABYSS, 0)
+    if world.books.compacted:
+        soil.firmness = firmness(world, ground)
+        soil.bank += <int32_t>(soil.firmness * (soil.surface - <double>soil.bank))
     return loads_over(world, body, point, soil) if active_bodies(world).count > 1 else soil
 
 
@@ -44,7 +44,8 @@ cdef inline Soil loads_over(World* world, Body* body, Vec point, Soil soil) noex
         stack = stack_on_site(other, soil.i, soil.j)
         while other != body and stack.first != stack.end and stack.first.floor <= (point.z + 1) * QUANTA:
             if soil_on(stack.first) and stack.first.top > soil.top:
-                soil = Soil(soil.i, soil.j, other.index, stack.first.surface, ABYSS, ABYSS, stack.first.top)
+                soil.owner, soil.surface, soil.top = other.index, stack.first.surface, stack.first.top
+                soil.bank, soil.rebound, soil.firmness = ABYSS, ABYSS, 0
             stack.first += 1
     return soil
 
@@ -58,7 +59,10 @@ cdef inline Probe probe_soil(World* world, Body* body, Vec point) noexcept nogil
     cdef double height = soil.surface / <double>QUANTA - point.z
     if soil.owner >= 0:
         return Probe(height, min(height, 0), soil.owner)
-    return Probe(height, soil.bank / <double>QUANTA - point.z, GROUND)
+    cdef double bank = soil.bank / <double>QUANTA - point.z
+    if soil.firmness and height > 0:  # a shallow cut in compacted fill meets its share of bank, too
+        bank = max(bank, height * soil.firmness)
+    return Probe(height, bank, GROUND)
 
 
 cdef inline bint is_capped(World* world, Body* body, Vec point) noexcept nogil:
