@@ -83,5 +83,7 @@ PRESETS = {
     "loam": Soil(math.radians(35), 1850, math.radians(29), cohesion=12_000, swell=0.25, compaction=0.10),
     "clay": Soil(math.radians(33), 1950, math.radians(3), cohesion=45_000, swell=0.40, compaction=0.06),
     "lunar regolith": Soil(math.radians(35), 1500, math.radians(42), 520, swell=0.10, compaction=0.15),
-    "rock": Soil(math.radians(38), 2600, math.radians(55), 1e7, tool_friction=0.6, swell=0.60, compaction=0.01),
+    "rock": Soil(
+        math.radians(38), 2600, math.radians(55), 1e7, tool_friction=0.6, swell=0.60, compaction=0.01
+    ),
 }

@@ -99,7 +99,14 @@ def test_nor_does_it_raise_one_on_spoil(name):
 
 def test_nor_does_a_bucket_that_is_set_down_askew():
     sim = site(LOAM)
-    stamp(sim, -0.005, Mesh(np.add(SCOOP.shape.vertices, (0, 0, 0.8)), SCOOP.shape.faces), 20, pitch=0.01, roll=0.01)
+    stamp(
+        sim,
+        -0.005,
+        Mesh(np.add(SCOOP.shape.vertices, (0, 0, 0.8)), SCOOP.shape.faces),
+        20,
+        pitch=0.01,
+        roll=0.01,
+    )
     assert sim.heights().min() < -0.015
     assert (sim.heights().max(), sim.ledger.dug) == (0, (0,))
 
