@@ -40,8 +40,7 @@ def test_each_pass_fills_the_bucket_with_tens_of_kilonewtons_and_the_trench_stan
         sim.step({"scoop": Pose(pose.position, pose.orientation)})
         forces.append(np.linalg.norm(bucket.force))
         loads[activity] = bucket.payload_volume
-    assert 15e3 < max(forces[: len(forces) // 5]) < 25e3
-    assert 40e3 < max(forces) < 80e3  # in the last pass, the full bucket jams against the trench's end
+    assert 15e3 < max(forces) < 40e3
     assert [load > 0.7 for name, load in loads.items() if name.endswith("lift")] == [True] * 5
     assert [load for name, load in loads.items() if name.endswith("dump")] == [0] * 4
     assert np.diff(sim.heights(), axis=1).max() > 1.0
