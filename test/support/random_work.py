@@ -139,7 +139,7 @@ def extreme_work(seed, actions=10):
 
 
 def fingerprint(sim):
-    parts = [sim.heights(), sim.loose_depths(), astuple(sim.ledger)]
+    parts = [sim.heights(), sim.loose_depths(), np.hstack(astuple(sim.ledger))]
     for body in sim.bodies.values():
         parts += [body.soil_points(), body.force, body.torque, body.work]
     return hashlib.sha256(b"".join(np.asarray(part).tobytes() for part in parts)).hexdigest()[:16]
