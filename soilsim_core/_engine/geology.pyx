@@ -2,15 +2,11 @@
 
 from libc.stdint cimport int32_t
 
+from .base.constants cimport PRESSING_REACH
 from .base.material cimport Material, material_of
 from .base.relief cimport QUANTA, SKY, Relief
 from .base.slopes cimport slopes_at
 from .data.strata cimport material_of_stratum
-
-cdef extern from *:
-    # Metres under the surface to which pressing compacts soil. With more, a body sinks further before it
-    # raises a berm, and a fill needs fewer lifts.
-    const double PRESSING_REACH "0.5"
 
 cdef double FURTHEST = 4.0 * SKY  # quanta: a stratum that is further up or down is beyond all levels
 

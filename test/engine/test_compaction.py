@@ -245,7 +245,7 @@ def test_a_bucket_fills_as_it_does_without_compaction(name):
 
 def test_compacted_fill_is_harder_to_dig():
     draughts = []
-    for level in 0.3, 0.38:
+    for level in 0.3, 0.33, 0.38:
         sim = site(LOAM, 0.1, 12)
         spread(sim, 12, level)
         stamp(sim, 0.3, block(3.0))
@@ -255,3 +255,11 @@ def test_compacted_fill_is_harder_to_dig():
         draughts.append(-blade.force[0])
     assert draughts[0] > 0
     assert (np.diff(np.log(draughts)) > math.log(1.5)).all()
+
+
+@pytest.mark.parametrize(("shape", "z"), [(block(), -0.015), (SCOOP.shape, 0.785)], ids=["block", "bucket"])
+def test_a_body_that_is_put_where_it_rests_raises_no_berm(shape, z):
+    worksite = Worksite(shape, at(0, 0, z), soil=LOAM)
+    assert worksite.move([at(0, 0, z), at(0, 0, 1)]) == 0
+    assert worksite.sim.heights().min() == pytest.approx(-0.015, abs=1e-4)
+    assert (worksite.sim.heights().max(), worksite.sim.ledger.dug) == (0, (0,))

@@ -31,7 +31,7 @@ def test_the_truck_is_loaded_and_tipped(tmp_path):
 def test_a_drive_of_limited_force_cuts_through_sand_and_stalls_in_clay(tmp_path):
     lines = run("force_limited.py", tmp_path).splitlines()
     sand, clay = ([float(number) for number in re.findall(r"[\d.]+", line)] for line in lines)
-    assert sand == pytest.approx([4.3, 0.33, 5.1], rel=0.1)
+    assert sand == pytest.approx([4.1, 0.30, 5.9], rel=0.1)
     assert clay == [pytest.approx(0.65, rel=0.1), 0, 15]
 
 
@@ -39,3 +39,11 @@ def test_the_same_dig_takes_more_work_in_loam_than_in_sand_and_most_in_clay(tmp_
     sand, loam, clay = map(float, re.findall(r"([\d.]+) kJ", run("dig_forces.py", tmp_path)))
     assert 0 < sand < loam < clay
     assert (tmp_path / "dig_forces.png").stat().st_size > 10_000
+
+
+def test_a_trench_through_loam_and_clay_ends_where_it_meets_the_rock(tmp_path):
+    lines = run("strata.py", tmp_path).splitlines()
+    *passes, dug = ([float(each) for each in re.findall(r"-?\d+\.\d+", line)] for line in lines)
+    assert [x for _, x in passes] == pytest.approx([4, 4, 3, 2, 1, 0], abs=0.15)
+    assert dug == pytest.approx([4.3, 3.1, 0], rel=0.1, abs=0.01)
+    assert (tmp_path / "strata.png").stat().st_size > 5000

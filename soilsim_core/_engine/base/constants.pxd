@@ -90,9 +90,21 @@ cdef extern from *:
     # Radians of tilt through which a load holds, as real soil holds a little above its repose angle. With
     # less, it pours more evenly, takes more sub-steps, and spills when shaken.
     const double TILT_LIMIT "0.05"
-    # Radians of tilt up to which a load's columns only rise and sink. With less, it is resampled, and so
-    # spread, as it rocks; with more, the floor's slope is further out.
+    # Radians by which a load's columns are turned once they lean too far, and up to which they may lean while
+    # soil lands on it. With more, each resampling spreads the load further.
     const double MOST_SKEW_IN_AIR "0.16"
+    # Radians by which the columns of a load may lean. Rocking by nearly this much either way never resamples
+    # it. With more, the steel is placed less truly.
+    const double MOST_LEAN "0.55"
+    # Rise over run of the steepest repose that leaning columns allow for in full. With more, floors are
+    # skewed until they count as walls.
+    const double STEEPEST_LEANING_REPOSE "1.0"
+    # Cells over which a slice of a column may lean as it is carried. With more, a load that is turned far in
+    # one go lands in lumps, and spills; less costs time.
+    const double WIDEST_SLICE "2.0"
+    # Sine of the angle by which a lip may sink through its own plane and still slice. With less, a drum that
+    # advances fast takes in little; with more, a plate that is pressed in aslant gathers soil.
+    const double SLICING_ANGLE "0.5"
 
 cdef enum:
     # Quanta. Steel this close above soil presses it, and does not cut it. It must cover what steel sinks in
@@ -110,6 +122,37 @@ cdef enum:
     # Quanta of mean depth, under which a load is resampled at every tilt. With less, crumbs linger on a steep
     # floor, whose slope the skew understates.
     CRUMBS = QUANTA // 16
+    # Quanta of a column that a lip may take up. With less, a steep lip only presses; with more, blunt steel
+    # slices.
+    THICKEST_LIP = 2 * QUANTA
+
+
+# ---- Compacting ----
+
+cdef extern from *:
+    # Metres under the surface to which pressing compacts soil. With more, a body sinks further before it
+    # raises a berm, and a fill needs fewer lifts.
+    const double PRESSING_REACH "0.5"
+    # Soil takes all of a press until it has given up this share of its room, or these metres if that is more.
+    # From there it takes ever less, and the rest is pushed aside. With less of either, berms rise sooner.
+    const double FREE_SHARE "0.5"
+    const double FREE_SINKAGE "0.025"
+    # Metres up to which a body that is put into the ground has pressed it down. With more, so has a blade
+    # that is put into its cut.
+    const double RESTING_SINKAGE "0.05"
+
+cdef enum:
+    # Quanta by which placing may round steel down, beyond twice its descent, and still press. With less,
+    # a body that tilts as it sinks shaves crumbs off the ground.
+    PRESSING_SLACK = QUANTA // 32
+    # Columns in line with its motion, besides the one in hand, that steel must lie on to be a sole and not
+    # an edge. With less, a blade compacts as it cuts down.
+    SOLE = 3
+    # The reach of pressing over the depth of loose soil whose density is reported. With less, a thin lift
+    # reads as part of the fill under it.
+    REACH_OVER_UPPERMOST = 10
+    # And over the depth at which loose soil hides the bank in that report. With more, dust speckles the map.
+    REACH_OVER_FILM = 100
 
 
 # ---- Sub-steps ----

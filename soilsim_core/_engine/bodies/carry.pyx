@@ -9,7 +9,7 @@ from libc.math cimport INFINITY, floor
 from libc.stdint cimport int64_t
 
 from ..base.assertions cimport ensure
-from ..base.constants cimport DUST, LEAST_SHARE, MOST_CLIMB, SEARCH_RADIUS
+from ..base.constants cimport DUST, LEAST_SHARE, MOST_CLIMB, SEARCH_RADIUS, WIDEST_SLICE
 from ..base.containers cimport swap
 from ..base.geometry cimport Vec, dot, level_length, minus, motion_between, plus, round_down, transform
 from ..base.relief cimport QUANTA
@@ -17,11 +17,6 @@ from ..data.footprint cimport Layer, Stack, point_in, soil_in, stack_at
 from ..data.scratch cimport Parcel
 from .mesh_queries cimport is_above_floor, is_wall_between
 from .place cimport place
-
-cdef extern from *:
-    # Cells over which a slice of a column may lean as it is carried. With more, a load that is turned far in
-    # one go lands in lumps, and spills; less costs time.
-    const double WIDEST_SLICE "2.0"
 
 cdef enum:
     LAST_RESORT = 1000000000  # more than any squared distance

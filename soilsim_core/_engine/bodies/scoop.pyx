@@ -11,7 +11,7 @@ so that soil would otherwise count as pressed, and a scoop that bites downwards 
 from libc.math cimport fabs
 from libc.stdint cimport int64_t
 
-from ..base.constants cimport PUSHED_SLOPE
+from ..base.constants cimport PUSHED_SLOPE, SLICING_ANGLE, THICKEST_LIP
 from ..base.geometry cimport (
     Vec, dot, length, level_length, minus, rotate, round_down, round_nearest, times, transform,
 )
@@ -24,16 +24,6 @@ from ..data.patch cimport (
 from ..data.random cimport draw
 from ..data.world cimport give
 from ..soil.bank cimport cut_down
-
-cdef extern from *:
-    # Sine of the angle by which a lip may sink through its own plane and still slice. With less, a drum that
-    # advances fast takes in little; with more, a plate that is pressed in aslant gathers soil.
-    const double SLICING_ANGLE "0.5"
-
-cdef enum:
-    # Quanta of a column that a lip may take up. With less, a steep lip only presses; with more, blunt steel
-    # slices.
-    THICKEST_LIP = 2 * QUANTA
 
 cdef double WHOLE = 2.0 ** 32  # a cell, in fixed point
 

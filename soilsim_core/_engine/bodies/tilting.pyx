@@ -8,20 +8,12 @@ the middle of any rocking.
 
 from libc.math cimport atan2, cos, sin
 
-from ..base.constants cimport MOST_SKEW_IN_AIR, TILT_LIMIT
+from ..base.constants cimport MOST_LEAN, MOST_SKEW_IN_AIR, STEEPEST_LEANING_REPOSE, TILT_LIMIT
 from ..base.geometry cimport (
     cross, dot, length, minus, motion_between, plus, rotate, round_down, times, transform, transposed, upward,
 )
 from ..base.relief cimport QUANTA
 from ..data.footprint cimport column_axis
-
-cdef extern from *:
-    # Radians by which the columns of a load may lean. Rocking by nearly this much either way never resamples
-    # it. With more, the steel is placed less truly.
-    const double MOST_LEAN "0.55"
-    # Rise over run of the steepest repose that leaning columns allow for in full. With more, floors are
-    # skewed until they count as walls.
-    const double STEEPEST_LEANING_REPOSE "1.0"
 
 
 cdef Tilt choose_tilt(World* world, Body* body, bint aligns) noexcept nogil:

@@ -75,7 +75,6 @@ cdef struct Body:
 
     Contacts contacts
     int64_t weighed  # its load, as of when it came to rest
-    int64_t mass  # of that
     double weight  # of that, in newtons
     Vec centre_of_load  # in its own frame
     int64_t kept  # of its load, if it were lifted clear; see payload.pyx

@@ -7,6 +7,7 @@ when that soil is dug or slides away: see loosening.pyx.
 from libc.math cimport exp, llround
 
 from ..base.assertions cimport ensure
+from ..base.constants cimport FREE_SHARE, FREE_SINKAGE, REACH_OVER_FILM, REACH_OVER_UPPERMOST, RESTING_SINKAGE
 from ..base.relief cimport QUANTA, SKY
 from ..data.ground cimport Pressed, bank_top, change_pressed, column_at, pressed_in, unpressed_bank_top
 from ..data.patch cimport GROUND, depth, ground_under, i_of, j_of, pocket_on, room
@@ -17,22 +18,6 @@ from ..data.strata cimport (
 from ..data.world cimport wake_lowered
 from .bank cimport cut_down, note_cut
 from .loosening cimport loosen_bands
-
-cdef extern from *:
-    # Soil takes all of a press until it has given up this share of its room, or these metres if that is more.
-    # From there it takes ever less, and the rest is pushed aside. With less of either, berms rise sooner.
-    const double FREE_SHARE "0.5"
-    const double FREE_SINKAGE "0.025"
-    # Metres up to which a body that is put into the ground has pressed it down. With more, so has a blade
-    # that is put into its cut.
-    const double RESTING_SINKAGE "0.05"
-
-cdef enum:
-    # The reach of pressing over the depth of loose soil whose density is reported. With less, a thin lift
-    # reads as part of the fill under it.
-    REACH_OVER_UPPERMOST = 10
-    # And over the depth at which loose soil hides the bank in that report. With more, dust speckles the map.
-    REACH_OVER_FILM = 100
 
 
 cdef int64_t press_down(World* world, Pocket* ground, int64_t most) noexcept nogil:

@@ -8,7 +8,7 @@ from libc.stdint cimport int64_t
 
 from ..base.area cimport grown
 from ..base.assertions cimport ensure
-from ..base.constants cimport LEAST_ADVANCE, PRESSING_GAP
+from ..base.constants cimport LEAST_ADVANCE, PRESSING_GAP, PRESSING_SLACK, SOLE
 from ..base.geometry cimport (
     Frame, Vec, level_length, minus, motion_between, round_down, round_nearest, times, transform,
 )
@@ -25,14 +25,6 @@ from ..data.random cimport draw_fraction, shuffle
 from ..data.world cimport give
 from .bank cimport cut_down
 from .compaction cimport press_down
-
-cdef enum:
-    # Quanta by which placing may round steel down, beyond twice its descent, and still press. With less,
-    # a body that tilts as it sinks shaves crumbs off the ground.
-    PRESSING_SLACK = QUANTA // 32
-    # Columns in line with its motion, besides the one in hand, that steel must lie on to be a sole and not
-    # an edge. With less, a blade compacts as it cuts down.
-    SOLE = 3
 
 
 cdef void displace_body_soil(World* world) noexcept nogil:

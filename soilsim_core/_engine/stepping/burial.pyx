@@ -20,6 +20,7 @@ from ..data.patch cimport GROUND, Patch, Pocket, ground_under, pocket_on, top_at
 from ..data.world cimport active_bodies, give
 from ..forces.weight cimport weigh_load
 from ..soil.bank cimport cut_down
+from ..soil.compaction cimport only_rests, press_down
 
 
 cdef void make_dormant(World* world, Body* body) noexcept nogil:
@@ -74,6 +75,7 @@ cdef void embed(World* world, Body* body) noexcept nogil:
     cdef Pocket* pocket
     cdef Pocket* ground
     cdef int64_t level = ABYSS, part
+    cdef bint is_resting = only_rests(world, body)
     cdef size_t index
     for index in range(body.footprint.layers.size()):
         pocket = pocket_on(patch, body, &body.footprint.layers[index])
@@ -81,7 +83,10 @@ cdef void embed(World* world, Body* body) noexcept nogil:
         if pocket.below.owner != pocket.owner:
             level = ground.surface
             if level > ground.ceiling:
-                part = cut_down(world, ground, ground.ceiling)
+                if is_resting:
+                    part = press_down(world, ground, level - ground.ceiling)
+                else:
+                    part = cut_down(world, ground, ground.ceiling)
                 ground.surface += part
         part = min(min(level, pocket.ceiling) - pocket.surface, ground.surface - ground.ceiling)
         if part > 0 and ground.owner == GROUND:

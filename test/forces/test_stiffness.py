@@ -101,3 +101,18 @@ def test_reading_it_changes_nothing_and_a_pickle_keeps_it():
         if number % 20 == 0:
             assert np.array_equal(pickle.loads(pickle.dumps(read.sim)).bodies["tool"].stiffness, stiffness)
     assert read.tool.work == unread.tool.work
+
+
+@SOILS
+@pytest.mark.parametrize(("height", "mass"), [(0, 1000), (0.1, 1000), (0, 10_000)])
+def test_it_lets_a_block_come_to_rest_in_steps_of_10_ms(soil, height, mass):
+    site = Worksite(block(1.0, 1.0), at(0, 0, height), soil=soil)
+    z, speed, period = height, 0.0, 0.01
+    for _ in range(200):
+        site.sim.step({"tool": site.tool.pose})
+        stiffness = max(site.tool.stiffness[2, 2], 0)
+        speed = (mass * speed + period * (site.tool.force[2] - mass * 9.81)) / (mass + period**2 * stiffness)
+        z += speed * period
+        site.sim.step({"tool": Pose((0, 0, z))})
+    assert -0.01 < z < 0
+    assert site.tool.force[2] == pytest.approx(mass * 9.81, rel=0.01)
