@@ -49,18 +49,6 @@ cdef str OUT_OF_MEMORY = (
 
 
 cdef class Engine:
-    cdef World world  # reached through `usable`
-    cdef tuple arguments
-    cdef object peaks  # keeps `world.ground.peaks` alive, as `arguments` does the relief
-    cdef Geology geology
-    cdef double lowest_ground  # metres
-    cdef dict indices
-    cdef list meshes  # keep the bodies' shapes alive
-    cdef readonly dict labels  # the caller's object for each body, which a pickle takes with the state
-    cdef readonly Lock lock
-    cdef Workspace workspace  # during a change
-    cdef bint is_abandoned
-
     def __cinit__(self):
         self.lock = Lock()
 
