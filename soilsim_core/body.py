@@ -7,6 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._engine.engine import Engine
+from ._support.arguments import number
+from .gear import Gear, Track
+from .limits import MAX_BELT
 from .pose import Pose
 from .shapes import Mesh
 
@@ -19,8 +22,14 @@ class Label:
     shape: Mesh = field(compare=False)
     token: bytes = field(default_factory=lambda: os.urandom(16))
 
+    @property
+    def is_gear(self) -> bool:
+        return isinstance(self.shape, Gear)
+
     def fits(self, other: "Label") -> bool:
         ours, theirs = self.shape, other.shape
+        if isinstance(ours, Gear) or isinstance(theirs, Gear):
+            return repr(ours) == repr(theirs)
         return np.array_equal(ours.vertices, theirs.vertices) and np.array_equal(ours.faces, theirs.faces)
 
 
@@ -98,3 +107,25 @@ class Body:
         if label is not self._label and label != self._label:
             raise KeyError(f"the body {self._name!r} has been removed")
         return self._engine
+
+
+class TrackBody(Body):
+    """The body of a `Track`, which has a belt to run."""
+
+    @property
+    def belt(self) -> float:
+        """Metres of belt that the next step of this body runs. Positive drives it along its x axis."""
+        return self._present.belt(self._name)
+
+    @belt.setter
+    def belt(self, metres: float) -> None:
+        self._present.set_belt(self._name, number("belt", metres, -MAX_BELT, MAX_BELT))
+
+    @property
+    def belt_force(self) -> float:
+        """Newtons with which the soil holds back the belt from running forwards."""
+        return self._present.belt_force(self._name)
+
+
+def body_of(engine: Engine, label: Label) -> Body:
+    return TrackBody(engine, label) if isinstance(label.shape, Track) else Body(engine, label)

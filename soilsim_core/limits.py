@@ -15,12 +15,16 @@ SOIL_RANGES = {
     "friction_angle": (0.0, MAX_FRICTION_ANGLE),
     "cohesion": (0.0, 1e7),  # Pa
     "tool_friction": (0.0, MAX_FRICTION_ANGLE),
+    "shear_modulus": (0.001, 1.0),  # metres
     "swell": (0.0, 1.0),
     "compaction": (0.0, 1.0),
 }
 MAX_STRATA = 1000
 MAX_STRATUM_DEPTH = 10_000.0  # metres
 MIN_GRAVITY, MAX_GRAVITY = 0.001, 1000.0  # m/s²
+BEKKER_RANGES = {"n": (0.05, 3.0), "kc": (-1e12, 1e12), "kphi": (1.0, 1e14)}  # SI
+GEAR_SIZES = 0.005, 100.0  # metres: the least and the most of a wheel's or a track's
+MAX_BELT = 1000.0  # metres that a track runs in one step
 MAX_BODIES = 2**15 - 1
 MAX_SHAPE_CELLS = 2048  # across a shape
 MAX_REACH_CELLS = 4096  # from a shape's origin to any vertex

@@ -21,12 +21,13 @@ from ._sites.relief import ABYSS, QUANTA
 from ._support.arguments import checked_window, instance, number, numbers
 from ._support.files import AnyPath
 from ._support.memory import require_spare_memory
-from .body import Body, Label
+from .body import Body, Label, TrackBody, body_of
+from .gear import Gear, Track, gear_of
 from .limits import MAX_DEPTH, MAX_GRAVITY, MAX_POUR_CELLS, MIN_GRAVITY
 from .pose import Pose, pose_rows
 from .recording import Recording, recording_of
 from .shapes import Mesh, prepared_for
-from .soil import EARTH_GRAVITY, Soil
+from .soil import EARTH_GRAVITY, Bekker, Soil
 from .stratum import Stratum, are_same_strata, strata_on
 from .surfaces import is_same_surface
 from .terrain import Terrain, Window
@@ -113,11 +114,15 @@ class Simulator:
         """While this number stays the same, so do `heights()` and the other maps of the ground."""
         return self._engine.revision()
 
+    @overload
+    def add_body(self, name: str, shape: Track, pose: Pose) -> TrackBody: ...
+    @overload
+    def add_body(self, name: str, shape: Mesh, pose: Pose) -> Body: ...
     def add_body(self, name: str, shape: Mesh, pose: Pose) -> Body:
         """Put a body at `pose`. Ground that is in its way stays there until it moves or soil reaches it."""
         instance("name", name, str)
         mesh = prepared_for(shape, self._terrain)
-        body = Body(self._engine, Label(name, shape))
+        body = body_of(self._engine, Label(name, shape))
         with self._engine.lock:
             self._engine.add_body(name, body._label, mesh, pose)
             try:
@@ -277,7 +282,7 @@ class Simulator:
     def _list_bodies(self) -> None:
         known = {body._label: body for body in self._bodies.values()}
         bodies = {
-            name: known.get(label) or Body(self._engine, label) for name, label in self._engine.labels.items()
+            name: known.get(label) or body_of(self._engine, label) for name, label in self._engine.labels.items()
         }
         self._bodies.clear()  # in place, since `bodies` gives out views of it
         self._bodies.update(bodies)
@@ -294,7 +299,7 @@ class Simulator:
                 "soil": asdict(self._soil),
                 "strata": [_stored_stratum(stratum) for stratum in self._strata],
                 "gravity": self._gravity,
-                "shapes": [{"vertices": shape.vertices, "faces": shape.faces} for shape in shapes],
+                "shapes": [_stored_shape(shape) for shape in shapes],
                 "engine": engine,
             }
         write_archive(path, state, overwrite)
@@ -314,11 +319,11 @@ class Simulator:
         terrain = _restored_surface(state)
         strata = [_restored_stratum(stratum) for stratum in state["strata"]]
         options: dict[str, Any] = {"strata": strata} if strata else {}  # a subclass need not take them
-        sim = cls(terrain, Soil(**state["soil"]), gravity=state["gravity"], **options)
+        sim = cls(terrain, _restored_soil(state["soil"]), gravity=state["gravity"], **options)
         labels, meshes = {}, []
         for shape, body in zip(state["shapes"], state["engine"]["bodies"], strict=True):
             meshes.append(prepared_for(Mesh(body["vertices"], body["faces"]), terrain, is_simplified=True))
-            labels[body["name"]] = Label(body["name"], Mesh(**shape))
+            labels[body["name"]] = Label(body["name"], gear_of(*shape["outline"]) if "outline" in shape else Mesh(**shape))
         sim._engine.load(state["engine"], labels, meshes)
         sim._list_bodies()
         sim.check()
@@ -331,6 +336,17 @@ class Simulator:
 
 
 _OWN_ATTRIBUTES = {"_terrain", "_soil", "_strata", "_gravity", "_bodies", "_engine", "_lineage"}
+
+
+def _stored_shape(shape: Mesh) -> dict[str, Any]:
+    if isinstance(shape, Gear):
+        return {"outline": shape._outline}
+    return {"vertices": shape.vertices, "faces": shape.faces}
+
+
+def _restored_soil(state: Any) -> Soil:
+    sinkage = state.get("sinkage")
+    return Soil(**state | {"sinkage": sinkage and Bekker(**sinkage)})
 
 
 def _stored_surface(surface: Terrain) -> dict[str, Any]:
@@ -349,4 +365,4 @@ def _stored_stratum(stratum: Stratum) -> dict[str, Any]:
 
 def _restored_stratum(state: Any) -> Stratum:
     surface = None if state["surface"] is None else _restored_surface(state["surface"])
-    return Stratum(Soil(**state["soil"]), state["depth"], surface)
+    return Stratum(_restored_soil(state["soil"]), state["depth"], surface)

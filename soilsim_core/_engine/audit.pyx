@@ -31,7 +31,8 @@ cdef int audit(World* world) except -1:
         for index in range(world.ground.tiles.size()):
             audit_tile(world, &world.ground.tiles[index])
         for index in range(world.bodies.size()):
-            if not world.bodies[index].is_dormant:  # its load is held as it lay
+            # A dormant body's load is held as it lay.
+            if not (world.bodies[index].is_dormant or world.bodies[index].gear.outline.kind):
                 audit_body(world, &world.bodies[index])
     finally:
         world.scratch = before

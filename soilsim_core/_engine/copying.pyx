@@ -12,12 +12,15 @@ cdef void copy_world(World* world, World* original) noexcept nogil:
 
 cdef void restore_world(World* world, World* saved) noexcept nogil:
     """Both have the same survey and soils."""
+    cdef size_t index
     restore_ground(&world.ground, &saved.ground)
     world.bodies = saved.bodies
     world.extents = saved.extents
     world.loads = saved.loads
     world.dug = saved.dug
     world.books, world.random_state = saved.books, saved.random_state
+    for index in range(world.bodies.size()):
+        world.bodies[index].gear.is_stale = True  # revisions go on counting up
     forget_call(world)
 
 

@@ -15,7 +15,7 @@ from .data.contacts cimport Record
 from .data.ground cimport site_of, tiles_over
 from .data.world cimport World, append_body, quantum_volume
 from .forces.stiffness cimport find_stiffness
-from .forces.wrench cimport read_body
+from .gear.reading cimport find_gear_stiffness, read_pull
 from .geology cimport Geology, lay_soils
 from .lock cimport Lock, acquire, release
 from .payload_reading cimport read_payload
@@ -24,10 +24,11 @@ from .readout cimport (
     array_of, compaction_in, ledger_of, levels_in, load_surface, loose_in, materials_in, windows_changed,
 )
 from .snapshot cimport capture_body, capture_site, check_owners, load_body, load_site
+from .snapshot_gear cimport capture_gear, load_gear, outline_of
 from .stepping.active_set cimport release_active
 from .stepping.crews cimport Goals, drop_goals
-from .stepping.edits cimport add_body, pour, remove_body, teleport
-from .stepping.step cimport Journey, set_out, travel_a_while
+from .stepping.edits cimport add_body, add_gear, pour, remove_body, teleport
+from .stepping.step cimport Journey, set_out, travel_a_while, wrench_on
 from .workspace cimport Workspace, borrow_workspace, return_workspace
 
 from collections.abc import Mapping
@@ -76,8 +77,11 @@ cdef class Engine:
             self.begin_change()
             try:
                 self.enrol(name, label, mesh)
-                with nogil:
-                    guarded(add_body, &self.world, &mesh.shape, &start)
+                if label.is_gear:
+                    guarded(add_gear, &self.world, &mesh.shape, outline_of(&self.world, label.shape), &start)
+                else:
+                    with nogil:
+                        guarded(add_body, &self.world, &mesh.shape, &start)
             except MemoryError:
                 self.abandon()
             self.end_change(is_repeated=False)
@@ -172,6 +176,11 @@ cdef class Engine:
                 poured += parcel
                 PyErr_CheckSignals()
 
+    def set_belt(self, name, double metres):
+        with self.lock:
+            self.require_rest()
+            self.body_named(name).gear.belt = metres / self.world.cell_size
+
     def abandon(self):
         """Raise MemoryError, now and in every later call. The world's memory is free for the caller."""
         self.is_abandoned, self.workspace = True, None
@@ -227,22 +236,34 @@ cdef class Engine:
 
     def force(self, name):
         with self.lock:
-            return array_of(read_body(&self.world, self.body_named(name)).force)
+            return array_of(wrench_on(&self.world, self.body_named(name)).force)
 
     def torque(self, name):
         with self.lock:
-            return array_of(read_body(&self.world, self.body_named(name)).torque)
+            return array_of(wrench_on(&self.world, self.body_named(name)).torque)
 
     def stiffness(self, name):
         result = np.zeros((6, 6))
         cdef double[:, ::1] matrix = result
         with self.lock:
-            guarded(find_stiffness, &self.world, self.body_named(name), &matrix[0, 0])
+            body = self.body_named(name)
+            if body.gear.outline.kind:
+                find_gear_stiffness(&self.world, body, &matrix[0, 0], False)
+            else:
+                guarded(find_stiffness, &self.world, body, &matrix[0, 0])
         return result
+
+    def belt(self, name):
+        with self.lock:
+            return self.body_named(name).gear.belt * self.world.cell_size
+
+    def belt_force(self, name):
+        with self.lock:
+            return read_pull(&self.world, self.body_named(name)) + 0.0
 
     def work(self, name):
         with self.lock:
-            return read_body(&self.world, self.body_named(name)).work
+            return wrench_on(&self.world, self.body_named(name)).work
 
     def ledger(self):
         with self.lock:
@@ -291,9 +312,11 @@ cdef class Engine:
 
     def capture(self):
         with self.lock:
-            bodies = [
-                capture_body(&self.world, self.body_named(name)) | {"name": name} for name in self.indices
-            ]
+            bodies = []
+            for name in self.indices:
+                body = self.body_named(name)
+                state = capture_gear(body) if body.gear.outline.kind else capture_body(&self.world, body)
+                bodies.append(state | {"name": name})
             return {"site": capture_site(self.usable()), "bodies": bodies}
 
     def prepared_meshes(self):
@@ -304,10 +327,14 @@ cdef class Engine:
         cdef PreparedMesh mesh
         load_site(self.usable(), state["site"])
         for body, mesh in zip(state["bodies"], meshes, strict=True):
+            label = labels[body["name"]]
             self.require_vacancy(body["name"])
-            self.enrol(body["name"], labels[body["name"]], mesh)
+            self.enrol(body["name"], label, mesh)
             guarded(append_body, &self.world, &mesh.shape)
-            load_body(&self.world, &self.world.bodies.back(), body)
+            if label.is_gear:
+                load_gear(&self.world, &self.world.bodies.back(), label.shape, body)
+            else:
+                load_body(&self.world, &self.world.bodies.back(), body)
         check_owners(&self.world)
 
     # ---- Checks and bookkeeping ----

@@ -28,6 +28,8 @@ cdef struct Material:
     Strength bank, loose
     Angle tool_friction
     double friction  # its tangent
+    double exponent, k_cohesion, k_friction  # Bekker's, for a pressure on a square cell
+    double shear_modulus
     double thinnest  # cells: the least thickness that steel counts as
     double give  # cells by which soil yields before it resists in full
 

@@ -26,6 +26,10 @@ cdef Material material_of(soil, top_soil, double gravity, double cell_size) exce
     material.loose = strength(soil.loose_density * gravity * volume, 0, loose_friction_angle(soil))
     material.tool_friction = Angle(cos(soil.tool_friction), sin(soil.tool_friction))
     material.friction = tan(soil.tool_friction)
+    sinkage = soil.sinkage or soil.estimated_sinkage(gravity)
+    material.exponent, material.shear_modulus = sinkage.n, soil.shear_modulus / cell_size
+    material.k_cohesion = sinkage.kc * cell_size ** (material.exponent + 1)
+    material.k_friction = sinkage.kphi * cell_size ** (material.exponent + 2)
     material.give, material.thinnest = GIVE / cell_size, THINNEST / cell_size
     return material
 

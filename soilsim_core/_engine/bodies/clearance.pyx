@@ -8,7 +8,7 @@ from ..base.assertions cimport ensure
 from ..base.constants cimport LOOK_AHEAD, YARD_HEIGHT, YARD_WIDTH
 from ..base.containers cimport swap
 from ..base.geometry cimport (
-    Box, Frame, Vec, box_around, box_gap, level_gap, motion_between, round_down, transform,
+    Frame, Vec, box_around, box_gap, level_gap, motion_between, round_down, transform,
 )
 from ..base.relief cimport ABYSS, QUANTA
 from ..data.body cimport Group, load_of

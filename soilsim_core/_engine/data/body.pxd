@@ -9,6 +9,7 @@ from ..base.containers cimport vector
 from ..base.geometry cimport Frame, Pose, Vec, length, minus, upward
 from .contacts cimport Contacts, Reading
 from .footprint cimport Footprint, soil_in
+from .gear cimport Gear
 from .shape cimport Shape
 
 
@@ -40,6 +41,7 @@ cdef struct Move:
 cdef struct Body:
     int index
     Shape* shape
+    Gear gear  # if it is a wheel or a track. It is then never active, and has only a pose, a path and work
 
     Pose pose  # where it truly is
     Frame frame  # the same, on the site's lattice

@@ -3,7 +3,7 @@
 from libc.stdint cimport int32_t, int64_t
 
 from ..base.containers cimport vector
-from ..base.geometry cimport Vec
+from ..base.geometry cimport Pose, Vec
 from .body cimport Body
 from .contacts cimport Footing
 from .footprint cimport Footprint, Layer
@@ -47,6 +47,11 @@ cdef struct Place:
     int i, j
 
 
+cdef struct Dent:
+    # A column that a wheel or a track presses down to a level, and the one that takes what is pushed aside.
+    int i, j, level, berm_i, berm_j
+
+
 cdef struct WorkList:
     # It has room for every pocket of the patch, and one more, so adding to it needs no test.
     vector[Pocket*] items
@@ -60,6 +65,12 @@ cdef struct Scratch:
     size_t searched  # how many of them have had their neighbours activated
     bint are_contacts_stale
     vector[Body*] members  # storage for a `Group`
+
+    # The leg of the step in hand; see legs.pyx.
+    const Pose* step_ends
+    vector[Pose] leg_ends
+    double leg_share  # of what was left of the step
+    vector[Dent] dents
 
     # Placing a body.
     vector[Vec] vertices

@@ -1,6 +1,6 @@
 # Everything that a simulator holds, and the one way in which a stage hands soil to a pocket.
 
-from libc.math cimport fabs
+from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int64_t, uint64_t
 
 from ..base.area cimport Area
@@ -93,6 +93,8 @@ cdef inline Body* append_body(World* world, Shape* shape) noexcept nogil:
 cdef inline void note_extent(World* world, const Body* body) noexcept nogil:
     """After its frame has changed."""
     cdef Box box = box_around(&body.frame, &body.shape.box)
+    if body.gear.outline.kind:  # it is no body's neighbour
+        box.centre.x = INFINITY
     world.extents[body.index] = Extent(box.centre.x, box.centre.y, box.half.x, box.half.y)
 
 

@@ -19,6 +19,8 @@ cdef void hand_out_goals(World* world, Goals* goals) noexcept nogil:
     goals.next = 0
     for index in range(goals.count):
         body = &world.bodies[goals.bodies[index]]
+        if body.gear.outline.kind:
+            continue
         body.goal = &goals.poses[index]
         if goals.count > 1:
             travel = most_travel(world, body, body.goal)

@@ -15,6 +15,7 @@ from ..data.ground cimport site_of
 from ..data.patch cimport GROUND
 from ..data.patch_layout cimport cover
 from ..data.world cimport append_body, note_extent
+from ..gear.carriage cimport lay_out_treads
 from ..soil.fall cimport fall
 from .active_set cimport activate, activate_near, activate_neighbours, swap_random_state
 from .airborne cimport take_off, tilt_in_air
@@ -22,6 +23,7 @@ from .burial cimport bury_jumpers, make_dormant
 from .grounded cimport join_site, leave_site
 from .mixing cimport give_to_pool
 from .rest cimport come_to_rest
+from .rolling cimport put_gear
 from .settle cimport settle_site
 
 
@@ -35,6 +37,12 @@ cdef void add_body(World* world, Shape* shape, const Pose* pose) noexcept nogil:
         make_dormant(world, body)
     come_to_rest(world)
     body.random_state = world.random_state ^ body.index
+
+
+cdef void add_gear(World* world, Shape* shape, Outline outline, const Pose* pose) noexcept nogil:
+    cdef Body* body = append_body(world, shape)
+    lay_out_treads(&body.gear, outline)
+    put_gear(world, body, pose)
 
 
 cdef inline void put_at(World* world, Body* body, const Pose* pose) noexcept nogil:
@@ -118,6 +126,25 @@ cdef void pour(World* world, Vec point, int64_t amount) noexcept nogil:
 
 cdef void teleport(World* world, const Goals* goals) noexcept nogil:
     """Put the bodies and their loads in new places, sweeping nothing on the way."""
+    cdef vector[int] bodies
+    cdef vector[Pose] poses
+    cdef Body* body
+    cdef size_t index
+    for index in range(goals.count):
+        body = &world.bodies[goals.bodies[index]]
+        if not body.gear.outline.kind:
+            bodies.push_back(body.index)
+            poses.push_back(goals.poses[index])
+            continue
+        set_path(world, body, &goals.poses[index])
+        if body.path.travel:
+            put_gear(world, body, &goals.poses[index])
+    cdef Goals of_meshes = Goals(bodies.data(), poses.data(), bodies.size(), 0)
+    if of_meshes.count:
+        teleport_meshes(world, &of_meshes)
+
+
+cdef void teleport_meshes(World* world, const Goals* goals) noexcept nogil:
     cdef vector[Body*] lifted
     cdef size_t index
     for index in range(goals.count):

@@ -1,5 +1,8 @@
-from ..data.contacts cimport Record
+from ..data.body cimport Body
+from ..data.contacts cimport Reading, Record
 from ..data.world cimport World
+from ..forces.wrench cimport read_body
+from ..gear.reading cimport read_gear
 from .crews cimport Goals
 
 
@@ -13,3 +16,8 @@ cdef struct Journey:
 
 cdef void set_out(World* world, Journey* journey) noexcept nogil
 cdef void travel_a_while(World* world, Journey* journey) noexcept nogil
+
+
+cdef inline Reading wrench_on(World* world, Body* body) noexcept nogil:
+    """Of either kind of body."""
+    return read_gear(world, body) if body.gear.outline.kind else read_body(world, body)

@@ -8,12 +8,12 @@ from ..bodies.clearance cimport clearance
 from ..bodies.groups cimport form_group
 from ..bodies.load_cache cimport must_restore_load, plan_caching
 from ..bodies.scoop cimport scoop
-from ..data.body cimport Body, Group, has_tilted
-from ..forces.wrench cimport read_body
+from ..data.body cimport Group, has_tilted
 from .active_set cimport activate_neighbours, swap_random_state
 from .airborne cimport take_off, tilt_cached_load, tilt_in_air
-from .crews cimport hand_out_goals, start_next_crew
+from .crews cimport start_next_crew
 from .grounded cimport disturb_group, drop_strays, end_moves, leave_site, place_group, restore_load
+from .legs cimport end_leg, start_leg
 from .payload cimport find_payload
 from .rest cimport come_to_rest, wake_bodies
 from .schedule cimport advance_poses
@@ -27,7 +27,7 @@ cdef enum:
 
 cdef void set_out(World* world, Journey* journey) noexcept nogil:
     """Go as far as can be without a sub-step. For most steps, that is all the way."""
-    hand_out_goals(world, &journey.goals)
+    start_leg(world, &journey.goals)
     world.time = 1
     glide(world, journey)
 
@@ -49,8 +49,10 @@ cdef inline void glide(World* world, Journey* journey) noexcept nogil:
             return
         if world.time < 1 or start_next_crew(world, &journey.goals):
             journey.needs_substep = advance_poses(world)
-        else:
+        elif end_leg(world, &journey.goals):
             end_step(world, journey)
+        else:
+            start_leg(world, &journey.goals)
 
 
 cdef inline void end_step(World* world, Journey* journey) noexcept nogil:
@@ -58,13 +60,13 @@ cdef inline void end_step(World* world, Journey* journey) noexcept nogil:
     cdef Body* body
     for index in range(0 if journey.records == NULL else journey.goals.count):
         body = &world.bodies[journey.goals.bodies[index]]
-        journey.records.reading = read_body(world, body)
+        journey.records.reading = wrench_on(world, body)
         find_payload(world, body, &journey.records.payload)
         journey.records += 1
     journey.steps -= 1
     if journey.steps:
         journey.goals.poses += journey.goals.count
-        hand_out_goals(world, &journey.goals)
+        start_leg(world, &journey.goals)
 
 
 cdef void substep(World* world) noexcept nogil:

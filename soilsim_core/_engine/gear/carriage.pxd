@@ -1,0 +1,8 @@
+from ..base.geometry cimport Box, Frame
+from ..data.gear cimport Gear, Outline
+
+
+cdef void lay_out_treads(Gear* gear, Outline outline) noexcept nogil
+cdef Frame carriage_of(const Outline* outline, const Frame* frame) noexcept nogil
+cdef double spin_of(const Frame* carriage, const Frame* frame) noexcept nogil
+cdef Box box_of(const Gear* gear) noexcept nogil

@@ -1,0 +1,32 @@
+# The constants of wheels and tracks, written as those of base/constants.pxd are.
+
+cdef enum:
+    # Rows of treads: on each quarter circle of a wheel and of a track, and on a track's run. With fewer, a
+    # shallow rut is felt by too few, and ridges are missed; more cost time.
+    WHEEL_ROWS = 32
+    IDLER_ROWS = 14
+    RUN_ROWS = 16
+
+cdef extern from *:
+    # Share of the soil's strength that smooth steel grips with. Lugs as high as the shear modulus have it all.
+    const double SMOOTH_GRIP "0.82"
+    # Multiple of the pressure up to which cohesion counts. With more, a tread that barely touches grips hard.
+    const double MOST_ADHESION "5.0"
+    # Depth that soil without cohesion loses for each length that a wheel slips over it, and a track, whose sole
+    # holds most of the soil in. With more, they dig themselves in sooner.
+    const double WHEEL_EROSION "0.25"
+    const double TRACK_EROSION "0.05"
+    # Spoil is 1 + this times its swell as soft as its bank.
+    const double SPOIL_SOFTENING "10.0"
+    # Share of the gear's width to which loose soil must be deep to hide the bank.
+    const double HIDING_DEPTH "0.5"
+    # Shares of `Material.give`: the most that soil springs back, and the sinkage up to which the pressure is at
+    # most in proportion to it. With less of either, a machine needs a shorter period.
+    const double MOST_RECOVERY "0.25"
+    const double LINEAR_SINKAGE "0.1"
+    # Sine of the angle beyond which the outline faces its way, and has not yet pressed the rut to its floor.
+    const double LEADING "0.15"
+    # Quanta by which ground must stand over the gear to be pressed. With less, rounding presses it again.
+    const double LEAST_RUT "8.0"
+    # Cosine of the tilt beyond which gear lies on its side or stands on its end, and leaves no rut.
+    const double TIPPED "0.2"
