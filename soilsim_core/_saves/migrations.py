@@ -76,7 +76,15 @@ def _with_fields(records: NDArray[Any], **values: ArrayLike) -> NDArray[Any]:
 
 
 _TILE = 32
-_NEW_IN_STRIPS = {"low": 0.0, "high": 0.0, "faced": -1.0, "jam": 0.0, "lean": 0.0, "held": 0.0}
+_NEW_IN_STRIPS = {
+    "low": 0.0,
+    "high": 0.0,
+    "faced": -1.0,
+    "entered": 0.0,
+    "jam": 0.0,
+    "lean": 0.0,
+    "held": 0.0,
+}
 _BODY_KEYS = {
     "leeway": "free_travel",
     "pact": "sharing_id",

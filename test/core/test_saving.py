@@ -147,12 +147,12 @@ def test_a_file_in_format_3_opens_whole_and_goes_on():
 def test_a_file_in_format_4_opens_whole_and_goes_on():
     sim = Simulator.load(Path(__file__).with_name("saved") / "format-4.soilsim")
     maps = np.round([sim.heights(), sim.loose_depths(), sim.materials(), sim.compaction()], 6)
-    assert hashlib.sha256(maps.tobytes()).hexdigest()[:16] == "5dc6f5340356a8ce"
+    assert hashlib.sha256(maps.tobytes()).hexdigest()[:16] == "a14412245b71bc24"
     assert [(stratum.soil.density, stratum.depth) for stratum in sim.strata] == [(1950, 0.15), (2600, None)]
     bucket, foot = sim.bodies.values()
-    assert sim.ledger.dug == pytest.approx((0.5683262, 0.4853545, 0.0))
+    assert sim.ledger.dug == pytest.approx((0.568251, 0.485457, 0.0))
     assert (*bucket.force, bucket.payload_mass, foot.force[2]) == pytest.approx(
-        (-48014.84, 0.0, 9423.62, 345.74, 149554.46), abs=0.01
+        (-49330.06, 0.0, 10878.09, 345.79, 149735.23), abs=0.01
     )
     sim.follow({"bucket": path_through(SCOOP.dig()[2:], 0.02)})
     sim.check()

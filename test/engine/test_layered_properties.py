@@ -58,7 +58,9 @@ def state_of(sim):
     return fingerprint(sim), maps_of(sim).tobytes(), sim.ledger.dug, masses
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize(
+    "seed", [*range(60), 740, 1618]
+)  # in those two, pressing leaves loose soil on a brink
 def test_mass_is_conserved_and_every_invariant_holds(seed):
     random = np.random.default_rng(seed)
     sim = layered_site(random)

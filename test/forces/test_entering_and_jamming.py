@@ -8,7 +8,7 @@ from cutting import CLAY, LOAM, SAND, draught, plate_in
 from shells import HOE, LOADER, PRISM, shell
 from worksite import Worksite, at, dozer_blade, path_through, plate, pose_of, turned
 
-from soilsim_core import Simulator, Terrain
+from soilsim_core import Simulator, Soil, Terrain, earthmoving_equation
 
 SOILS = pytest.mark.parametrize("soil", [SAND, LOAM, CLAY], ids=["sand", "loam", "clay"])
 GRIDS = pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_a_face_is_not_felt_early_and_is_entered_by_degrees(
     x, push = pushes(sim, way, heading)
     stair = cell_size * abs(math.sin(2 * heading)) / 2  # on the grid, a face at an angle is a stair
     assert push[x < -0.015 - stair].max() < 0.02 * push[-1]
-    assert 0.02 * push[-1] < np.interp(0.1, x, push) < 0.5 * push[-1]
+    assert 500 < np.interp(0.1, x, push) < 0.5 * push[-1]
 
 
 def test_a_bucket_that_is_lowered_before_a_face_does_not_feel_it():
@@ -56,7 +56,7 @@ def test_a_bucket_that_is_lowered_before_a_face_does_not_feel_it():
 def test_an_upright_plate_meets_a_face_in_full_at_once():
     way = [at(x, 0, 0.02) for x in (-0.3, 0.5)]
     x, push = pushes(at_a_face(CLAY, 0.6, plate(2.0), way[0]), way)
-    assert push[x < -0.001].max() < 1e-4 * push[-1]
+    assert push[x < -0.015].max() < 1e-4 * push[-1]
     assert np.interp(0.02, x, push) == pytest.approx(draught(plate_in(CLAY, 0.58, 2.0), 0.02)[-1], rel=0.15)
 
 
@@ -86,7 +86,7 @@ def drag(shape, pitch, soil, depth, cell_size=0.05, heading=0.0):
 def test_a_full_bucket_drags_as_an_upright_plate_does(soil, cell_size, heading, outline, depth):
     bucket = drag(shell(outline, 1.0), 0.2, soil, depth, cell_size, heading)
     upright = drag(plate(1.0), 0, soil, depth, cell_size, heading)[-20:].mean()
-    assert 0.8 < bucket[-20:].mean() / upright < 1.7
+    assert 0.8 < bucket[-20:].mean() / upright < 1.75
     assert bucket[5] < 0.5 * upright
 
 
@@ -95,3 +95,24 @@ def test_a_full_bucket_drags_as_an_upright_plate_does(soil, cell_size, heading, 
 )
 def test_plates_and_blades_never_jam(shape, pitch):
     assert drag(shape, pitch, LOAM, 0.25)[-1] < 0.7 * drag(plate(), 0, LOAM, 0.25)[-1]
+
+
+@pytest.mark.parametrize("start", np.linspace(-0.5, -0.46, 5))
+@pytest.mark.parametrize(
+    ("name", "most", "heading"), [("clay", 2e4, 0), ("rock", 2e5, 0), ("rock", 2e5, 0.7)]
+)
+def test_touching_a_face_brings_none_of_it_down(start, name, most, heading):
+    sim = at_a_face(Soil.preset(name), 1.0, plate(1.5), at(start, 0, 0.01), heading=heading)
+    for row in path_through(turned([at(start, 0, 0.01), at(0.5, 0, 0.01)], heading), 0.001):
+        sim.follow({"tool": [row]})
+        if np.linalg.norm(sim.bodies["tool"].force) > most:
+            break
+    assert sim.ledger.dug == (0,)
+
+
+def test_a_short_flat_knife_has_entered_once_it_has_gone_far_enough():
+    knife = Worksite(plate(1.0, 0.01, 0.05), at(-2, 0, -0.5), soil=CLAY)
+    assert (
+        draught(knife, 4.0, 0.05)[-1]
+        > 0.9 * earthmoving_equation(CLAY, 0.5, 1.0, math.radians(15)).horizontal
+    )

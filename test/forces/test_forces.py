@@ -281,7 +281,7 @@ def test_a_standing_wall_feels_a_heap_that_is_pushed_against_it(soil, heading):
     site.move(way[1:3])
     assert 0.25 * free < wall.force @ ahead < -site.tool.force @ ahead
     site.move(way[2:])
-    assert 0 <= wall.force @ ahead < 0.2 * free
+    assert 200 < wall.force @ ahead < 0.3 * free  # the heap is still there
 
 
 def test_the_edge_of_the_site_is_no_weak_plane():

@@ -84,3 +84,11 @@ def test_compacted_fill_is_harder_to_dig(soil):
         forces(sim, block(3, 2), [at(0, 0, 1), at(0, 0, 0.4)], 0.1)
         draughts.append(-forces(sim, plate(1.0), [at(-1, 0, 0.2), at(-0.98, 0, 0.2)])[-1, 0])
     assert draughts[0] > 1.2 * draughts[1]
+
+
+@pytest.mark.parametrize("y", np.arange(-1.2, 1.3, 0.35))
+def test_a_wide_blade_feels_a_narrow_rib_of_rock_wherever_it_meets_it(y):
+    rib = np.where((FLAT.x[:, None] > 0) & (abs(FLAT.y - y) < 0.05), 0.0, np.nan)
+    sim = Simulator(FLAT, LOAM, strata=[Stratum(ROCK, surface=Terrain.from_heights(rib, 0.05))])
+    assert -forces(sim, plate(3.0), [at(-1, 0, -0.3), at(-0.01, 0, -0.3)])[:, 0].min() > 4e5
+    assert sim.ledger.dug[1] == 0

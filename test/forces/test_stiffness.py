@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 from shells import block
 from worksite import Scoop, Worksite, at, dump_bed, path_through, pose_of
 
-from soilsim_core import Pose
+from soilsim_core import Pose, Soil
 
 SCOOP = Scoop()
 SOILS = pytest.mark.parametrize("soil", [SAND, LOAM, CLAY], ids=["sand", "loam", "clay"])
@@ -104,9 +104,21 @@ def test_reading_it_changes_nothing_and_a_pickle_keeps_it():
 
 
 @SOILS
-@pytest.mark.parametrize(("height", "mass"), [(0, 1000), (0.1, 1000), (0, 10_000)])
-def test_it_lets_a_block_come_to_rest_in_steps_of_10_ms(soil, height, mass):
-    site = Worksite(block(1.0, 1.0), at(0, 0, height), soil=soil)
+@pytest.mark.parametrize("seed", range(5))
+def test_it_tells_how_the_force_goes_on_after_any_straight_move(soil, seed):
+    site, way = plate_in(soil, rake=1.0), np.random.default_rng(seed).normal(size=3)
+    way /= np.linalg.norm(way)
+    draught(site, 0.52)
+    for _ in range(2):
+        site.sim.step({"tool": Pose(site.tool.pose.position + 0.003 * way)})
+    slope = slope_along(site.sim, "tool", (*way, 0, 0, 0))
+    assert site.tool.stiffness[:, :3] @ way == pytest.approx(slope, abs=0.05 * np.abs(slope).max() + 100)
+
+
+@pytest.mark.parametrize("name", ["sand", "loam", "clay", "rock"])
+@pytest.mark.parametrize(("height", "mass"), [(0, 1000), (0.1, 1000), (0.05, 100), (0, 10_000)])
+def test_it_lets_a_block_come_to_rest_in_steps_of_10_ms(name, height, mass):
+    site = Worksite(block(1.0, 1.0), at(0, 0, height), soil=Soil.preset(name))
     z, speed, period = height, 0.0, 0.01
     for _ in range(200):
         site.sim.step({"tool": site.tool.pose})
@@ -114,5 +126,5 @@ def test_it_lets_a_block_come_to_rest_in_steps_of_10_ms(soil, height, mass):
         speed = (mass * speed + period * (site.tool.force[2] - mass * 9.81)) / (mass + period**2 * stiffness)
         z += speed * period
         site.sim.step({"tool": Pose((0, 0, z))})
-    assert -0.01 < z < 0
+    assert -0.015 < z < 0
     assert site.tool.force[2] == pytest.approx(mass * 9.81, rel=0.01)

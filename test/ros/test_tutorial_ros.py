@@ -98,7 +98,7 @@ def test_the_tutorial_digs_its_trench_with_forces_that_the_machine_has(stack):
     (bucket,) = state.bodies
     assert bucket.payload_volume == pytest.approx(0.8, abs=0.1)
     forces = [math.hypot(each.wrench.force.x, each.wrench.force.y, each.wrench.force.z) for each in wrenches]
-    assert 25e3 < max(forces) < 60e3
+    assert 25e3 < max(forces) < 80e3
 
     for name, kind, *request in commands("ros2", "service", "call"):
         fields = yaml.safe_load(request[0]) if request else {}

@@ -15,7 +15,6 @@ from ..base.constants cimport PUSHED_SLOPE, SLICING_ANGLE, THICKEST_LIP
 from ..base.geometry cimport (
     Vec, dot, length, level_length, minus, rotate, round_down, round_nearest, times, transform,
 )
-from ..base.relief cimport QUANTA
 from ..data.body cimport Body
 from ..data.footprint cimport Layer, stack_at
 from ..data.patch cimport (

@@ -35,6 +35,7 @@ cdef struct Strip:
     double lift  # with which it pushes the wedge up, as a share of the level push
     double failure  # from 0 to 1, as it first squeezes the wedge from half to full
     double faced  # the depth of the soil that it has been advancing into, or negative if it has not
+    double entered  # how far it is into that soil
     double jam  # that of its front, as far as it has followed
     double lean  # with which that soil presses on it, unprovoked
     double held  # with which it pressed on that soil before the soil last moved

@@ -21,7 +21,7 @@ from ..data.shape cimport INNER, OUTER, UNKNOWN, Pad
 from ..data.strata cimport stratum_count
 from .constants cimport (
     BEARING_DEPTH, CONFINING_REACH, COS_30, COS_60, DEPTH_OVER_LEAST_HELD, HARDENING, LEAST_COVER, LEVEL_FACE,
-    NEAR_PAD, PLATE_THICKNESS, SHOVING_SLOPE, TOUCHING_GAP,
+    MOST_BEARING, NEAR_PAD, PLATE_THICKNESS, SHOVING_SLOPE, TOUCHING_GAP,
 )
 from .probe cimport Probe, as_placed, ceiling_of, probe_soil, soil_at
 from .spring cimport release, set_limits
@@ -33,6 +33,7 @@ cdef void find_presses(World* world, Body* body) noexcept nogil:
     cdef vector[Footing]* footings = &world.scratch.footings
     cdef Contact* presses = body.contacts.presses.data()
     cdef double level = level_around(body), breadth = 0, own_breadth, area
+    cdef double most = MOST_BEARING * world.cell_size * world.cell_size
     cdef Footing* footing
     cdef Strip* strip
     cdef size_t index, edges
@@ -59,7 +60,7 @@ cdef void find_presses(World* world, Body* body) noexcept nogil:
     for index in range(world.scratch.footing_count):
         footing = &footings[0][index]
         own_breadth = max(0 if index < edges else breadth, world.material.thinnest)
-        set_bearing(world, body, footing, level, own_breadth)
+        set_bearing(world, body, footing, level, own_breadth, INFINITY if index < edges else most)
     list_pressing(body)
 
 
@@ -126,7 +127,7 @@ cdef inline bint find_footing(
 
 
 cdef inline void set_bearing(
-    World* world, Body* body, const Footing* footing, double level, double breadth
+    World* world, Body* body, const Footing* footing, double level, double breadth, double most
 ) noexcept nogil:
     cdef Contact* press = footing.press
     cdef double depth = max(level - footing.height, 0), in_bank = bank_share(world, &footing.soil, breadth)
@@ -139,7 +140,7 @@ cdef inline void set_bearing(
         soil = soil_normal(world, body, footing, bank / (bank + loose) if bank else 0)
 
     cdef bint is_yielding = 0 < press.yielded <= press.squeeze
-    set_limits(&world.material, press, footing.area * (bank + loose), 0)
+    set_limits(&world.material, press, footing.area * min(bank + loose, most), 0)
     press.yielded = press.squeeze if is_yielding else max(pressed_depth(world, &footing.soil), press.squeeze)
     cdef bint is_on_soil = press.normal.z < press.wall.z
     press.wall, press.owner, press.lead = steel, footing.soil.owner, 0

@@ -100,6 +100,11 @@ cdef extern from *:
     # Cells by which the soil ahead must step up to count as a face, besides doubling its depth. With less,
     # a slope counts, and is felt late.
     const double LEAST_FACE "1.5"
+    # Multiples of `Material.give` by which a face is felt early, at most, so that it resists in full before a
+    # sub-step takes its first column. With less, touching a face brings that down for nothing.
+    const double MOST_LEAD "1.4"
+    # Pascals of cohesion from which a face is felt a whole cell early, since none of it may come down unfelt.
+    const double HARD_FACE "1000000.0"
     # Rise over run by which buried steel parts the soil, however flat it is. With more, a flat floor meets
     # the full force of the wedge sooner.
     const double LEAST_PARTING "0.1"
@@ -113,7 +118,7 @@ cdef extern from *:
     const double JAM_TRAVEL "0.15"
     # Share of the way from the tool's friction to loose soil's, for the face of a jammed load. Plane wedges
     # read far too high for a face that is fully rough.
-    const double MOUTH_ROUGHNESS "0.3"
+    const double MOUTH_ROUGHNESS "0.35"
     # The band over which a body becomes able to jam, by the area of its hollow over the square of its mouth.
     # A dozer's blade has 0.07 to 0.16, and a bucket 0.22 to 0.45.
     const double SHALLOW_HOLLOW "0.16"
@@ -133,6 +138,8 @@ cdef extern from *:
     const double COS_60 "0.5"
     const double COS_30 "0.866"
     const double TAN_15 "0.268"
+    # Pascals: the most that a face bears, as on rock that crushes. With more, rock is too stiff to integrate.
+    const double MOST_BEARING "50000000.0"
     # Cells under a pad over which the strata are averaged. It is what a pad may sink before it is looked at
     # again. With less, it is in rock before it feels that; with more, rock bears it too high up.
     const double BEARING_DEPTH "0.5"

@@ -224,6 +224,7 @@ cdef inline void assign_strip(
     cdef Vec lever = minus(cut.point, strip.edge), edge
     if not (strip.is_measured and strip.depth > 0):
         strip.faced = 0 if strip.depth <= 0 and is_advancing(body, best.point, side.outwards) else -1
+    strip.entered = max(strip.entered + advance_of(body, strip), 0) if strip.depth > 0 else 0
     strip.held = cut.limit * max(cut.squeeze, 0) / world.material.give
     strip.width = strip.depth = strip.is_measured = 0
     if best.score > -NEAR_EDGE:
@@ -247,6 +248,12 @@ cdef inline void assign_strip(
         &world.material, cut, cut.limit if cut.squeeze > 0 else 0,
         AT_REST * world.material.loose.weight * strip.width * strip.depth * strip.depth / 2,
     )
+
+
+cdef inline double advance_of(Body* body, const Strip* strip) noexcept nogil:
+    """On the lattice, since the contacts were last found."""
+    cdef Vec before = transform(&body.contacts.placed, strip.edge)
+    return dot(minus(transform(&body.footprint.frame, strip.edge), before), strip.cut.wall)
 
 
 cdef inline bint is_advancing(Body* body, Vec point, Vec outwards) noexcept nogil:

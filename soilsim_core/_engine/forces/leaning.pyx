@@ -37,6 +37,7 @@ cdef void lean_on(World* world, Body* body) noexcept nogil:
         strip = &body.contacts.strips[index]
         if strip.cut.limit and (rises[index] > 0 or strip.cut.squeeze > 0):
             lean = min(max(strip.held + rises[index], 0), strip.cut.limit)
+            strip.lean += lean - strip.held - rises[index]  # what it could not bear is not taken off later
             strip.cut.squeeze = world.material.give * lean / strip.cut.limit
 
 

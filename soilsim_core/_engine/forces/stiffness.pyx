@@ -19,9 +19,8 @@ from .spring cimport advance_press, force_from
 from .straining cimport advance_cut, difference, edge_height, move_of
 from .wedge cimport measure_wedges
 
-# Shares of `Material.give`.
-cdef double ONWARDS = 1e-4
-cdef double NUDGE = 1e-7
+cdef double ONWARDS = 1e-4  # of `Material.give`, but never so far that a contact lets go
+cdef double NUDGE = 1e-3  # of that
 
 
 cdef struct Tangent:
@@ -46,10 +45,11 @@ cdef void add_contacts(World* world, double* matrix, Body* body, Body* other) no
     cdef Frame lag = difference(&other.frame, &other.strained_frame)
     cdef Tangent tangent
     cdef Vec way
+    cdef double margin
     cdef Strip strip
     cdef Contact press
     cdef uint32_t touching = 0
-    cdef size_t index
+    cdef size_t index, number
     for index in range(other.contacts.strips.size()):
         strip = other.contacts.strips[index]
         if strip.depth > 0 and (other == body or strip.cut.owner == body.index):
@@ -57,20 +57,26 @@ cdef void add_contacts(World* world, double* matrix, Body* body, Body* other) no
                 way = move_of(world, other, &lag, &strip.cut)
                 advance_cut(&world.material, &strip, way, edge_height(other, &strip))
             way = way_on(world, other, &strip.cut, 1)
-            if fabs(strip.cut.squeeze + dot(way, strip.cut.normal)) < 10 * NUDGE * world.material.give:
+            margin = 10 * NUDGE * short_way(world, &strip.cut)
+            if fabs(strip.cut.squeeze + dot(way, strip.cut.normal)) < margin:
                 touching |= <uint32_t>1 << index
-                way = minus(way, times(strip.cut.normal, 20 * NUDGE * world.material.give))
+                way = minus(way, times(strip.cut.normal, 2 * margin))
             tangent = cut_tangent(world, other, &strip, way)
+            if other.is_lagging and not touching >> index & 1:
+                follow_cut_on(world, other, &other.contacts.strips[index], &lag, &tangent)
             add_tangent(world, matrix, body, other, &tangent, strip.cut.point, strip.edge)
     if touching and other == body:
         add_touching(world, matrix, body, touching)
     for index in range(other.contacts.pressing.size()):
-        press = other.contacts.presses[other.contacts.pressing[index]]
+        number = other.contacts.pressing[index]
+        press = other.contacts.presses[number]
         if other == body or press.owner == body.index:
             if other.is_lagging:
                 advance_press(&world.material, &press, move_of(world, other, &lag, &press))
             if press.squeeze > 0:
                 tangent = press_tangent(world, other, &press)
+                if other.is_lagging:
+                    follow_press_on(world, other, &other.contacts.presses[number], &lag, &tangent)
                 add_tangent(world, matrix, body, other, &tangent, press.point, press.point)
 
 
@@ -108,16 +114,27 @@ cdef void add_touching(World* world, double* matrix, Body* body, uint32_t touchi
     memcpy(strips, kept, sizeof(kept))
 
 
-cdef inline Vec way_on(World* world, Body* body, const Contact* contact, double hardening) noexcept nogil:
+cdef inline Vec onward(World* world, Body* body, const Contact* contact) noexcept nogil:
+    """A little further the way that it last went, or zero if it stood still."""
     cdef Frame motion = difference(&body.frame, &body.last_frame)
     cdef Vec way = move_of(world, body, &motion, contact)
-    if length(way) < 1e-9:  # the shear eases the faster, so that it holds
+    return times(way, short_way(world, contact) / length(way) if length(way) > 1e-9 else 0)
+
+
+cdef inline double short_way(World* world, const Contact* contact) noexcept nogil:
+    cdef double most = ONWARDS * world.material.give
+    return min(most, contact.squeeze / HARDENING / 4) if contact.squeeze > 1e-9 else most
+
+
+cdef inline Vec way_on(World* world, Body* body, const Contact* contact, double hardening) noexcept nogil:
+    cdef Vec way = onward(world, body, contact)
+    if not dot(way, way):  # the shear eases the faster, so that it holds
         way = minus(times(contact.normal, -max(contact.squeeze, 0) / hardening), times(contact.shear, 2))
-    return times(way, ONWARDS * world.material.give / max(length(way), 1e-300))
+    return times(way, short_way(world, contact) / max(length(way), 1e-300))
 
 
 cdef inline Tangent cut_tangent(World* world, Body* body, const Strip* strip, Vec way) noexcept nogil:
-    cdef double nudge = NUDGE * world.material.give, height = edge_height(body, strip) + way.z
+    cdef double nudge = NUDGE * short_way(world, &strip.cut), height = edge_height(body, strip) + way.z
     cdef Vec forces[5]
     cdef Strip copy
     cdef int trial
@@ -130,7 +147,7 @@ cdef inline Tangent cut_tangent(World* world, Body* body, const Strip* strip, Ve
 
 cdef inline Tangent press_tangent(World* world, Body* body, const Contact* press) noexcept nogil:
     cdef Vec way = way_on(world, body, press, HARDENING)
-    cdef double nudge = NUDGE * world.material.give
+    cdef double nudge = NUDGE * short_way(world, press)
     cdef Vec forces[5]
     cdef Contact copy
     cdef int trial
@@ -140,6 +157,46 @@ cdef inline Tangent press_tangent(World* world, Body* body, const Contact* press
         forces[trial] = force_from(&world.material, &copy)
     forces[4] = forces[3]
     return tangent_of(forces, nudge)
+
+
+cdef inline void follow_cut_on(
+    World* world, Body* body, const Strip* strip, const Frame* lag, Tangent* tangent
+) noexcept nogil:
+    """Straight on, a lagging contact is strained by one longer move, and not by a second."""
+    cdef Vec move = move_of(world, body, lag, &strip.cut), way = onward(world, body, &strip.cut)
+    cdef double height = edge_height(body, strip) + way.z
+    cdef Vec forces[2]
+    cdef Strip copy
+    cdef int trial
+    for trial in range(2):
+        copy = strip[0]
+        advance_cut(&world.material, &copy, plus(move, times(way, trial + 1)), height)
+        forces[trial] = force_from(&world.material, &copy.cut)
+    set_along(tangent, way, minus(forces[1], forces[0]))
+
+
+cdef inline void follow_press_on(
+    World* world, Body* body, const Contact* press, const Frame* lag, Tangent* tangent
+) noexcept nogil:
+    cdef Vec move = move_of(world, body, lag, press), way = onward(world, body, press)
+    cdef Vec forces[2]
+    cdef Contact copy
+    cdef int trial
+    for trial in range(2):
+        copy = press[0]
+        advance_press(&world.material, &copy, plus(move, times(way, trial + 1)))
+        forces[trial] = force_from(&world.material, &copy)
+    set_along(tangent, way, minus(forces[1], forces[0]))
+
+
+cdef inline void set_along(Tangent* tangent, Vec way, Vec change) noexcept nogil:
+    """Make it give this change for this move, and leave it as it is at right angles to that."""
+    if not dot(way, way):
+        return
+    cdef Vec error = times(minus(change, rotate(&tangent.per_move, way)), 1 / dot(way, way))
+    tangent.per_move.x = plus(tangent.per_move.x, times(error, way.x))
+    tangent.per_move.y = plus(tangent.per_move.y, times(error, way.y))
+    tangent.per_move.z = plus(tangent.per_move.z, times(error, way.z))
 
 
 cdef inline Vec axis(int number, double size) noexcept nogil:

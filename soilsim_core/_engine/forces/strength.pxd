@@ -2,20 +2,45 @@
 
 from libc.stdint cimport int64_t
 
-from ..base.geometry cimport Vec, round_down
+from ..base.constants cimport DUST
+from ..base.geometry cimport Vec, dot, plus, rotate, round_down, round_nearest, round_up, times
 from ..base.material cimport Angle, Strength
 from ..base.relief cimport QUANTA
+from ..data.body cimport Body
+from ..data.contacts cimport Strip
 from ..data.ground cimport Column, bank_top, column_at, pressed_in
 from ..data.strata cimport Band, band_over, material_of_stratum, next_band, stratum_count, thickness_under
 from ..data.world cimport World
+from .probe cimport probe_soil
 
 
-cdef inline Strength bank_ahead(World* world, Vec point, double depth) noexcept nogil:
-    """The mean over some cells above a point, to which each stratum adds by its thickness."""
-    if not stratum_count(world) or depth <= 0:
-        return world.material.bank
-    cdef int64_t low = <int64_t>(point.z * QUANTA + 0.5)
-    return mean_bank(world, round_down(point.x), round_down(point.y), low, low + <int64_t>(depth * QUANTA))
+cdef inline Strength bank_ahead(
+    World* world, Body* body, const Strip* strip, Vec near, Vec far
+) noexcept nogil:
+    """The mean above the edge, across the strip's width, so that no boulder is missed.
+
+    It is read at `near`, or at `far` where there is no bank that close.
+    """
+    cdef Strength mean = world.material.bank, own
+    if not stratum_count(world):
+        return mean
+    cdef Vec across = Vec(-strip.cut.wall.y, strip.cut.wall.x, 0), offset, point
+    cdef double start = strip.low - dot(rotate(&body.frame, strip.edge), across), counted = 0, depth
+    cdef int lanes = round_up(strip.high - strip.low), lane
+    cdef int64_t low = round_nearest(near.z * QUANTA), high
+    for lane in range(max(lanes, 1)):
+        offset = times(across, start + (lane + 0.5) * (strip.high - strip.low) / lanes if lanes > 1 else 0)
+        point = plus(near, offset)
+        depth = probe_soil(world, body, point).bank
+        if depth * QUANTA < DUST:
+            point = plus(far, offset)
+            depth = probe_soil(world, body, point).bank
+        if depth > 0:
+            high = low + <int64_t>(depth * QUANTA)
+            own = mean_bank(world, round_down(point.x), round_down(point.y), low, high)
+            counted += depth
+            mean = mixed(&own, &mean, depth / counted)
+    return mean
 
 
 cdef inline Strength mean_bank(World* world, int i, int j, int64_t low, int64_t high) noexcept nogil:

@@ -57,11 +57,11 @@ cdef inline void measure_wedge(World* world, Body* body, Strip* strip, const Fro
     if wedge.depth <= 0:
         set_limits(&world.material, &strip.cut, 0, strip.cut.at_rest)
         return
-    if not has_met_soil(world, body, strip, ahead.at_clear.surface, wedge.depth):
+    wedge.bank, wedge.front = bank_ahead(world, body, strip, ahead.clear, ahead.start), front
+    if not has_met_soil(world, body, strip, &wedge.bank, &ahead, front.width):
         return
 
     strip.depth, strip.level = wedge.depth, edge.z + wedge.depth
-    wedge.bank, wedge.front = bank_ahead(world, ahead.clear, ahead.at_start.bank), front
     cdef Strength soil = mixed(&wedge.bank, &world.material.loose, max(ahead.at_start.bank, 0) / wedge.depth)
     cdef Vec chord = face_chord(body, strip.edge, strip.cut.wall, wedge.depth)
     strip.jam += (front.jam - strip.jam) * world.cell_size / (JAM_TRAVEL + world.cell_size)
@@ -69,7 +69,7 @@ cdef inline void measure_wedge(World* world, Body* body, Strip* strip, const Fro
     cdef double limit = weakest_plane(world, body, &wedge, ahead.start, strip.cut.wall, ahead.at_start)
     if limit * front.width:
         limit *= 1 + front.bridged / front.width
-        limit = steer(strip, &wedge, limit) * entering_share(world, body, strip, &soil, front.width, limit)
+        limit = steer(strip, &wedge, limit) * entering_share(world, body, strip, &soil, limit)
     if strip.cut.squeeze > 0 or not length(strip.cut.shear):  # or else its friction's torque would jump
         strip.cut.point = centre_of_pressure(body, strip, chord)
     limit = steadied(world, limit * strip.width, strip.cut.limit)

@@ -15,7 +15,7 @@ from ..data.strata cimport (
     Band, band_over, fill_gain, material_at, material_of_stratum, next_band, room_above, spoil_as_bank,
     spoil_at_densest, thickness_under,
 )
-from ..data.world cimport wake_lowered
+from ..data.world cimport wake
 from .bank cimport cut_down, note_cut
 from .loosening cimport loosen_bands
 
@@ -47,7 +47,7 @@ cdef int64_t press_down(World* world, Pocket* ground, int64_t most) noexcept nog
     world.books.compacted += taken
     aside += squeeze_out(world, &pressed, ground, densest)
     change_pressed(&world.ground, i, j)[0] = pressed
-    wake_lowered(world, ground)
+    wake(world, ground)  # loose soil may be left on it, over a column that has been pressed further
     return aside
 
 
