@@ -26,7 +26,7 @@ def test_the_tutorial_digs_its_trench_and_prints_what_the_page_shows(tmp_path):
         [float(number) for number in NUMBER.findall(text)] for text in (result.stdout, shown)
     )
     assert printed == pytest.approx(expected, rel=0.1, abs=0.03)
-    assert float(re.search(r"(\d+) kN", result.stdout)[1]) < 80  # with the jam of a full bucket, still well within a 20-tonne excavator
+    assert float(re.search(r"(\d+) kN", result.stdout)[1]) < 80  # well within a 20-tonne excavator
 
     sim = Simulator.load(tmp_path / "dug.soilsim")
     sim.check()
