@@ -8,13 +8,15 @@ cdef enum:
     RUN_ROWS = 16
 
 cdef extern from *:
-    # Share of the soil's strength that smooth steel grips with. Lugs as high as the shear modulus have it all.
-    const double SMOOTH_GRIP "0.82"
+    # Shares of the soil's strength that smooth steel grips with, and a wheel whose lugs are as high as the shear
+    # modulus, since they push soil too. Such grousers give a track all of that strength.
+    const double SMOOTH_GRIP "0.9"
+    const double LUGGED_GRIP "1.15"
     # Multiple of the pressure up to which cohesion counts. With more, a tread that barely touches grips hard.
     const double MOST_ADHESION "5.0"
     # Depth that soil without cohesion loses for each length that a wheel slips over it, and a track, whose sole
     # holds most of the soil in. With more, they dig themselves in sooner.
-    const double WHEEL_EROSION "0.25"
+    const double WHEEL_EROSION "0.2"
     const double TRACK_EROSION "0.05"
     # Spoil is 1 + this times its swell as soft as its bank.
     const double SPOIL_SOFTENING "10.0"

@@ -11,13 +11,13 @@ from ..base.geometry cimport Box, Vec, box_gap, round_down, transform
 from ..base.material cimport Material, Strength
 from ..base.relief cimport ABYSS, QUANTA
 from ..bodies.clearance cimport site_box
-from ..data.gear cimport TREADS_A_ROW, Row, tread_point
+from ..data.gear cimport TREADS_A_ROW, WHEEL, Row, tread_point
 from ..data.ground cimport Column, bank_top, column_at, has_changed_in, highest_in, unpressed_depth
 from ..data.strata cimport material_at
 from ..forces.constants cimport HARDENING
 from .carriage cimport box_of
 from .constants cimport (
-    HIDING_DEPTH, LINEAR_SINKAGE, MOST_ADHESION, MOST_RECOVERY, SMOOTH_GRIP, SPOIL_SOFTENING,
+    HIDING_DEPTH, LINEAR_SINKAGE, LUGGED_GRIP, MOST_ADHESION, MOST_RECOVERY, SMOOTH_GRIP, SPOIL_SOFTENING,
 )
 
 
@@ -141,7 +141,8 @@ cdef inline void bear(
     tread.soft, tread.stiff = area * pressure * exponent / sinkage, area * pressure / tread.recovery
 
     in_spoil = min(in_spoil * HIDING_DEPTH * width / bank.shear_modulus, 1)  # shear needs only a thin layer
-    cdef double share = SMOOTH_GRIP + (1 - SMOOTH_GRIP) * min(gear.outline.lug_height / bank.shear_modulus, 1)
+    cdef double share = (LUGGED_GRIP if gear.outline.kind == WHEEL else 1) - SMOOTH_GRIP
+    share = SMOOTH_GRIP + share * min(gear.outline.lug_height / bank.shear_modulus, 1)
     cdef double cohesion = min((1 - in_spoil) * bank.bank.cohesion, MOST_ADHESION * pressure * loaded)
     tread.friction = share * (in_spoil * slope_of(&top.loose) + (1 - in_spoil) * slope_of(&bank.bank))
     tread.grip = share * area * cohesion + tread.friction * tread.push
