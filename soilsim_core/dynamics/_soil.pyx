@@ -1,0 +1,118 @@
+"""The soil's side of a coupling: move its bodies, and ask what trial motions would meet.
+
+Only this module of the package calls the engine. The caller holds the engine's lock.
+"""
+
+from libc.string cimport memcmp
+
+from .._engine.base.geometry cimport Vec, cross, length, minus, plus, rotate, times
+from .._engine.data.body cimport Body
+from .._engine.data.world cimport World
+from .._engine.forces.trial cimport Spatial, add_damper, try_motion
+from .._engine.forces.wrench cimport catch_up
+from .._engine.stepping.crews cimport Goals
+from .._engine.stepping.step cimport Journey
+from ._link cimport add_scaled
+
+from ._errors import InstabilityError
+
+# Metres a second, at any point of a body. No machine is so fast, and one that blows up soon is.
+cdef double MAX_SPEED = 100.0
+
+
+cdef class SoilSide:
+    def __init__(self, Engine engine, list labels, double gravity):
+        cdef size_t count = len(labels)
+        self.engine, self.labels, self.gravity = engine, labels, gravity
+        self.storage.reserve(count)
+        self.order.reserve(count)
+        self.indices.reserve(count)
+        self.goals.reserve(count)
+        self.storage.resize(count)
+        self.order.resize(count)
+        self.indices.resize(count)
+        self.goals.resize(count)
+        self.trials.each, self.trials.count = self.storage.data(), count
+
+    cdef int find_bodies(self) except -1:
+        """Their places change as other bodies are removed."""
+        cdef size_t number, place
+        self.engine.require_rest()
+        for number in range(self.trials.count):
+            label = self.labels[number]
+            present = self.engine.labels.get(label.name)
+            if present is not label and present != label:
+                raise KeyError(f"the body {label.name!r} has been removed from the simulator")
+            self.storage[number].index = self.engine.index_of(label.name)
+            place = number
+            while place and self.storage[self.order[place - 1]].index > self.storage[number].index:
+                self.order[place] = self.order[place - 1]
+                place -= 1
+            self.order[place] = number
+        return 0
+
+    cdef int require_within_reach(self, Link* links, double step) except -1:
+        """Before they take the twists of their trials to the links' poses."""
+        cdef World* world = &self.engine.world
+        cdef Trial* trial
+        cdef double reach
+        cdef size_t number
+        for number in range(self.trials.count):
+            trial, name = &self.storage[number], self.labels[number].name
+            reach = world.bodies[trial.index].shape.reach * world.cell_size
+            if not length(trial.twist.linear) + reach * length(trial.twist.angular) <= MAX_SPEED:
+                raise InstabilityError(f"{name!r} would move at over {MAX_SPEED:g} m/s")
+            self.engine.check_depth(name, links[number].pose.position.z)
+        return 0
+
+    cdef int follow(self, Link* links) except -1:
+        """Take the bodies to the links' poses, and strain their contacts all the way there."""
+        cdef World* world = &self.engine.world
+        cdef bint has_moved = False
+        cdef size_t place
+        cdef Journey journey
+        for place in range(self.trials.count):
+            self.indices[place] = self.storage[self.order[place]].index
+            self.goals[place] = links[self.order[place]].pose
+            if memcmp(&self.goals[place], &world.bodies[self.indices[place]].pose, sizeof(Pose)):
+                self.engine.check_depth(self.labels[self.order[place]].name, self.goals[place].position.z)
+                has_moved = True
+        if has_moved:
+            journey = Journey(Goals(self.indices.data(), self.goals.data(), self.trials.count, 0), 1, NULL, False)
+            self.engine.begin_change()
+            try:
+                self.engine.travel(journey)
+            finally:
+                self.engine.end_change(True)
+        for place in range(self.trials.count):
+            catch_up(world, &world.bodies[self.indices[place]])
+        return 0
+
+    cdef void try_motions(self, Link* links) noexcept:
+        """From the trials' twists, fill in their wrenches and damping."""
+        cdef World* world = &self.engine.world
+        cdef Trial* trial
+        cdef Body* body
+        cdef Vec centre
+        cdef size_t number
+        for number in range(self.trials.count):
+            trial = &self.storage[number]
+            body = &world.bodies[trial.index]
+            try_motion(world, &self.trials, trial)
+            if body.weight:
+                centre = times(rotate(&body.frame, body.centre_of_load), world.cell_size)
+                add_load_inertia(trial, &links[number], centre, body.weight / self.gravity, self.trials.step)
+
+
+cdef inline void add_load_inertia(Trial* trial, Link* link, Vec centre, double mass, double step) noexcept nogil:
+    """The engine gives only a load's weight, with which alone a loaded body would fall too fast."""
+    cdef Spatial gain = link.drift
+    add_scaled(&gain, &trial.twist, 1 / step)
+    add_scaled(&gain, &link.twist, -1 / step)
+    cdef Vec inward = cross(link.twist.angular, cross(link.twist.angular, centre))
+    cdef Vec force = times(plus(plus(gain.linear, cross(gain.angular, centre)), inward), mass)
+    trial.wrench.linear = minus(trial.wrench.linear, force)
+    trial.wrench.angular = minus(trial.wrench.angular, cross(centre, force))
+    add_damper(trial, centre, Vec(1, 0, 0), mass / step)
+    add_damper(trial, centre, Vec(0, 1, 0), mass / step)
+    add_damper(trial, centre, Vec(0, 0, 1), mass / step)

@@ -1,0 +1,111 @@
+"""Small MuJoCo models in soil, for the tests and the benchmark of `Coupling`."""
+
+import math
+
+import mujoco
+import numpy as np
+
+from soilsim_core import Bucket, Mesh, Simulator, Soil, Terrain
+from soilsim_core.dynamics import Coupling
+
+STEPS = [0.001, 0.002, 0.005, 0.01]
+GRAVITY = 9.81
+# Its hinge is its origin. The floor is 0.6 m under that, and the teeth are 0.8 m ahead.
+BUCKET = Bucket(joint=(0, 0, 0), base=(0, 0, -0.6), teeth=(0.8, 0, -0.6), width=1.0)
+
+
+def box(length, width, height, centre=(0, 0, 0)):
+    corners = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)])
+    quads = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
+    faces = [face for a, b, c, d in quads for face in ((a, b, c), (a, c, d))]
+    return Mesh(corners * (length, width, height) / 2 + centre, faces)
+
+
+def site(soil="loam", slope=0.0, size=16.0):
+    """It rises along x, by `slope` radians, through the origin."""
+    soil = Soil.preset(soil) if isinstance(soil, str) else soil
+    flat = Terrain.flat((size, size), 0.05)
+    if not slope:
+        return Simulator(flat, soil)
+    heights = np.broadcast_to(flat.x[:, None] * math.tan(slope), flat.shape)
+    return Simulator(Terrain.from_heights(heights, 0.05), soil)
+
+
+def model_of(bodies, rest="", step=0.01, options='integrator="implicitfast"'):
+    return mujoco.MjModel.from_xml_string(f"""
+        <mujoco>
+          <compiler angle="radian"/>
+          <option timestep="{step}" {options}/>
+          <default><geom contype="0" conaffinity="0"/></default>
+          <worldbody>{bodies}</worldbody>
+          {rest}
+        </mujoco>""")
+
+
+def coupled(sim, model, shapes):
+    return Coupling(sim, model, mujoco.MjData(model), shapes)
+
+
+def run(coupling, seconds, read=lambda: 0.0):
+    """Return what `read` gives after each step."""
+    readings = []
+    for _ in range(round(seconds / coupling.model.opt.timestep)):
+        coupling.step()
+        readings.append(np.array(read()))
+    return np.array(readings)
+
+
+def block(sim, step=0.01, mass=2000.0, height=0.0, euler=(0, 0, 0), is_lone=True, rest="", **options):
+    """A free block, 1 m square and 0.5 m high, whose sole starts at `height`."""
+    bodies = f"""
+        <body name="block" pos="0 0 {height + 0.25 / math.cos(euler[1])}" euler="{euler[0]} {euler[1]} {euler[2]}"
+              simple="{"auto" if is_lone else "false"}">
+          <freejoint/><geom type="box" size="0.5 0.5 0.25" mass="{mass}"/>
+        </body>"""
+    return coupled(sim, model_of(bodies, rest, step, **options), {"block": box(1, 1, 0.5)})
+
+
+def drag_line(sim, step=0.01, force=15e3, **options):
+    """A bucket, teeth down, on two slides. Its controls are its speed along x, and its teeth's height."""
+    pitch = 0.5
+    height = 0.8 * math.sin(pitch) + 0.6 * math.cos(pitch)
+    bodies = f"""
+        <body name="carriage" pos="-3 0 {height}">
+          <joint name="x" type="slide" axis="1 0 0"/><joint name="z" type="slide" axis="0 0 1"/>
+          <geom size="0.2" mass="500"/>
+          <body name="bucket" euler="0 {pitch} 0"><site name="wrist"/><geom size="0.2" mass="500"/></body>
+        </body>"""
+    rest = f"""
+        <actuator>
+          <velocity joint="x" kv="1e5" forcerange="{-force} {force}"/><position joint="z" kp="2e6" kv="1e5"/>
+        </actuator>
+        <sensor><force site="wrist"/></sensor>"""
+    return coupled(sim, model_of(bodies, rest, step, **options), {"bucket": BUCKET})
+
+
+def digger(sim, step=0.01, effort=4e5, height=0.0, slope=0.0, **options):
+    """An 8 t machine on a flat sole, whose bucket's floor starts level and 0.1 m above it.
+
+    Its controls are the angles of the boom, the stick and the bucket. A positive angle lowers each.
+    """
+    bodies = f"""
+        <body name="base" pos="0 0 {height}" euler="0 {-slope} 0">
+          <freejoint/><geom type="box" size="1.5 1 0.4" pos="-0.3 0 0.6" mass="7000"/>
+          <body name="boom" pos="0.8 0 1.2">
+            <joint name="boom" axis="0 1 0"/><geom type="capsule" fromto="0 0 0 1.6 0 1" size="0.1" mass="500"/>
+            <body name="stick" pos="1.6 0 1">
+              <joint name="stick" axis="0 1 0"/>
+              <geom type="capsule" fromto="0 0 0 0.4 0 -1.5" size="0.1" mass="300"/>
+              <body name="bucket" pos="0.4 0 -1.5">
+                <joint name="bucket" axis="0 1 0" armature="50"/>
+                <geom type="box" size="0.4 0.5 0.3" pos="0.3 0 -0.35" mass="200"/>
+              </body>
+            </body>
+          </body>
+        </body>"""
+    servos = "".join(
+        f'<position joint="{name}" kp="3e6" kv="3e5" forcerange="{-effort} {effort}"/>'
+        for name in ("boom", "stick", "bucket")
+    )
+    model = model_of(bodies, f"<actuator>{servos}</actuator>", step, **options)
+    return coupled(sim, model, {"base": box(3, 2, 0.5, (0, 0, 0.25)), "bucket": BUCKET})
