@@ -6,6 +6,7 @@ Only this module of the package calls the engine. The caller holds the engine's 
 from libc.string cimport memcmp
 
 from .._engine.base.geometry cimport Vec, cross, length, minus, plus, rotate, times
+from .._engine.bodies.path cimport most_travel
 from .._engine.data.body cimport Body
 from .._engine.data.world cimport World
 from .._engine.forces.trial cimport Spatial, add_damper, try_motion
@@ -18,6 +19,8 @@ from ._errors import InstabilityError
 
 # Metres a second, at any point of a body. No machine is so fast, and one that blows up soon is.
 cdef double MAX_SPEED = 100.0
+# Cells in a step. A slower body may sink by so much before it feels the ground. Less costs time near the ground.
+cdef double LEAST_LANDING = 0.005
 
 
 cdef class SoilSide:
@@ -76,6 +79,7 @@ cdef class SoilSide:
             self.goals[place] = links[self.order[place]].pose
             if memcmp(&self.goals[place], &world.bodies[self.indices[place]].pose, sizeof(Pose)):
                 self.engine.check_depth(self.labels[self.order[place]].name, self.goals[place].position.z)
+                watch_landing(world, &world.bodies[self.indices[place]], &self.goals[place])
                 has_moved = True
         if has_moved:
             journey = Journey(Goals(self.indices.data(), self.goals.data(), self.trials.count, 0), 1, NULL, False)
@@ -102,6 +106,18 @@ cdef class SoilSide:
             if body.weight:
                 centre = times(rotate(&body.frame, body.centre_of_load), world.cell_size)
                 add_load_inertia(trial, &links[number], centre, body.weight / self.gravity, self.trials.step)
+
+
+cdef inline void watch_landing(World* world, Body* body, const Pose* goal) noexcept nogil:
+    """A body in the air has no contacts. If one may be about to land, have it looked at as this move ends.
+
+    Otherwise it could get them in the middle of the next, and be in the ground before the solver knew.
+    """
+    if body.grounded or body.is_dormant:
+        return
+    cdef double travel = most_travel(world, body, goal)
+    if travel > LEAST_LANDING and body.free_travel < 3 * travel:
+        body.free_travel = min(body.free_travel, 0.99 * travel)
 
 
 cdef inline void add_load_inertia(Trial* trial, Link* link, Vec centre, double mass, double step) noexcept nogil:

@@ -105,8 +105,8 @@ cdef class Solver:
             self.guess.speeds[dof], self.mass[dof] = machine.qvel[dof], machine.inertia(dof)
             # Only lone bodies use this, and for them it is exact unless something else pushes them.
             self.guess.needed[dof] = machine.qfrc_bias[dof] - machine.qfrc_passive[dof] - machine.qfrc_applied[dof]
-        self.try_speeds(self.guess.speeds)
         for solve in range(MOST_SOLVES):
+            self.try_speeds(self.guess.speeds, True)
             self.solve(self.offered)
             self.try_speeds(self.latest.speeds)
             if self.is_balanced():
@@ -116,16 +116,18 @@ cdef class Solver:
                 self.learn_masses()
                 self.search_line()
             self.guess, self.latest = self.latest, self.guess
+        self.try_speeds(self.guess.speeds, True)
         self.solve(self.guess.needed)
         self.try_speeds(self.latest.speeds)
         return 0
 
-    cdef void try_speeds(self, const double* speeds) noexcept:
+    cdef void try_speeds(self, const double* speeds, bint wants_damping=False) noexcept:
         cdef Trial* trials = self.soil.trials.each
         cdef size_t number
         cdef int index
         for number in range(self.count):
             trials[number].twist = twist_at(&self.links[number], speeds)
+        self.soil.trials.wants_damping = wants_damping
         self.soil.try_motions(self.links)
         for index in range(self.dofs.shape[0]):
             self.offered[self.dofs[index]] = 0
@@ -255,7 +257,6 @@ cdef class Solver:
         self.try_speeds(self.guess.speeds)
         below = self.imbalance(&self.guess)
         if below >= 0:
-            self.try_speeds(self.latest.speeds)
             return
         enough = SEARCH_TOLERANCE * min(-below, above)
         for _ in range(MOST_SEARCHES):

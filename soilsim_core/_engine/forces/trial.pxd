@@ -20,6 +20,7 @@ cdef struct Trials:
     size_t count
     double step  # seconds
     double horizon  # seconds of the motion that a closed contact feels; what exceeds the step damps it
+    bint wants_damping  # which takes as long again as the wrench
 
 
 cdef void try_motion(World* world, const Trials* trials, Trial* trial) noexcept nogil

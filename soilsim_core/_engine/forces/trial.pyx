@@ -24,6 +24,7 @@ cdef struct Touch:
     Vec move  # cells
     double time  # seconds that the move takes
     double sign  # -1 if that body bears the soil of the contact, and not its steel
+    bint wants_damping
 
 
 cdef void try_motion(World* world, const Trials* trials, Trial* trial) noexcept nogil:
@@ -98,7 +99,7 @@ cdef inline Touch touch_of(
         velocity = minus(velocity, velocity_at(&carrier, arm_to(world, contact.owner, point)))
     return Touch(
         arm_to(world, trial.index, point), times(velocity, time / world.cell_size), time,
-        1 if other.index == trial.index else -1,
+        1 if other.index == trial.index else -1, trials.wants_damping,
     )
 
 
@@ -112,6 +113,8 @@ cdef inline void add_contact(
     cdef Vec force = times(force_from(material, after), touch.sign)
     trial.wrench.linear = plus(trial.wrench.linear, force)
     trial.wrench.angular = plus(trial.wrench.angular, cross(touch.arm, force))
+    if not touch.wants_damping:
+        return
 
     cdef double scale = touch.time / (material.give * world.cell_size)
     cdef double held = length(after.shear), pull = length(along_wall(after, plus(before.shear, touch.move)))
