@@ -15,6 +15,7 @@ GROUPS = (
     "engine_jobs",
     "engine_scenes",
     "engine_calls",
+    "coupled_machines",
     "site_files",
     "machine_files",
     "node_messages",

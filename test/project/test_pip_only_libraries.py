@@ -9,8 +9,9 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PIP_ONLY = ["trimesh", "rosbags", "laspy", "pypcd4"]
+ABSENT = [*PIP_ONLY, "mujoco"]
 WITHOUT_THEM = (
-    f"import sys; sys.modules.update(dict.fromkeys({PIP_ONLY})); import pytest; sys.exit(pytest.main())"
+    f"import sys; sys.modules.update(dict.fromkeys({ABSENT})); import pytest; sys.exit(pytest.main())"
 )
 
 
