@@ -1,4 +1,7 @@
-"""The error of a model that has blown up."""
+"""Say when a model has blown up."""
+
+# Metres a second, at any point of a body. No machine is so fast, and one that blows up soon is.
+MAX_SPEED = 100.0
 
 
 class InstabilityError(RuntimeError):

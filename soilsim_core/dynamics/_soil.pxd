@@ -9,13 +9,15 @@ cdef class SoilSide:
     cdef Engine engine
     cdef double gravity
     cdef list labels  # of the links' bodies
+    cdef double[::1] belt_speeds  # that the caller holds
     cdef vector[Trial] storage
     cdef Trials trials  # one for each link
     cdef vector[int] order  # of the links, by their bodies' places in the engine
     cdef vector[int] indices
     cdef vector[Pose] goals
 
-    cdef int find_bodies(self) except -1
-    cdef int require_within_reach(self, Link* links, double step) except -1
-    cdef int follow(self, Link* links) except -1
+    cdef int begin(self, double step, double horizon) except -1
+    cdef int require_within_reach(self, Link* links) except -1
+    cdef int follow(self, Link* links, bint runs_belts) except -1
+    cdef int travel(self, bint runs_belts) except -1
     cdef void try_motions(self, Link* links) noexcept

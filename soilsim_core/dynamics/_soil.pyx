@@ -11,22 +11,23 @@ from .._engine.data.body cimport Body
 from .._engine.data.world cimport World
 from .._engine.forces.trial cimport Spatial, add_damper, try_motion
 from .._engine.forces.wrench cimport catch_up
+from .._engine.gear.sinkage cimport feel_ground, is_stale
+from .._engine.gear.trial cimport try_gear
 from .._engine.stepping.crews cimport Goals
 from .._engine.stepping.step cimport Journey
 from ._link cimport add_scaled
 
-from ._errors import InstabilityError
+from . import _errors
 
-# Metres a second, at any point of a body. No machine is so fast, and one that blows up soon is.
-cdef double MAX_SPEED = 100.0
+cdef double MAX_SPEED = _errors.MAX_SPEED
 # Cells in a step. A slower body may sink by so much before it feels the ground. Less costs time near the ground.
 cdef double LEAST_LANDING = 0.005
 
 
 cdef class SoilSide:
-    def __init__(self, Engine engine, list labels, double gravity):
+    def __init__(self, Engine engine, list labels, double gravity, double[::1] belt_speeds):
         cdef size_t count = len(labels)
-        self.engine, self.labels, self.gravity = engine, labels, gravity
+        self.engine, self.labels, self.gravity, self.belt_speeds = engine, labels, gravity, belt_speeds
         self.storage.reserve(count)
         self.order.reserve(count)
         self.indices.reserve(count)
@@ -37,16 +38,21 @@ cdef class SoilSide:
         self.goals.resize(count)
         self.trials.each, self.trials.count = self.storage.data(), count
 
-    cdef int find_bodies(self) except -1:
-        """Their places change as other bodies are removed."""
+    cdef int begin(self, double step, double horizon) except -1:
+        """Find the bodies, whose places change as others are removed, and how fast their belts are to run."""
+        cdef World* world = &self.engine.world
+        cdef double belt
         cdef size_t number, place
         self.engine.require_rest()
+        self.trials.step, self.trials.horizon = step, horizon
         for number in range(self.trials.count):
             label = self.labels[number]
             present = self.engine.labels.get(label.name)
             if present is not label and present != label:
                 raise KeyError(f"the body {label.name!r} has been removed from the simulator")
             self.storage[number].index = self.engine.index_of(label.name)
+            belt = world.bodies[self.storage[number].index].gear.belt * world.cell_size
+            self.storage[number].belt_speed = self.belt_speeds[number] + belt / step
             place = number
             while place and self.storage[self.order[place - 1]].index > self.storage[number].index:
                 self.order[place] = self.order[place - 1]
@@ -54,7 +60,7 @@ cdef class SoilSide:
             self.order[place] = number
         return 0
 
-    cdef int require_within_reach(self, Link* links, double step) except -1:
+    cdef int require_within_reach(self, Link* links) except -1:
         """Before they take the twists of their trials to the links' poses."""
         cdef World* world = &self.engine.world
         cdef Trial* trial
@@ -64,32 +70,50 @@ cdef class SoilSide:
             trial, name = &self.storage[number], self.labels[number].name
             reach = world.bodies[trial.index].shape.reach * world.cell_size
             if not length(trial.twist.linear) + reach * length(trial.twist.angular) <= MAX_SPEED:
-                raise InstabilityError(f"{name!r} would move at over {MAX_SPEED:g} m/s")
+                raise _errors.InstabilityError(f"{name!r} would move at over {MAX_SPEED:g} m/s")
             self.engine.check_depth(name, links[number].pose.position.z)
         return 0
 
-    cdef int follow(self, Link* links) except -1:
-        """Take the bodies to the links' poses, and strain their contacts all the way there."""
+    cdef int follow(self, Link* links, bint runs_belts) except -1:
+        """Take the bodies to the links' poses, and bring their contacts and treads up to date there."""
         cdef World* world = &self.engine.world
         cdef bint has_moved = False
+        cdef Body* body
         cdef size_t place
-        cdef Journey journey
+        cdef int number
         for place in range(self.trials.count):
-            self.indices[place] = self.storage[self.order[place]].index
-            self.goals[place] = links[self.order[place]].pose
-            if memcmp(&self.goals[place], &world.bodies[self.indices[place]].pose, sizeof(Pose)):
-                self.engine.check_depth(self.labels[self.order[place]].name, self.goals[place].position.z)
-                watch_landing(world, &world.bodies[self.indices[place]], &self.goals[place])
+            number = self.order[place]
+            self.indices[place], self.goals[place] = self.storage[number].index, links[number].pose
+            body = &world.bodies[self.indices[place]]
+            if memcmp(&self.goals[place], &body.pose, sizeof(Pose)):
+                self.engine.check_depth(self.labels[number].name, self.goals[place].position.z)
+                watch_landing(world, body, &self.goals[place])
                 has_moved = True
-        if has_moved:
-            journey = Journey(Goals(self.indices.data(), self.goals.data(), self.trials.count, 0), 1, NULL, False)
-            self.engine.begin_change()
-            try:
-                self.engine.travel(journey)
-            finally:
-                self.engine.end_change(True)
+        if has_moved or runs_belts:
+            self.travel(runs_belts)
         for place in range(self.trials.count):
-            catch_up(world, &world.bodies[self.indices[place]])
+            body = &world.bodies[self.indices[place]]
+            if not body.gear.outline.kind:
+                catch_up(world, body)
+            elif is_stale(world, &body.gear):
+                feel_ground(world, &body.gear, False)
+            else:
+                body.gear.revision = world.ground.revision
+        return 0
+
+    cdef int travel(self, bint runs_belts) except -1:
+        cdef World* world = &self.engine.world
+        cdef Goals goals = Goals(self.indices.data(), self.goals.data(), self.trials.count, 0)
+        cdef Trial* trial
+        cdef size_t number
+        for number in range(self.trials.count):
+            trial = &self.storage[number]
+            world.bodies[trial.index].gear.belt = runs_belts * trial.belt_speed * self.trials.step / world.cell_size
+        self.engine.begin_change()
+        try:
+            self.engine.travel(Journey(goals, 1, NULL, False))
+        finally:
+            self.engine.end_change(True)
         return 0
 
     cdef void try_motions(self, Link* links) noexcept:
@@ -102,6 +126,9 @@ cdef class SoilSide:
         for number in range(self.trials.count):
             trial = &self.storage[number]
             body = &world.bodies[trial.index]
+            if body.gear.outline.kind:
+                try_gear(world, &self.trials, trial)
+                continue
             try_motion(world, &self.trials, trial)
             if body.weight:
                 centre = times(rotate(&body.frame, body.centre_of_load), world.cell_size)
@@ -113,7 +140,7 @@ cdef inline void watch_landing(World* world, Body* body, const Pose* goal) noexc
 
     Otherwise it could get them in the middle of the next, and be in the ground before the solver knew.
     """
-    if body.grounded or body.is_dormant:
+    if body.grounded or body.is_dormant or body.gear.outline.kind:
         return
     cdef double travel = most_travel(world, body, goal)
     if travel > LEAST_LANDING and body.free_travel < 3 * travel:

@@ -75,19 +75,18 @@ cdef class Solver:
     def step(self):
         acquire(self.soil.engine.lock)
         try:
-            self.soil.find_bodies()
             self.machine.begin()
-            self.soil.trials.step, self.soil.trials.horizon = self.machine.step, self.machine.step + DAMPING_TIME
-            self.soil.follow(self.links)  # if the caller has moved any
+            self.soil.begin(self.machine.step, self.machine.step + DAMPING_TIME)
+            self.soil.follow(self.links, False)  # if the caller has moved any
             try:
                 self.find_speeds()
                 self.machine.finish()
-                self.soil.require_within_reach(self.links, self.machine.step)
+                self.soil.require_within_reach(self.links)
             except BaseException:
                 self.machine.go_back()
                 self.machine.poses()
                 raise
-            self.soil.follow(self.links)
+            self.soil.follow(self.links, True)
         except InstabilityError as error:
             raise InstabilityError(
                 f"the model is unstable at {self.machine.data.time:g} s: {error}. The step was not taken. Look "

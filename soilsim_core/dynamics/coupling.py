@@ -6,13 +6,17 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
-from .._support.arguments import instance
+import numpy as np
+from numpy.typing import NDArray
+
+from .._support.arguments import instance, number
 from .._support.errors import blaming
 from .._support.extras import needing
-from ..body import Body
+from ..body import Body, TrackBody, body_of
 from ..pose import Pose
 from ..shapes import Mesh
 from ..simulator import Simulator
+from ._errors import MAX_SPEED
 from ._machine import MachineSide
 from ._soil import SoilSide
 from ._solver import Solver
@@ -39,12 +43,13 @@ class Coupling:
             raise ValueError("data is of another model: make it with mujoco.MjData(model)")
         machine = MachineSide(model, data, [_number_of(model, name) for name in shapes])
         poses = {name: Pose(*pose) for name, pose in zip(shapes, machine.poses(), strict=True)}
-        self._join(sim, model, data, _added(sim, shapes, poses))
+        self._join(sim, model, data, _added(sim, shapes, poses), np.zeros(len(shapes)))
 
-    def _join(self, sim: Simulator, model: Any, data: Any, bodies: dict[str, Body]) -> None:
+    def _join(self, sim: Simulator, model: Any, data: Any, bodies: dict[str, Body], belt_speeds: NDArray[np.float64]) -> None:
         self._sim, self._model, self._data, self._bodies = sim, model, data, bodies
+        self._belt_speeds = np.array(belt_speeds)
         self._machine = MachineSide(model, data, [_number_of(model, name) for name in bodies])
-        soil = SoilSide(sim._engine, [body._label for body in bodies.values()], sim.gravity)
+        soil = SoilSide(sim._engine, [body._label for body in bodies.values()], sim.gravity, self._belt_speeds)
         self._solver = Solver(self._machine, soil)
 
     @property
@@ -63,6 +68,14 @@ class Coupling:
     def bodies(self) -> Mapping[str, Body]:
         """The simulator's bodies, under MuJoCo's names for them."""
         return MappingProxyType(self._bodies)
+
+    def drive(self, name: str, speed: float) -> None:
+        """Run the belt of a `Track` at `speed` m/s from now on. Positive drives it along its x axis."""
+        tracks = [each for each, body in self._bodies.items() if isinstance(body, TrackBody)]
+        if name not in tracks:
+            raise KeyError(f"there is no track named {name!r}; the tracks are {tracks}")
+        speed = number("speed (m/s)", speed, -MAX_SPEED, MAX_SPEED)
+        self._belt_speeds[list(self._bodies).index(name)] = speed
 
     def step(self) -> None:
         """Advance the model and the soil by `model.opt.timestep`. Call it in place of `mujoco.mj_step`.
@@ -83,8 +96,8 @@ class Coupling:
         with self._sim._engine.lock:
             sim, data = self._sim.copy(), mujoco.MjData(self._model)
             mujoco.mj_copyData(data, self._model, self._data)
-        bodies = {name: Body(sim._engine, body._label) for name, body in self._bodies.items()}
-        twin._join(sim, self._model, data, bodies)
+        bodies = {name: body_of(sim._engine, body._label) for name, body in self._bodies.items()}
+        twin._join(sim, self._model, data, bodies, self._belt_speeds)
         return twin
 
     __copy__ = copy
@@ -97,16 +110,17 @@ class Coupling:
         if saved is not self:
             self._sim.restore(saved._sim)
             mujoco.mj_copyData(self._data, self._model, saved._data)
+            self._belt_speeds[:] = saved._belt_speeds
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return self._sim, self._model, self._data, self._bodies
+        return self._sim, self._model, self._data, self._bodies, self._belt_speeds
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self._join(*state)
 
 
-def _labels(coupling: Coupling) -> dict[str, object]:
-    return {name: body._label for name, body in coupling._bodies.items()}
+def _labels(coupling: Coupling) -> list[object]:
+    return [(name, body._label) for name, body in coupling._bodies.items()]
 
 
 def _sizes(model: mujoco.MjModel) -> tuple[int, ...]:
@@ -115,11 +129,11 @@ def _sizes(model: mujoco.MjModel) -> tuple[int, ...]:
 
 def _number_of(model: mujoco.MjModel, name: str) -> int:
     instance("the name of a body", name, str)
-    number: int = mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_BODY, name)
-    if number < 0:
-        names = [each for number in range(1, model.nbody) if (each := model.body(number).name)]
+    found: int = mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_BODY, name)
+    if found < 0:
+        names = [each for index in range(1, model.nbody) if (each := model.body(index).name)]
         raise KeyError(f"the model has no body named {name!r}; its bodies are {names}")
-    return number
+    return found
 
 
 def _added(sim: Simulator, shapes: Mapping[str, Mesh | Body], poses: dict[str, Pose]) -> dict[str, Body]:

@@ -5,7 +5,7 @@ import math
 import mujoco
 import numpy as np
 
-from soilsim_core import Bucket, Mesh, Simulator, Soil, Terrain
+from soilsim_core import Bucket, Mesh, Simulator, Soil, Terrain, Track, Wheel
 from soilsim_core.dynamics import Coupling
 
 STEPS = [0.001, 0.002, 0.005, 0.01]
@@ -109,3 +109,50 @@ def digger(sim, step=0.01, effort=4e5, height=0.0, slope=0.0, **options):
     )
     model = model_of(bodies, f"<actuator>{servos}</actuator>", step, **options)
     return coupled(sim, model, {"base": box(3, 2, 0.5, (0, 0, 0.25)), "bucket": BUCKET})
+
+
+def crawler(sim, step=0.01, height=0.0, slope=0.0, x=0.0):
+    """20 t on two tracks, 3.4 m by 0.6 m and 2.2 m apart."""
+    bodies = f"""
+        <body name="hull" pos="{x} 0 {height}" euler="0 {-slope} 0">
+          <freejoint/><geom type="box" size="1.8 1.2 0.7" pos="0 0 1.1" mass="20000"/>
+          <body name="left" pos="0 1.1 0"/><body name="right" pos="0 -1.1 0"/>
+        </body>"""
+    track = Track(length=3.4, width=0.6, height=0.9)
+    return coupled(sim, model_of(bodies, step=step), {"left": track, "right": track})
+
+
+WHEELS = {"front_left": (1, 1), "rear_left": (-1, 1), "front_right": (1, -1), "rear_right": (-1, -1)}
+
+
+def rover(sim, step=0.01, height=0.0, slope=0.0, x=0.0):
+    """3 t on four driven wheels of 0.5 m radius. Its controls are the angles of the wheels."""
+    wheels = "".join(
+        f"""<body name="{name}" pos="{0.8 * ahead} {0.9 * left} 0.5">
+              <joint name="{name}" axis="0 1 0"/><geom type="cylinder" size="0.5 0.2" zaxis="0 1 0" mass="100"/>
+            </body>"""
+        for name, (ahead, left) in WHEELS.items()
+    )
+    bodies = f"""
+        <body name="hull" pos="{x} 0 {height}" euler="0 {-slope} 0">
+          <freejoint/><geom type="box" size="1.1 0.6 0.3" pos="0 0 0.7" mass="2600"/>{wheels}
+        </body>"""
+    servos = "".join(f'<position joint="{name}" kp="2e5" kv="2e4"/>' for name in WHEELS)
+    model = model_of(bodies, f"<actuator>{servos}</actuator>", step)
+    return coupled(sim, model, dict.fromkeys(WHEELS, Wheel(radius=0.5, width=0.4, lug_height=0.02)))
+
+
+def drive(coupling, left, right, seconds, read=lambda: 0.0):
+    """Run the sides of a crawler or a rover at these speeds, which they reach over the first half second."""
+    data, step, start = coupling.data, coupling.model.opt.timestep, coupling.data.time
+
+    def steer():
+        share = min((data.time - start) / 0.5, 1)
+        if coupling.model.nu:
+            data.ctrl += np.repeat([left, right], 2) * share * step / 0.52
+        else:
+            coupling.drive("left", left * share)
+            coupling.drive("right", right * share)
+        return read()
+
+    return run(coupling, seconds, steer)

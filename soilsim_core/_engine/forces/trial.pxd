@@ -10,7 +10,9 @@ cdef struct Spatial:
 cdef struct Trial:
     # How a body might move over the next step, and what the soil would then do to it.
     int index  # of the body
-    Spatial twist, wrench
+    Spatial twist
+    double belt_speed  # of a track, in m/s
+    Spatial wrench
     double damping[6][6]  # minus d(wrench) / d(twist), made symmetric and positive
 
 

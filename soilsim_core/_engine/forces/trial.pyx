@@ -35,7 +35,8 @@ cdef void try_motion(World* world, const Trials* trials, Trial* trial) noexcept 
     cdef Extent extent = world.extents[body.index]
     cdef size_t number = next_within(world, extent, LOOK_AHEAD, 0)
     trial.wrench = Spatial(weight, cross(centre, weight))
-    memset(trial.damping, 0, sizeof(trial.damping))
+    if trials.wants_damping:
+        memset(trial.damping, 0, sizeof(trial.damping))
     while number < world.bodies.size():
         try_contacts(world, trials, trial, &world.bodies[number])
         number = next_within(world, extent, LOOK_AHEAD, number + 1)
