@@ -27,7 +27,7 @@ from ._errors import InstabilityError
 cdef double DAMPING_TIME = 0.02
 # Share of the soil's force that may be left unbalanced, and an acceleration that may be in any case, in m/s².
 # Less takes more solves.
-cdef double TOLERANCE = 0.02
+cdef double TOLERANCE = 0.005
 cdef double LEAST_ACCELERATION = 1e-3
 # Share of the imbalance at its ends within which a search along a line stops.
 cdef double SEARCH_TOLERANCE = 0.3

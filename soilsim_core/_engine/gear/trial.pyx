@@ -80,15 +80,24 @@ cdef inline Vec turned(Vec axis, Vec turn) noexcept nogil:
 
 
 cdef inline void carry_on(Tread* tread, const Tread* start, double legs) noexcept nogil:
-    """Make the change of one leg that of so many."""
+    """Make the change in its forces over one leg that of so many."""
     if not tread.push:
         return
-    cdef double push = max(start.push + legs * (tread.push - start.push), 0)
-    cdef double along = start.along + legs * (tread.along - start.along)
-    cdef double across = start.across + legs * (tread.across - start.across)
-    cdef double size = max(sqrt(along * along + across * across), 1), share = min(push / tread.push, 1)
+    cdef double push = max(carried(start.push, tread.push, legs), 0), share = min(push / tread.push, 1)
+    cdef double along = carried(start.grip * start.along, tread.grip * tread.along, legs)
+    cdef double across = carried(
+        (start.grip + start.side) * start.across, (tread.grip + tread.side) * tread.across, legs
+    )
     tread.grip = share * tread.grip + tread.friction * max(push - tread.push, 0)
-    tread.push, tread.side, tread.along, tread.across = push, share * tread.side, along / size, across / size
+    tread.push, tread.side = push, share * tread.side
+    along = along / tread.grip if tread.grip else 0
+    across = across / (tread.grip + tread.side) if tread.grip + tread.side else 0
+    cdef double size = max(sqrt(along * along + across * across), 1)
+    tread.along, tread.across = along / size, across / size
+
+
+cdef inline double carried(double start, double end, double legs) noexcept nogil:
+    return start + legs * (end - start)
 
 
 cdef void find_damping(
