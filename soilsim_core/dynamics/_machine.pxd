@@ -29,3 +29,8 @@ cdef class MachineSide:
     cdef void withdraw(self) noexcept
     cdef int go_back(self) except -1
     cdef int finish(self) except -1
+
+
+cdef inline double* first_of(double[::1] values) noexcept nogil:
+    """A model may have no joints."""
+    return &values[0] if values.shape[0] else NULL

@@ -11,11 +11,8 @@ from ._link cimport add_scaled, twist_at
 
 import numpy as np
 
-from .._support.extras import needing
 from ._errors import InstabilityError
-
-with needing("dynamics"):
-    import mujoco
+from ._library import mujoco
 
 cdef object step1 = mujoco.mj_step1, step2 = mujoco.mj_step2, kinematics = mujoco.mj_kinematics
 cdef object get_state = mujoco.mj_getState, set_state = mujoco.mj_setState, factor = mujoco.mj_factorM
@@ -121,7 +118,7 @@ cdef class MachineSide:
             link.jacobian[index] = motion_at(&self.cdof[dof, 0], arm)
             part = motion_at(&self.cdof_dot[dof, 0], arm)
             add_scaled(&drift, &part, self.qvel[dof])
-        link.twist = twist_at(link, &self.qvel[0])
+        link.twist = twist_at(link, first_of(self.qvel))
         link.drift = Spatial(plus(drift.linear, cross(link.twist.angular, link.twist.linear)), drift.angular)
 
     cdef double inertia(self, int dof) noexcept:

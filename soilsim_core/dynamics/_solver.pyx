@@ -15,7 +15,7 @@ from libc.math cimport INFINITY, fabs, sqrt
 from .._engine.forces.trial cimport Spatial, Trial
 from .._engine.lock cimport acquire, release
 from ._link cimport Link, add_scaled, add_to_joints, power, resistance, twist_at
-from ._machine cimport MachineSide
+from ._machine cimport MachineSide, first_of
 from ._soil cimport SoilSide
 
 import numpy as np
@@ -149,7 +149,7 @@ cdef class Solver:
         for number in range(self.count):
             link = &self.links[number]
             machine.apply_wrench(link, trials[number].wrench)
-            add_to_joints(link, &trials[number].wrench, -1, &machine.qfrc_applied[0])
+            add_to_joints(link, &trials[number].wrench, -1, first_of(machine.qfrc_applied))
             if link.is_lone:
                 self.damp_lone_body(link, &trials[number], needed)
             elif has_damping(&trials[number]):

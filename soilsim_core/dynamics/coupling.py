@@ -11,18 +11,15 @@ from numpy.typing import NDArray
 
 from .._support.arguments import instance, number
 from .._support.errors import blaming
-from .._support.extras import needing
 from ..body import Body, TrackBody, body_of
 from ..pose import Pose
 from ..shapes import Mesh
 from ..simulator import Simulator
 from ._errors import MAX_SPEED
+from ._library import mujoco
 from ._machine import MachineSide
 from ._soil import SoilSide
 from ._solver import Solver
-
-with needing("dynamics"):
-    import mujoco
 
 
 class Coupling:
@@ -45,11 +42,15 @@ class Coupling:
         poses = {name: Pose(*pose) for name, pose in zip(shapes, machine.poses(), strict=True)}
         self._join(sim, model, data, _added(sim, shapes, poses), np.zeros(len(shapes)))
 
-    def _join(self, sim: Simulator, model: Any, data: Any, bodies: dict[str, Body], belt_speeds: NDArray[np.float64]) -> None:
+    def _join(
+        self, sim: Simulator, model: Any, data: Any, bodies: dict[str, Body], belt_speeds: NDArray[np.float64]
+    ) -> None:
         self._sim, self._model, self._data, self._bodies = sim, model, data, bodies
         self._belt_speeds = np.array(belt_speeds)
         self._machine = MachineSide(model, data, [_number_of(model, name) for name in bodies])
-        soil = SoilSide(sim._engine, [body._label for body in bodies.values()], sim.gravity, self._belt_speeds)
+        soil = SoilSide(
+            sim._engine, [body._label for body in bodies.values()], sim.gravity, self._belt_speeds
+        )
         self._solver = Solver(self._machine, soil)
 
     @property
@@ -96,7 +97,11 @@ class Coupling:
         with self._sim._engine.lock:
             sim, data = self._sim.copy(), mujoco.MjData(self._model)
             mujoco.mj_copyData(data, self._model, self._data)
-        bodies = {name: body_of(sim._engine, body._label) for name, body in self._bodies.items()}
+        twins = {body._label: body for body in sim.bodies.values()}
+        bodies = {
+            name: twins.get(body._label) or body_of(sim._engine, body._label)  # if it has been removed
+            for name, body in self._bodies.items()
+        }
         twin._join(sim, self._model, data, bodies, self._belt_speeds)
         return twin
 
@@ -105,8 +110,8 @@ class Coupling:
     def restore(self, saved: Coupling) -> None:
         """Become as `saved` is, in place: a copy of this coupling, made at any time."""
         instance("saved", saved, Coupling)
-        if _labels(saved) != _labels(self):
-            raise ValueError("saved is not a copy of this coupling: it has other bodies")
+        if _labels(saved) != _labels(self) or _sizes(saved._model) != _sizes(self._model):
+            raise ValueError("saved is not a copy of this coupling: it has other bodies or another model")
         if saved is not self:
             self._sim.restore(saved._sim)
             mujoco.mj_copyData(self._data, self._model, saved._data)

@@ -83,7 +83,7 @@ def drag_line(sim, step=0.01, force=15e3, **options):
     return coupled(sim, model_of(bodies, rest, step, **options), {"bucket": BUCKET})
 
 
-def digger(sim, step=0.01, effort=4e5, height=0.0, slope=0.0, **options):
+def digger(sim, step=0.01, stick_effort=4e5, height=0.0, slope=0.0, **options):
     """An 8 t machine on a flat sole, whose bucket's floor starts level and 0.1 m above it.
 
     Its controls are the angles of the boom, the stick and the bucket. A positive angle lowers each.
@@ -105,7 +105,7 @@ def digger(sim, step=0.01, effort=4e5, height=0.0, slope=0.0, **options):
         </body>"""
     servos = "".join(
         f'<position joint="{name}" kp="3e6" kv="3e5" forcerange="{-effort} {effort}"/>'
-        for name in ("boom", "stick", "bucket")
+        for name, effort in {"boom": 4e5, "stick": stick_effort, "bucket": 4e5}.items()
     )
     model = model_of(bodies, f"<actuator>{servos}</actuator>", step, **options)
     return coupled(sim, model, {"base": box(3, 2, 0.5, (0, 0, 0.25)), "bucket": BUCKET})
@@ -153,6 +153,20 @@ def drive(coupling, left, right, seconds, read=lambda: 0.0):
         else:
             coupling.drive("left", left * share)
             coupling.drive("right", right * share)
+        return read()
+
+    return run(coupling, seconds, steer)
+
+
+# Seconds, and the digger's controls: it lowers its teeth, pushes them 0.2 m deep through the soil, and lifts.
+DIG = np.array(
+    [(0, 0, 0, 0), (1, -0.3, 0.3, 0.5), (2, -0.13, 0.3, 0.5), (5, 0.15, -0.4, 0.6), (7, -0.3, -0.6, -0.2)]
+)
+
+
+def dig(coupling, seconds=7.0, read=lambda: 0.0):
+    def steer():
+        coupling.data.ctrl = [np.interp(coupling.data.time, DIG[:, 0], angles) for angles in DIG.T[1:]]
         return read()
 
     return run(coupling, seconds, steer)
