@@ -1,4 +1,4 @@
-"""An excavator in MuJoCo drives up on its tracks and digs. Its stick gets through sand, and stalls in clay."""
+"""An excavator in MuJoCo drives up and digs. Its stick gets through sand, and stalls in clay."""
 
 import mujoco
 import numpy as np

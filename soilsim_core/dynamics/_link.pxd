@@ -24,7 +24,9 @@ cdef inline Spatial twist_at(Link* link, const double* speeds) noexcept nogil:
     return twist
 
 
-cdef inline void add_to_joints(Link* link, const Spatial* wrench, double factor, double* forces) noexcept nogil:
+cdef inline void add_to_joints(
+    Link* link, const Spatial* wrench, double factor, double* forces
+) noexcept nogil:
     cdef size_t index
     for index in range(link.dofs.size()):
         forces[link.dofs[index]] += factor * power(wrench, &link.jacobian[index])

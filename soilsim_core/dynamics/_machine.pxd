@@ -24,6 +24,7 @@ cdef class MachineSide:
     cdef void read_poses(self) noexcept
     cdef void read_motion(self, Link* link) noexcept
     cdef double inertia(self, int dof) noexcept
+    cdef Spatial* applied_to(self, Link* link) noexcept
     cdef void apply_wrench(self, Link* link, Spatial wrench) noexcept
     cdef int advance(self) except -1
     cdef void withdraw(self) noexcept

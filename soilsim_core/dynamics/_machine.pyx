@@ -33,7 +33,8 @@ cdef class MachineSide:
         self.qpos, self.qvel, self.qfrc_applied = data.qpos, data.qvel, data.qfrc_applied
         self.qfrc_passive, self.qfrc_bias = data.qfrc_passive, data.qfrc_bias
         self.M, self.qLD, self.qLDiagInv = data.M, data.qLD, data.qLDiagInv
-        self.xpos, self.xquat, self.xipos, self.subtree_com = data.xpos, data.xquat, data.xipos, data.subtree_com
+        self.xpos, self.xquat, self.xipos = data.xpos, data.xquat, data.xipos
+        self.subtree_com = data.subtree_com
         self.cdof, self.cdof_dot, self.xfrc_applied = data.cdof, data.cdof_dot, data.xfrc_applied
         self.body_rootid, self.M_rowadr, self.M_rownnz = model.body_rootid, model.M_rowadr, model.M_rownnz
         self.warnings = data.warning.number
@@ -94,7 +95,7 @@ cdef class MachineSide:
         self.is_inertia_changed = False
         self.read_poses()
         for number in range(self.links.size()):
-            memcpy(&self.start_xfrc[number, 0], &self.xfrc_applied[self.links[number].body, 0], sizeof(Spatial))
+            (<Spatial*>&self.start_xfrc[number, 0])[0] = self.applied_to(&self.links[number])[0]
             self.read_motion(&self.links[number])
         return 0
 
@@ -124,11 +125,14 @@ cdef class MachineSide:
     cdef double inertia(self, int dof) noexcept:
         return self.start_M[self.M_rowadr[dof] + self.M_rownnz[dof] - 1]
 
+    cdef Spatial* applied_to(self, Link* link) noexcept:
+        return <Spatial*>&self.xfrc_applied[link.body, 0]
+
     cdef void apply_wrench(self, Link* link, Spatial wrench) noexcept:
         """MuJoCo applies it at the body's centre of mass."""
         cdef Vec arm = minus(link.pose.position, vec_at(&self.xipos[link.body, 0]))
         wrench.angular = plus(wrench.angular, cross(arm, wrench.linear))
-        add_scaled(<Spatial*>&self.xfrc_applied[link.body, 0], &wrench, 1)
+        add_scaled(self.applied_to(link), &wrench, 1)
 
     cdef int advance(self) except -1:
         """Take the second half of the step, with `M` and the applied forces as they now are."""
@@ -150,7 +154,7 @@ cdef class MachineSide:
         cdef size_t number
         copy(self.qfrc_applied, self.start_qfrc)
         for number in range(self.links.size()):
-            memcpy(&self.xfrc_applied[self.links[number].body, 0], &self.start_xfrc[number, 0], sizeof(Spatial))
+            self.applied_to(&self.links[number])[0] = (<Spatial*>&self.start_xfrc[number, 0])[0]
         if self.is_inertia_changed:
             copy(self.M, self.start_M)
             copy(self.qLD, self.start_qLD)
@@ -170,7 +174,7 @@ cdef class MachineSide:
         return 0
 
 
-def dofs_moving(model, body):
+cdef list dofs_moving(model, body):
     """From the root on. Each one's row of `M` lists those before it, and then itself."""
     jointed = model.body_weldid[body]
     dof = model.body_dofadr[jointed] + model.body_dofnum[jointed] - 1 if model.body_dofnum[jointed] else -1
@@ -181,7 +185,7 @@ def dofs_moving(model, body):
     for count, dof in enumerate(dofs, 1):
         row = model.M_colind[model.M_rowadr[dof]:][:model.M_rownnz[dof]].tolist()
         if row != ([dof] if model.dof_simplenum[dofs[0]] else dofs[:count]):
-            raise RuntimeError(f"MuJoCo {mujoco.__version__} stores inertia in a way that soilsim does not know")
+            raise RuntimeError(f"MuJoCo {mujoco.__version__} stores inertia in an unknown way")
     return dofs
 
 

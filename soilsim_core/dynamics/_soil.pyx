@@ -20,7 +20,7 @@ from ._link cimport add_scaled
 from . import _errors
 
 cdef double MAX_SPEED = _errors.MAX_SPEED
-# Cells in a step. A slower body may sink by so much before it feels the ground. Less costs time near the ground.
+# Cells in a step. A slower body may sink by so much before it feels the ground. Less costs time.
 cdef double LEAST_LANDING = 0.005
 
 
@@ -104,11 +104,12 @@ cdef class SoilSide:
     cdef int travel(self, bint runs_belts) except -1:
         cdef World* world = &self.engine.world
         cdef Goals goals = Goals(self.indices.data(), self.goals.data(), self.trials.count, 0)
+        cdef double time = self.trials.step if runs_belts else 0
         cdef Trial* trial
         cdef size_t number
         for number in range(self.trials.count):
             trial = &self.storage[number]
-            world.bodies[trial.index].gear.belt = runs_belts * trial.belt_speed * self.trials.step / world.cell_size
+            world.bodies[trial.index].gear.belt = trial.belt_speed * time / world.cell_size
         self.engine.begin_change()
         try:
             self.engine.travel(Journey(goals, 1, NULL, False))
@@ -147,7 +148,9 @@ cdef inline void watch_landing(World* world, Body* body, const Pose* goal) noexc
         body.free_travel = min(body.free_travel, 0.99 * travel)
 
 
-cdef inline void add_load_inertia(Trial* trial, Link* link, Vec centre, double mass, double step) noexcept nogil:
+cdef inline void add_load_inertia(
+    Trial* trial, Link* link, Vec centre, double mass, double step
+) noexcept nogil:
     """The engine gives only a load's weight, with which alone a loaded body would fall too fast."""
     cdef Spatial gain = link.drift
     add_scaled(&gain, &trial.twist, 1 / step)

@@ -1,7 +1,7 @@
 """Take one implicit step of a MuJoCo model and the soil together.
 
-Pressed soil is far too stiff for an explicit force, and far too kinked for a single tangent. So this finds the
-joint speeds v at which the force that MuJoCo needs for them equals the soil's force Q(v), by Newton's method.
+Pressed soil is far too stiff for an explicit force, and far too kinked for a single tangent. So Newton's
+method finds the joint speeds v at which the force that MuJoCo needs for them equals the soil's force Q(v).
 MuJoCo's own step is the linear solver: with a body's Jacobian J and the soil's damping C at the guess g,
 
     M += h JᵀCJ        force += Q(g) + JᵀCJ (g - v₀)
@@ -89,8 +89,8 @@ cdef class Solver:
             self.soil.follow(self.links, True)
         except InstabilityError as error:
             raise InstabilityError(
-                f"the model is unstable at {self.machine.data.time:g} s: {error}. The step was not taken. Look "
-                "for huge forces or gains and tiny masses, or use implicitfast and a shorter timestep"
+                f"the model is unstable at {self.machine.data.time:g} s: {error}. The step was not taken. "
+                "Look for huge forces or gains and tiny masses, or use implicitfast and a shorter timestep"
             ) from None
         finally:
             release(self.soil.engine.lock)
@@ -103,7 +103,8 @@ cdef class Solver:
             dof = self.dofs[index]
             self.guess.speeds[dof], self.mass[dof] = machine.qvel[dof], machine.inertia(dof)
             # Only lone bodies use this, and for them it is exact unless something else pushes them.
-            self.guess.needed[dof] = machine.qfrc_bias[dof] - machine.qfrc_passive[dof] - machine.qfrc_applied[dof]
+            self.guess.needed[dof] = machine.qfrc_bias[dof] - machine.qfrc_passive[dof]
+            self.guess.needed[dof] -= machine.qfrc_applied[dof]
         for solve in range(MOST_SOLVES):
             self.try_speeds(self.guess.speeds, True)
             self.solve(self.offered)
@@ -134,7 +135,7 @@ cdef class Solver:
             add_to_joints(&self.links[number], &trials[number].wrench, 1, self.offered)
 
     cdef int solve(self, const double* force) except -1:
-        """Step MuJoCo with this force at the guess, and the trials' damping about it, and fill in `latest`."""
+        """Fill in `latest`: step MuJoCo with this force at the guess, and the trials' damping about it."""
         cdef MachineSide machine = self.machine
         cdef Trial* trials = self.soil.trials.each
         cdef double* needed = self.latest.needed

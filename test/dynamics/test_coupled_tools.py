@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-mujoco = pytest.importorskip("mujoco")
+pytest.importorskip("mujoco")
 
 from coupled_rigs import GRAVITY, STEPS, block, box, coupled, dig, digger, drag_line, model_of, run, site
 
@@ -189,7 +189,9 @@ def test_a_block_rides_on_the_load_of_a_lift():
         <body name="tray" pos="0 0 1">
           <joint name="lift" type="slide" axis="0 0 1"/><geom size="0.1" mass="200"/>
         </body>
-        <body name="block" pos="3 0 5"><joint type="slide" axis="0 0 1"/><geom size="0.1" mass="100"/></body>"""
+        <body name="block" pos="3 0 5">
+          <joint type="slide" axis="0 0 1"/><geom size="0.1" mass="100"/>
+        </body>"""
     model = model_of(bodies, '<actuator><position joint="lift" kp="1e7" kv="1e6"/></actuator>')
     coupling = coupled(site("sand"), model, {"tray": box(3, 3, 0.1), "block": box(0.8, 0.8, 0.2)})
     coupling.sim.pour((0, 0), 1.0)

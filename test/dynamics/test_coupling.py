@@ -9,8 +9,9 @@ import sys
 import numpy as np
 import pytest
 
-mujoco = pytest.importorskip("mujoco")
+pytest.importorskip("mujoco")
 
+import mujoco
 from coupled_rigs import (
     BUCKET,
     GRAVITY,
@@ -258,7 +259,8 @@ def test_a_body_that_falls_off_the_site_is_stopped_at_the_depth_limit():
 
 
 def test_without_mujoco_the_core_works_and_the_error_names_the_extra():
-    script = "import sys; sys.modules['mujoco'] = None; import soilsim_core; print(1); import soilsim_core.dynamics"
+    script = "import sys; sys.modules['mujoco'] = None; import soilsim_core; print(1)"
+    script += "; import soilsim_core.dynamics"
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert result.stdout == "1\n"
     assert "needs the module mujoco, which comes with the extra 'dynamics'" in result.stderr

@@ -58,8 +58,8 @@ def run(coupling, seconds, read=lambda: 0.0):
 def block(sim, step=0.01, mass=2000.0, height=0.0, euler=(0, 0, 0), is_lone=True, rest="", **options):
     """A free block, 1 m square and 0.5 m high, whose sole starts at `height`."""
     bodies = f"""
-        <body name="block" pos="0 0 {height + 0.25 / math.cos(euler[1])}" euler="{euler[0]} {euler[1]} {euler[2]}"
-              simple="{"auto" if is_lone else "false"}">
+        <body name="block" pos="0 0 {height + 0.25 / math.cos(euler[1])}"
+              euler="{euler[0]} {euler[1]} {euler[2]}" simple="{"auto" if is_lone else "false"}">
           <freejoint/><geom type="box" size="0.5 0.5 0.25" mass="{mass}"/>
         </body>"""
     return coupled(sim, model_of(bodies, rest, step, **options), {"block": box(1, 1, 0.5)})
@@ -92,7 +92,8 @@ def digger(sim, step=0.01, stick_effort=4e5, height=0.0, slope=0.0, **options):
         <body name="base" pos="0 0 {height}" euler="0 {-slope} 0">
           <freejoint/><geom type="box" size="1.5 1 0.4" pos="-0.3 0 0.6" mass="7000"/>
           <body name="boom" pos="0.8 0 1.2">
-            <joint name="boom" axis="0 1 0"/><geom type="capsule" fromto="0 0 0 1.6 0 1" size="0.1" mass="500"/>
+            <joint name="boom" axis="0 1 0"/>
+            <geom type="capsule" fromto="0 0 0 1.6 0 1" size="0.1" mass="500"/>
             <body name="stick" pos="1.6 0 1">
               <joint name="stick" axis="0 1 0"/>
               <geom type="capsule" fromto="0 0 0 0.4 0 -1.5" size="0.1" mass="300"/>
@@ -129,7 +130,8 @@ def rover(sim, step=0.01, height=0.0, slope=0.0, x=0.0):
     """3 t on four driven wheels of 0.5 m radius. Its controls are the angles of the wheels."""
     wheels = "".join(
         f"""<body name="{name}" pos="{0.8 * ahead} {0.9 * left} 0.5">
-              <joint name="{name}" axis="0 1 0"/><geom type="cylinder" size="0.5 0.2" zaxis="0 1 0" mass="100"/>
+              <joint name="{name}" axis="0 1 0"/>
+              <geom type="cylinder" size="0.5 0.2" zaxis="0 1 0" mass="100"/>
             </body>"""
         for name, (ahead, left) in WHEELS.items()
     )

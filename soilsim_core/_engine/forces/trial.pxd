@@ -3,7 +3,7 @@ from ..data.world cimport World
 
 
 cdef struct Spatial:
-    # A velocity and a spin, or a force and a torque: in SI units, along the world's axes and at a body's origin.
+    # A velocity and a spin, or a force and a torque: SI units, the world's axes, and a body's origin.
     Vec linear, angular
 
 

@@ -1,7 +1,7 @@
 """Find the wrench that a body would bear after a trial motion, by straining copies of its contacts.
 
-An implicit integrator asks this several times a step. Each contact takes the side of its kinks that the motion
-leads to, and gives the slope there in closed form. The slope only guides the search, so it may be rough.
+An implicit integrator asks this several times a step. Each contact takes the side of its kinks that the
+motion leads to, and gives the slope there in closed form. That only guides the search, so it may be rough.
 """
 
 from libc.math cimport fabs

@@ -11,7 +11,8 @@ from .touches cimport Touch, Walk, next_touch, start_walk
 
 
 cdef inline Vec shear_on_soil(const Touch* touch, Vec across, double grip, double side) noexcept nogil:
-    return plus(times(touch.along, grip * touch.tread.along), times(across, (grip + side) * touch.tread.across))
+    cdef Vec along = times(touch.along, grip * touch.tread.along)
+    return plus(along, times(across, (grip + side) * touch.tread.across))
 
 
 cdef Reading read_gear(World* world, Body* body) noexcept nogil:

@@ -40,5 +40,6 @@ cdef inline bint next_touch(World* world, Body* body, Walk* walk, Touch* touch) 
     touch.arm = minus(transform(&gear.carriage, tread_point(&gear.outline, place, column)), body.frame.origin)
     touch.into = rotate(&gear.carriage, Vec(place.sin, 0, -place.cos))
     touch.along = rotate(&gear.carriage, Vec(place.cos, 0, place.sin))
-    touch.grip_arm = plus(touch.arm, times(touch.into, gear.outline.lug_height * (gear.outline.kind == WHEEL)))
+    cdef double lug = gear.outline.lug_height if gear.outline.kind == WHEEL else 0
+    touch.grip_arm = plus(touch.arm, times(touch.into, lug))
     return True

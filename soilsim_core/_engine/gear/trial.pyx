@@ -1,8 +1,8 @@
 """Find the wrench that a wheel or a track would bear after a trial motion, and leave it as it was.
 
 Treads are exact only within a stride, and the horizon may be many strides away. So they take one leg of the
-motion, and each one's change is carried on to the horizon, within its limits. In steady running nothing changes,
-and so the trial gives the very wrench that the gear bears.
+motion, and each one's change is carried on to the horizon, within its limits. In steady running nothing
+changes, and so the trial gives the very wrench that the gear bears.
 """
 
 from libc.math cimport M_PI, fabs, remainder, sqrt
@@ -38,7 +38,7 @@ cdef void try_gear(World* world, const Trials* trials, Trial* trial) noexcept no
     take_leg(world, body, trial, time)
     gear.carriage = carriage
     for index in range(gear.first * TREADS_A_ROW, gear.end * TREADS_A_ROW):
-        carry_on(&gear.treads[index], &kept[index], (trials.horizon if kept[index].push else trials.step) / time)
+        carry_on(&gear.treads[index], &kept[index], time_ahead(trials, &kept[index]) / time)
     cdef Reading reading = read_gear(world, body)
     trial.wrench = Spatial(reading.force, reading.torque)
     if trials.wants_damping:
@@ -48,10 +48,16 @@ cdef void try_gear(World* world, const Trials* trials, Trial* trial) noexcept no
     gear.first, gear.end = first, end
 
 
+cdef inline double time_ahead(const Trials* trials, const Tread* start) noexcept nogil:
+    """A tread that bears nothing yet looks no further than the step."""
+    return trials.horizon if start.push else trials.step
+
+
 cdef inline double leg_time(World* world, const Gear* gear, const Trial* trial, double step) noexcept nogil:
     """Seconds: the step, or as much of it as the gear takes in one go."""
     cdef double reach = gear.outline.radius + gear.outline.run / 2
-    cdef double moving = length(trial.twist.linear) / world.cell_size, turning = length(trial.twist.angular) * reach
+    cdef double moving = length(trial.twist.linear) / world.cell_size
+    cdef double turning = length(trial.twist.angular) * reach
     cdef double speed = max(moving, turning) if gear.outline.kind == WHEEL else moving + turning
     speed = max(speed, fabs(trial.belt_speed) / world.cell_size)
     return min(step, min(gear.stride, STRIDE) / speed) if speed else step
@@ -104,15 +110,13 @@ cdef void find_damping(
     World* world, Body* body, const Trials* trials, Trial* trial, const Tread* kept
 ) noexcept nogil:
     cdef Walk walk = start_walk(world, &body.gear)
-    cdef const Tread* start
     cdef Tread* tread
     cdef Touch touch
     cdef Vec arm, slip
     cdef double scale, along, across, speed
     memset(trial.damping, 0, sizeof(trial.damping))
     while next_touch(world, body, &walk, &touch):
-        tread, start = &touch.tread, &kept[walk.index - 1]
-        scale = (trials.horizon if start.push else trials.step) / world.cell_size
+        tread, scale = &touch.tread, time_ahead(trials, &kept[walk.index - 1]) / world.cell_size
         arm = times(touch.arm, world.cell_size)
         add_damper(trial, arm, touch.into, scale * (tread.soft if tread.is_yielding else tread.stiff))
 
