@@ -93,7 +93,11 @@ cdef inline void feel(
         tread.push = tread.grip = tread.side = tread.along = tread.across = 0
         return
     tread.is_yielding = tread.is_yielding and gap == 0
+    cdef double grip = tread.grip
     bear(world, gear, row, tread, point, nearest, sinkage, 1 - gap / tread.recovery)
+    # If load alone added to the shear on the slopes of its pit, a wheel would keep itself rocking there.
+    if row.sin and tread.grip > grip > 0 and not tread.is_yielding:
+        tread.along, tread.across = tread.along * grip / tread.grip, tread.across * grip / tread.grip
 
 
 cdef inline Levels levels_at(World* world, Vec point, Column* nearest) noexcept nogil:
