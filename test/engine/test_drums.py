@@ -29,11 +29,25 @@ def swept(lips, waypoints, width):
     return -floor.sum() * step * width
 
 
-def share_of_swept(drum, advance, soil, **options):
-    depth = 0.3 * drum.radius
+def swept_by(drum, dig):
     angles = np.arange(drum.scoops) * math.tau / drum.scoops
-    lips, dig = drum.radius * np.column_stack([np.cos(angles), np.sin(angles)]), drum.dig(depth, advance)
-    return taken_in(drum.shape, dig, soil=soil, **options) / (1 + soil.swell) / swept(lips, dig, drum.width)
+    return swept(drum.radius * np.column_stack([np.cos(angles), np.sin(angles)]), dig, drum.width)
+
+
+def share_of_swept(drum, advance, soil, **options):
+    dig = drum.dig(0.3 * drum.radius, advance)
+    return taken_in(drum.shape, dig, soil=soil, **options) / (1 + soil.swell) / swept_by(drum, dig)
+
+
+def shallow_cut(advance, cell_size):
+    """Where the soil ends up, in shares of the swept volume: in the drum, ahead, behind and beside."""
+    dig = DRUM.dig(0.08, advance)
+    site = Worksite(DRUM.shape, dig[0], cell_size, size=4)
+    load = site.move(dig, spacing=0.05)
+    grid, loose = site.sim.terrain, site.sim.loose_depths() * cell_size**2
+    track, is_ahead = loose[:, abs(grid.y) < DRUM.width / 2], (grid.x - dig[-1][0]) * advance > 0
+    parts = load, track[is_ahead].sum(), track[~is_ahead].sum(), loose.sum() - track.sum()
+    return np.divide(parts, swept_by(DRUM, dig))
 
 
 @pytest.mark.parametrize("advance", [0.2, 0.5])
@@ -45,13 +59,25 @@ def share_of_swept(drum, advance, soil, **options):
         (replace(DRUM, scoops=3), "gravel", math.pi / 4, 0.05),
         (DRUM, "loam", 2.0, 0.025),
         (Drum(1.0, 1.6), "sand", 3.5, 0.1),
+        (Drum(0.2, 0.3), "sand", 1.2, 0.01),
     ],
 )
 def test_a_drum_takes_in_about_as_much_either_way(drum, soil, heading, cell_size, advance):
     options = {"soil": Soil.preset(soil), "heading": heading, "cell_size": cell_size}
     along, against = (share_of_swept(drum, way * advance * 2 * drum.radius, **options) for way in (1, -1))
-    assert 0.55 < against < 1
+    assert 0.6 < against < 1
     assert against == pytest.approx(along, rel=0.15)
+
+
+@pytest.mark.parametrize(("cell_size", "most_beside"), [(0.05, 0.13), (0.025, 0.05), (0.01, 0.03)])
+def test_what_a_drum_misses_lies_ahead_or_behind_as_it_travels(cell_size, most_beside):
+    """Each lip pushes a wedge of soil, and leaves it on the side where it rises, however fine the cells."""
+    along, against = (shallow_cut(advance, cell_size) for advance in (0.5, -0.5))
+    assert along[:3] == pytest.approx([0.9, 0.1, 0.02], abs=0.04)
+    assert against[:3] == pytest.approx([0.71, 0, 0.33], abs=0.05)
+    for shares in (along, against):
+        assert shares[3] < most_beside
+        assert shares.sum() == pytest.approx(1, abs=3 * cell_size + 0.02)  # the cut is about a cell too large
 
 
 @pytest.mark.parametrize("advance", [0.5, -0.5])
