@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from soilsim_core import Soil, Terrain, check_fits
-from soilsim_core.limits import MAX_GRAVITY, MAX_STRATA, MIN_GRAVITY
-from soilsim_core.soil import EARTH_GRAVITY
+from soilsim_core.limits import MAX_STRATA
 from soilsim_ros.config import saves
 from soilsim_ros.config.body import BodySettings, body_parameters, possible_names, read_body
 from soilsim_ros.config.design import DESIGN_NAMES, Design, design_parameters, read_design
@@ -16,7 +15,7 @@ from soilsim_ros.config.maps import MAP_NAMES, MAP_PARAMETERS, MapSettings, read
 from soilsim_ros.config.parameter_types import Frame, Integer, Names, Parameter, Real, Text
 from soilsim_ros.config.paths import resolve
 from soilsim_ros.config.site import SITE_NAMES, Survey, read_site, site_parameters
-from soilsim_ros.config.soil import read_soil, soil_names, soil_parameters
+from soilsim_ros.config.soil import GRAVITY, read_soil, soil_names, soil_parameters
 from soilsim_ros.config.stratum import StratumSettings, read_strata, stratum_names, stratum_parameters
 from soilsim_ros.errors import ParameterError, blaming_parameter
 from soilsim_ros.tf.motion import MotionLimits
@@ -25,7 +24,7 @@ BODIES = Names("bodies", "The tools. Each name has a section of parameters of it
 STRATA = Names("strata", "The soils under the top one, from the top down. Each name has a section.", [])
 GENERAL = (
     Frame("frame_id", "The frame that the site is fixed in, with z up.", "map"),
-    Real("gravity", "1.62 on the Moon.", EARTH_GRAVITY, low=MIN_GRAVITY, high=MAX_GRAVITY, unit="m/s2"),
+    GRAVITY,
     Integer("seed", "One seed and one set of transforms give one result.", 0, low=0, high=2**63 - 1),
     Real(
         "max_speed",
