@@ -1,7 +1,8 @@
 # From the parameter `bodies`, ~/add_body or a saved simulation.
 string name
 
-# Of the body's frame, in the site's frame, as last stepped.
+# Of the body's frame, in the site's frame, as last stepped. A wheel or a track that only a save has
+# gives that of its own origin.
 geometry_msgs/Pose pose
 
 # The room, in cubic metres, of the soil that would stay in it if it were lifted clear now.

@@ -6,6 +6,7 @@ from typing import Any
 
 from soilsim_core import Blade, Bucket, Mesh
 from soilsim_core.urdf import GEOMETRIES, Description
+from soilsim_ros.config.gear import GEAR, gear_parameters, read_gear
 from soilsim_ros.config.parameter_types import (
     Assignments,
     Choice,
@@ -20,9 +21,10 @@ from soilsim_ros.config.parameter_types import (
 )
 from soilsim_ros.config.paths import resolve
 from soilsim_ros.errors import ParameterError, blaming_parameter
+from soilsim_ros.tf.transform import Transform
 
 _PRISMS: dict[str, type[Bucket | Blade]] = {"bucket": Bucket, "blade": Blade}
-_SHAPES = (*_PRISMS, "mesh", "urdf")
+_SHAPES = (*_PRISMS, *GEAR, "mesh", "urdf")
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class BodySettings:
     urdf: DescribedLink | None = None
     description: Description | None = None
     other_bodies: frozenset[str] = frozenset()  # fixed links that the shape lacks, since they are bodies too
+    mount: Transform | None = None  # the shape's pose in the frame, if the two differ
 
     @property
     def source(self) -> DescribedLink | None:
@@ -77,6 +80,9 @@ def read_body(body: str, given: dict[str, Any]) -> BodySettings:
     with blaming_parameter(body):
         if shape in _PRISMS:
             return BodySettings(frame, _PRISMS[shape](**values))
+        if shape in GEAR:
+            gear, mount = read_gear(shape, **values)
+            return BodySettings(frame, gear, mount=mount)
         if shape == "mesh":
             return BodySettings(frame, Mesh.load(resolve(values["file"]), values["scale"]))
         file = resolve(values["file"]) if values["file"] else None
@@ -116,6 +122,8 @@ def _parameters_of(shape: str, body: str, given: dict[str, Any]) -> list[Paramet
             Choice(f"{body}.geometry", "auto takes the one that can hold soil.", "auto", choices=GEOMETRIES),
             Texts(f"{body}.exclude", "Links that are fixed to the tool, but are no part of it.", []),
         ]
+    if shape in GEAR:
+        return [*shared, *gear_parameters(shape, body)]
     if shape == "mesh":
         return [
             *shared,

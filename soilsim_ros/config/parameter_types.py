@@ -71,10 +71,11 @@ class Integer(Parameter):
 @dataclass(frozen=True, kw_only=True)
 class Vector(Parameter):
     axes: Sequence[str]
+    unit: str = "m"
 
     @property
     def expected(self) -> str:
-        return f"a list of {len(self.axes)} finite numbers, [{', '.join(self.axes)}] (m)"
+        return f"a list of {len(self.axes)} finite numbers, [{', '.join(self.axes)}] ({self.unit})"
 
     def _convert(self, value: object) -> list[float] | None:
         if isinstance(value, list) and len(value) == len(self.axes) and all(map(_is_number, value)):

@@ -48,7 +48,8 @@ class BodyTopics:
             if body.shape is not self._shape:
                 self._shape, corners = body.shape, body.shape.vertices
                 self._middle = ((corners.min(axis=0) + corners.max(axis=0)) / 2).tolist()
-            self._place = self._simulation.stepper.pose_of(body).apply(*self._middle)
+            pose, mount = self._simulation.stepper.pose_of(body), self._simulation.stepper.mount_of(body)
+            self._place = (pose @ mount if mount else pose).apply(*self._middle)
         if self._place is None:
             return None
         x, y, _ = self._place

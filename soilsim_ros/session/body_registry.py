@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from soilsim_core import Body, Mesh, Simulator, check_fits
+from soilsim_core.gear import Gear
 from soilsim_ros.config.body import BodySettings
 from soilsim_ros.errors import blaming_parameter
 from soilsim_ros.session import setup_checks
@@ -105,7 +106,7 @@ class BodyRegistry(Mapping[str, BodySettings]):
         simulator = self._site.simulator
         if _remove_if_unlike(simulator, name, body.shape):
             self._advise(f"{name} has changed shape, so any load is dropped")
-        self._stepper.follow(name, body.frame, body.shape)
+        self._stepper.follow(name, body.frame, body.shape, body.mount)
         if remark := setup_checks.on_size(body.shape, simulator.terrain):
             self._advise(f"{name} {remark}")
 
@@ -118,5 +119,7 @@ def _remove_if_unlike(simulator: Simulator, name: str, shape: Mesh) -> bool:
 
 
 def _alike(first: Mesh, second: Mesh) -> bool:
+    if isinstance(first, Gear) or isinstance(second, Gear):
+        return repr(first) == repr(second)  # their triangles show no lugs
     ours, theirs = first.vertices[first.faces], second.vertices[second.faces]
     return ours.shape == theirs.shape and np.allclose(ours, theirs, rtol=0, atol=_SAME_STEEL)

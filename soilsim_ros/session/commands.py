@@ -10,6 +10,8 @@ from soilsim_ros.config.parameters import check_body_name
 from soilsim_ros.config.saves import Saves
 from soilsim_ros.session.simulation import Simulation
 
+_UNSET = {"grouser_height": -1.0}  # the fields of AddBody for which 0 is a value
+
 
 class Commands:
     def __init__(
@@ -30,11 +32,13 @@ class Commands:
     def add_body(self, request: Any) -> str:
         name = request.name
         check_body_name(name)
-        fields = {key: getattr(request, key.partition(".")[2]) for key in possible_names(name)}
+        fields = {
+            key: getattr(request, key) for key in (each.partition(".")[2] for each in possible_names(name))
+        }
         given = {
-            key: value if isinstance(value, str | float) else list(value)
+            f"{name}.{key}": value if isinstance(value, str | float) else list(value)
             for key, value in fields.items()
-            if value
+            if (value != _UNSET[key] if key in _UNSET else value)
         }
         configured = self._simulation.settings.bodies
         body = configured[name] if name in configured and not given else read_body(name, given)

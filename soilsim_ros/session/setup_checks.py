@@ -6,18 +6,24 @@ from typing import Literal
 import numpy as np
 
 from soilsim_core import Mesh, Terrain
+from soilsim_core.gear import Gear
 from soilsim_ros.session.map_regions import MapRegion
 
 Source = Literal["level", "survey", "save"]
 
 _CELLS_WANTED = 20  # across a tool
 _CELLS_TOO_FEW = 10
+_CELLS_IN_A_RUT = 2  # across it
 _CELLS_SAMPLED = 2**20
 _FAR = 50.0  # metres beside or above the site
 _DEEP = 5.0  # metres under the ground as it was at the start
 
 
 def on_size(shape: Mesh, terrain: Terrain) -> str | None:
+    if isinstance(shape, Gear):
+        most = shape.width / _CELLS_IN_A_RUT
+        remark = f"is {shape.width:g} m wide, and leaves a ragged rut in cells of {terrain.cell_size:g} m"
+        return f"{remark}: set terrain.cell_size to {most:g} or less" if terrain.cell_size > most else None
     size = float(np.ptp(shape.vertices, axis=0).max())
     if size >= _CELLS_TOO_FEW * terrain.cell_size:
         return None

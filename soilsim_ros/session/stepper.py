@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
-from soilsim_core import Body, Mesh, Pose
+from soilsim_core import Body, Mesh, Pose, Track, Wheel
+from soilsim_core.body import TrackBody
 from soilsim_ros.errors import RecurringWarning, Warn
 from soilsim_ros.session import setup_checks
 from soilsim_ros.session.site import Site
@@ -26,6 +27,8 @@ class Stepper:
         self._forewarned: list[Observer] = []
         self._observers: list[Observer] = []
         self._shapes: dict[str, Mesh] = {}
+        self._mounts: dict[str, Transform] = {}
+        self._tracks: set[str] = set()
         self._boxes: dict[str, Box] = {}
         self._arriving: set[str] = set()  # with no path from where they are to their next pose
         self._advised: set[str] = set()
@@ -36,8 +39,15 @@ class Stepper:
         return self._records
 
     def pose_of(self, body: Body) -> Transform:
-        """The same as `body.pose`, which builds and checks a Pose each time."""
-        return self._poses.get(body.name) or Transform.of(body.pose)
+        """Of the body's frame. `body.pose` is that of its shape, and builds and checks a Pose each time."""
+        if known := self._poses.get(body.name):
+            return known
+        pose, mount = Transform.of(body.pose), self.mount_of(body)
+        return pose @ mount.inverse() if mount else pose
+
+    def mount_of(self, body: Body) -> Transform | None:
+        """The pose of its shape in its frame, if the two differ."""
+        return self._mounts.get(body.name)
 
     def forewarn(self, observer: Observer) -> None:
         """It is told of each step before it is taken, though the simulator may yet refuse it."""
@@ -47,17 +57,25 @@ class Stepper:
         """It is told of each step taken."""
         self._observers.append(observer)
 
-    def follow(self, name: str, frame: str, shape: Mesh) -> None:
+    def follow(self, name: str, frame: str, shape: Mesh, mount: Transform | None = None) -> None:
         """The body appears at its next pose, and cuts nothing on the way there."""
-        self._tf.timeline.follow(name, frame, shape)
-        self._shapes[name], self._boxes[name] = shape, Box(shape)
+        in_frame, axle = shape, None
+        if mount:
+            self._mounts[name], in_frame = mount, Mesh(mount.apply_to_all(shape.vertices), shape.faces)
+        if isinstance(shape, Wheel):
+            axle = (mount or Transform()).apply_to_all([(0, -shape.width / 2, 0), (0, shape.width / 2, 0)])
+        elif isinstance(shape, Track):
+            self._tracks.add(name)
+        self._tf.timeline.follow(name, frame, in_frame, axle)
+        self._shapes[name], self._boxes[name] = shape, Box(in_frame)
         self._arriving.add(name)
         self._advised.discard(name)
 
     def forget(self, name: str) -> None:
         self._tf.timeline.forget(name)
-        for by_body in (self._records, self._poses, self._shapes, self._boxes):
+        for by_body in (self._records, self._poses, self._shapes, self._mounts, self._boxes):
             by_body.pop(name, None)
+        self._tracks.discard(name)
 
     def restart(self, now: int) -> None:
         """For a new simulator. Each body must be followed again, and starts at its pose at `now`."""
@@ -93,9 +111,11 @@ class Stepper:
             if waypoint.jump:
                 self._arriving.add(name)
         try:
-            poses = {name: Pose(pose[:3], pose[3:]) for name, (_, pose, _) in waypoints.items()}
+            poses = {name: self._shape_pose(name, pose) for name, (_, pose, _) in waypoints.items()}
             if not self._arriving.isdisjoint(poses):
                 self._admit({name: pose for name, pose in poses.items() if name in self._arriving})
+            for name in self._tracks.intersection(poses):
+                _run_belt(self._site.simulator.bodies[name], poses[name])
             self._site.simulator.step(poses)
         except ValueError as error:
             if len(waypoints) == 1:
@@ -106,8 +126,13 @@ class Stepper:
             # One body's bad pose must not hold the others back.
             return {name: waypoint for name, waypoint in waypoints.items() if self._move({name: waypoint})}
         for name, pose in poses.items():
-            self._poses[name] = Transform.of(pose)
+            self._poses[name] = waypoints[name].pose if name in self._mounts else Transform.of(pose)
         return waypoints
+
+    def _shape_pose(self, name: str, pose: Transform) -> Pose:
+        if name in self._mounts:
+            pose @= self._mounts[name]
+        return Pose(pose[:3], pose[3:])
 
     def _record(self, waypoints: dict[str, Waypoint]) -> None:
         for name, waypoint in waypoints.items():
@@ -133,3 +158,9 @@ class Stepper:
             if name not in placed:
                 simulator.add_body(name, self._shapes[name], pose)
         self._arriving -= poses.keys()
+
+
+def _run_belt(track: Body, goal: Pose) -> None:
+    """TF says nothing of a belt, so it runs as far as the track moves along its own x axis."""
+    assert isinstance(track, TrackBody)
+    track.belt = (Transform.of(track.pose).inverse() @ Transform.of(goal)).x

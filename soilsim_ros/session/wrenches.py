@@ -28,7 +28,11 @@ def wrench_on(simulation: Simulation, name: str) -> Wrench:
     if not (body := simulation.simulator.bodies.get(name)):
         return Wrench(frame, stamp)
     to_body = Transform(0.0, 0.0, 0.0, *simulation.stepper.pose_of(body).orientation).inverse()
-    return Wrench(frame, stamp, to_body.apply(*body.force.tolist()), to_body.apply(*body.torque.tolist()))
+    force, torque = to_body.apply(*body.force.tolist()), to_body.apply(*body.torque.tolist())
+    if mount := simulation.stepper.mount_of(body):
+        (x, y, z), (fx, fy, fz), (tx, ty, tz) = mount.position, force, torque
+        torque = tx + y * fz - z * fy, ty + z * fx - x * fz, tz + x * fy - y * fx
+    return Wrench(frame, stamp, force, torque)
 
 
 class WrenchFeed:

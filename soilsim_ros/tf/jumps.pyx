@@ -60,18 +60,18 @@ cdef class LinkMove:
 
 @cython.final
 cdef class JumpDetector:
-    """For one body. Distances are those of the point of its steel that moves furthest.
+    """For one body. Distances are those of the point of its steel, or of a wheel's axle, that moves furthest.
 
     Each `in_` method gives why a move is a jump, or None if it is not.
     """
 
-    def __init__(self, shape, limits):
-        vertices = shape.vertices
+    def __init__(self, shape, axle, limits):
+        vertices = shape.vertices if axle is None else np.asarray(axle)
         extremes = {int((vertices @ direction).argmax()) for direction in product((-1, 0, 1), repeat=3)}
         for x, y, z in vertices[sorted(extremes)]:
             self.outline.push_back(Point(x, y, z))
             self.radius = max(self.radius, length(self.outline.back()))
-        self.slack = self.slack_left = SLACK * np.ptp(vertices, axis=0).max()
+        self.slack = self.slack_left = SLACK * np.ptp(shape.vertices, axis=0).max()
         self.max_speed, self.longest_gap = limits.max_speed, limits.longest_gap
         self.longest_sudden_move = self.slack + self.max_speed * INSTANT
 

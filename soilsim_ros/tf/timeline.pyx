@@ -66,11 +66,14 @@ cdef class Timeline:
         self.tracks, self.settled, self.silence, self.doubts = {}, deque(), _Silence(NEVER), {}
         self.present = self.now = self.old_lap_end = self.old_lap_expiry = NEVER
 
-    def follow(self, body, frame, shape):
-        """Give a body's poses from where the timeline has got to. What it did before that is past."""
+    def follow(self, body, frame, shape, axle=None):
+        """Give a body's poses from where the timeline has got to. What it did before that is past.
+
+        `axle` is the two ends of a wheel's, about which no spin is a jump.
+        """
         self.forget(body)
         chains = ChainFinder(self.tree, self.reference, frame)
-        cdef Track track = Track(body, chains, shape, self.limits, self.warn)
+        cdef Track track = Track(body, chains, shape, axle, self.limits, self.warn)
         track.skip_to(self.present)
         self.tracks[body] = track
 

@@ -17,10 +17,10 @@ cdef int64_t SECOND = stamps.SECOND, NEVER = stamps.NEVER, FOREVER = stamps.FORE
 
 @cython.final
 cdef class Track:
-    def __init__(self, body, chains, shape, limits, warn):
+    def __init__(self, body, chains, shape, axle, limits, warn):
         """`warn` is told of each stray pose."""
         self.body, self.chains, self.warn = body, chains, warn
-        self.extent, self.detector = Extent(shape), JumpDetector(shape, limits)
+        self.extent, self.detector = Extent(shape), JumpDetector(shape, axle, limits)
         self.reached, self.next_stamp = NEVER, FOREVER
         self.waypoints, self.verdicts = deque(), {}
 

@@ -1,4 +1,4 @@
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
@@ -36,7 +36,9 @@ def test_a_stratum_has_the_preset_of_its_name_and_its_overrides_and_shows_the_va
     (stratum,) = simulator(CLAY | given).strata
     assert (stratum.soil, stratum.depth) == (soil, 0.6)
     shown = {parameter.name: parameter.read(CLAY | given) for parameter in parameters_for(CLAY | given)}
-    assert {key: shown[f"clay.{key}"] for key in vars(soil)} == vars(soil)
+    properties = asdict(soil)
+    properties |= {f"sinkage.{key}": value for key, value in properties.pop("sinkage").items()}
+    assert {key: shown[f"clay.{key}"] for key in properties} == properties
 
 
 def test_a_stratum_with_no_preset_has_the_defaults_and_nothing_of_the_top_soil():

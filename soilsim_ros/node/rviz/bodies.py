@@ -1,6 +1,7 @@
 """Draw each body's steel, its load and the force on it as markers.
 
-All three are fixed in the body's frame, so that RViz moves them together between messages.
+All three are fixed in the body's frame, so that RViz moves them together between messages. The arrow of a
+wheel would spin there, so it stands in the site's frame.
 """
 
 import math
@@ -8,7 +9,7 @@ import time
 
 import numpy as np
 
-from soilsim_core import Body, Mesh
+from soilsim_core import Body, Mesh, Wheel
 from soilsim_ros.drawing import shading
 from soilsim_ros.drawing.body_shapes import ARROW_THICKNESS, diameter, force_arrow, load_surface
 from soilsim_ros.drawing.surface import Floats
@@ -32,9 +33,10 @@ class BodyMarkers:
         """Loads and forces are redrawn by turns, for about that long. The others stay as they were."""
         simulator, deadline = self._site.simulator, time.monotonic() + seconds
         known, self._cached = self._cached, {}
+        site_frame = self._site.settings.frame_id
         for name, shape, place in self._present():
             identity = name, id(shape), place
-            self._cached[identity] = known.get(identity) or _CachedMarkers(name, shape, place)
+            self._cached[identity] = known.get(identity) or _CachedMarkers(name, shape, place, site_frame)
         for markers in sorted(self._cached.values(), key=lambda markers: markers.drawn_at):
             if body := simulator.bodies.get(markers.name):
                 markers.redraw(body, simulator.terrain.cell_size)
@@ -50,7 +52,11 @@ class BodyMarkers:
     def _present(self) -> list[tuple[str, Mesh, Place]]:
         site_frame = self._site.settings.frame_id
         return [
-            *((name, body.shape, Place(body.frame)) for name, body in self._bodies.items() if body.shape),
+            *(
+                (name, b.shape, Place(b.frame, b.mount or Transform()))
+                for name, b in self._bodies.items()
+                if b.shape
+            ),
             *((b.name, b.shape, Place(site_frame, Transform.of(b.pose))) for b in self._bodies.parked),
         ]
 
@@ -58,8 +64,8 @@ class BodyMarkers:
 class _CachedMarkers:
     """One body's markers, each kept until it changes."""
 
-    def __init__(self, name: str, shape: Mesh, place: Place) -> None:
-        self.name, self._place = name, place
+    def __init__(self, name: str, shape: Mesh, place: Place, site_frame: str) -> None:
+        self.name, self._place, self._site_frame = name, place, site_frame
         self._shape = shape  # keeps its id from being used again
         self._outline = shape.vertices[:: math.ceil(len(shape.vertices) / _OUTLINE_VERTICES)]
         self._size = diameter(self._outline)
@@ -102,11 +108,15 @@ class _CachedMarkers:
         arrow = force_arrow(body.force, self._outline @ axes, axes[1])
         if arrow is None:
             return {}
-        arrow = arrow @ axes.T
+        place = self._place
+        if isinstance(self._shape, Wheel):
+            place = Place(self._site_frame, Transform(*body.pose.position))
+        else:
+            arrow = arrow @ axes.T
         if abs(arrow - self._arrow).max() > _UNSEEN * self._size:
             self._arrow = arrow
         key, thickness = Key(f"forces/{self.name}"), ARROW_THICKNESS * self._size
-        return {key: serialization.arrow(key, self._place, self._arrow, thickness, shading.FORCE)}
+        return {key: serialization.arrow(key, place, self._arrow, thickness, shading.FORCE)}
 
 
 def _axes(body: Body) -> Floats:
