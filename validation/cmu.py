@@ -9,12 +9,12 @@ from records import SIMULATED, Comparison, read_rows, table
 
 from soilsim_core import Soil
 
-_DENSITY, _REPOSE = 1330.0, 29.0  # measured, in kg/m³ and degrees
+_DENSITY, REPOSE = 1330.0, 29.0  # measured, in kg/m³ and degrees
 _OTHER_FRICTION = 34.0  # degrees: shows how much hangs on the angle that was not measured
 
 
 def sand(friction: float) -> Soil:
-    return Soil(math.radians(_REPOSE), _DENSITY, math.radians(friction))
+    return Soil(math.radians(REPOSE), _DENSITY, math.radians(friction))
 
 
 def compare() -> Comparison:
@@ -27,7 +27,7 @@ def compare() -> Comparison:
             points = np.sort(rows[rows["trial"] == trial], order="sinkage_mm")
             trials[trial] = Push(points["sinkage_mm"] / 1e3, points["force_N"])
         end = max(push.depths[-1] for push in trials.values())
-        simulated, stronger = (press(sand(each), diameter / 1e3, end) for each in (_REPOSE, _OTHER_FRICTION))
+        simulated, stronger = (press(sand(each), diameter / 1e3, end) for each in (REPOSE, _OTHER_FRICTION))
         axes.plot(1e3 * stronger.depths, stronger.loads, "--", c=SIMULATED, label=f"φ = {_OTHER_FRICTION:g}°")
         plot(axes, f"{diameter} mm plate, {len(trials)} pushes", list(trials.values()), simulated)
         for trial, measured in trials.items():

@@ -5,12 +5,22 @@ import re
 import sys
 
 import bendix
+import chrono
 import cmu
+import cmu_wheels
 import makange
+import rovers
 from records import ROOT, data_folder
 
 PAGE = ROOT / "docs" / "reference" / "validation.md"
-DATA_SETS = {"bendix": bendix.compare, "cmu": cmu.compare, "makange": makange.compare}
+DATA_SETS = {
+    "bendix": bendix.compare,
+    "cmu": cmu.compare,
+    "makange": makange.compare,
+    "rovers": rovers.compare,
+    "cmu_wheels": cmu_wheels.compare,
+    "chrono": chrono.compare,
+}
 
 
 def table_pattern(name: str) -> re.Pattern[str]:

@@ -1,5 +1,6 @@
 """Read the measured records, and lay out tables of results."""
 
+import csv
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -25,7 +26,9 @@ def data_folder() -> Path:
 
 def read_rows(name: str) -> NDArray[Any]:
     """A CSV file, with its columns by name."""
-    return np.genfromtxt(data_folder() / name, delimiter=",", names=True, dtype=None, encoding="utf-8")
+    with (data_folder() / name).open(newline="", encoding="utf-8") as file:
+        lines = ["\t".join(row) for row in csv.reader(file)]  # NumPy would split a quoted text at its commas
+    return np.genfromtxt(lines, delimiter="\t", names=True, dtype=None, comments=None, encoding="utf-8")
 
 
 def table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -51,7 +51,11 @@ def test_a_body_can_be_a_blade_and_its_frame_defaults_to_its_name():
         ("terrain.file", "site.tif", "terrain.center is for level ground"),
         ("save_folder", "", "save_folder must be text, not ''"),
         ("bodies", None, "'scoop' is not in bodies, which is []"),
-        ("scoop.shape", "Bucket", "scoop.shape must be bucket or blade or wheel or track or mesh or urdf, not 'Bucket'"),
+        (
+            "scoop.shape",
+            "Bucket",
+            "scoop.shape must be bucket or blade or wheel or track or mesh or urdf, not 'Bucket'",
+        ),
         ("scoop.width", 1200, "scoop.width must be a number from 0.001 to 100 (m), not 1200"),
         ("scoop.teeth", [1400, 0, -1000], "scoop: "),
         ("scoop.teeth", [0, 0, -2], "scoop: "),

@@ -3,7 +3,9 @@
 import re
 
 import makange
+import numpy as np
 import pytest
+import rovers
 from compare import DATA_SETS, PAGE, table_pattern
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("shared")]
@@ -34,3 +36,14 @@ def test_one_law_gives_the_blades_draught_within_8_percent_at_all_three_depths()
     law, horizontal, _ = makange.fit()
     assert law.power > 0.1  # harder layers are stronger
     assert horizontal == pytest.approx(makange.measured_cuts()["horizontal_N"], rel=0.08)
+
+
+def test_dings_smooth_wheel_sinks_with_slip_and_is_near_its_records():
+    slips, measured, simulated = rovers.sweep("ding2011_smooth")
+    sinkage, pull, torque = np.abs(simulated - measured).mean(axis=0)
+    assert list(slips) == [0, 0.1, 0.2, 0.3, 0.4, 0.6]
+    assert (np.diff(simulated[:, 0]) > 0).all()
+    assert simulated[-1, 0] > 1.5 * simulated[0, 0]
+    assert sinkage < 8  # mm
+    assert pull < 0.08
+    assert torque < 0.06

@@ -23,6 +23,7 @@ from recordings import (
     tool,
 )
 from samples import SECOND, URDF, VALUES, bucket
+from vehicles import SINKAGE, TRACKED, curve
 
 pytest.importorskip("rosbags")
 
@@ -264,3 +265,11 @@ def test_the_cut_and_fill_is_written_in_the_surveys_coordinates_and_never_left_s
     assert raster.heights() == pytest.approx(depths, abs=1e-4)
     replayed(bag, site, "--overwrite")
     assert not (RESULTS / "cut_fill.tif").exists()
+
+
+def test_a_tracked_machine_leaves_the_same_ruts_as_it_does_live():
+    drive = link("map", "base_link", curve)
+    simulator = replayed(bag_of(on_tf(drive)), TRACKED)
+    assert Player(TRACKED).play(drive).is_like(simulator)
+    assert simulator.heights().min() == pytest.approx(-SINKAGE, abs=0.004)
+    assert table()["left.force_z_N"][-1] > 10_000

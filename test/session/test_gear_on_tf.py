@@ -139,6 +139,7 @@ def test_a_load_keeps_the_ruts_and_replaces_a_track_with_other_grousers(tmp_path
     second = Player(values | {"right.grouser_height": 0.05})
     answer = Commands(second.simulation, lambda: 0).load(request("Load", name="ruts"))
     assert answer == "Loaded ruts. right was saved with another shape, so its load is dropped."
+    second.simulator = second.simulation.simulator
     assert np.array_equal(second.simulator.heights(), first.simulator.heights())
     assert second.simulation.stepper.pose_of(second.simulator.bodies["left"]) == pytest.approx(curve(2.0))
     second.play(link("map", "base_link", curve, 2, 6))

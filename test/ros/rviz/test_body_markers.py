@@ -2,6 +2,8 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from recordings import Player
+from vehicles import WHEEL, rolled, with_bodies
 from viewer import Viewer
 from worksite import dump_bed
 
@@ -42,3 +44,14 @@ def test_with_too_little_time_for_all_the_loads_are_drawn_by_turns():
     pictures = [markers.picture(seconds=0.0) for _ in beds]
     assert [sum(key.namespace.startswith("loads/") for key in each) for each in pictures] == [1, 2, 3]
     assert pictures[-1] == BodyMarkers(site, registry).picture()
+
+
+def test_a_wheel_is_drawn_at_its_offset_and_its_arrow_does_not_spin_with_it():
+    player = Player(with_bodies(tyre=WHEEL | {"offset": [0.0, 0.7, 0.0]})).play(rolled(speed=4.0))
+    viewer = Viewer.showing(BodyMarkers(player.simulation.site, player.simulation.bodies).picture())
+    assert viewer.named("bodies/tyre")[0].header.frame_id == "wheel_link"
+    assert np.unique(viewer.points("bodies/tyre")[:, 1].round(3)) == pytest.approx([0.5, 0.9])
+    assert viewer.named("forces/tyre")[0].header.frame_id == "map"
+    (tail, tip), force = viewer.points("forces/tyre"), player.simulator.bodies["tyre"].force
+    assert (tip - tail) / np.linalg.norm(tip - tail) == pytest.approx(force / np.linalg.norm(force), abs=0.01)
+    assert (tail + tip)[:2] / 2 == pytest.approx([5.0, 0.7], abs=0.3)
