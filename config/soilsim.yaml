@@ -20,3 +20,5 @@
       base: [0.0, 0.0, -1.0]
       teeth: [1.4, 0.0, -1.0]
       width: 1.2
+    # For ruts, add wheels or tracks to bodies. The offset sinks this sole 4 cm under base_link:
+    # left: {shape: track, frame: base_link, length: 2.0, width: 0.4, height: 0.6, offset: [0.0, 0.8, -0.04]}

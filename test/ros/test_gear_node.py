@@ -7,6 +7,8 @@ from samples import file_of
 from soilsim.srv import AddBody
 from vehicles import SINKAGE, TRACK, curve, with_bodies
 
+from soilsim_ros.session import message_arrays
+
 
 def test_a_track_from_the_parameters_and_one_from_the_service_leave_ruts_and_bear_the_machine(stack):
     values = with_bodies(left=TRACK | {"offset": [0.0, 0.8, -SINKAGE]}) | {"soil.sinkage.kphi": 1_000_000}
@@ -23,4 +25,5 @@ def test_a_track_from_the_parameters_and_one_from_the_service_leave_ruts_and_bea
         wrench = stack.caught_up(f"{name}/wrench").wrench
         assert wrench.force.z > 10_000
         assert wrench.torque.x == pytest.approx(side * wrench.force.z, rel=0.1)
-    assert stack.ground().heights.min() == pytest.approx(-SINKAGE, abs=0.004)
+    rut = pytest.approx(-SINKAGE, abs=0.004)
+    stack.latest("terrain", lambda ground: message_arrays.elevation(ground).heights.min() == rut)

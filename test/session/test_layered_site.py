@@ -118,7 +118,8 @@ def test_a_save_keeps_its_own_strata_and_a_reset_goes_back_to_the_parameters(val
 def test_a_save_of_format_3_loads_beside_its_preset_and_goes_on_with_no_compaction():
     shutil.copy(Path(__file__).parents[1] / "core" / "saved" / "format-3.soilsim", "saved.soilsim")
     work = Work({"soil.preset": "loam", "bodies": ["scoop"]} | bucket("scoop", "bucket_link"))
-    assert work.load().startswith("Loaded saved. Unlike the parameters, it has soil.compaction 0. ")
+    unlike = "soil.compaction 0, an estimate for soil.sinkage"
+    assert work.load().startswith(f"Loaded saved. Unlike the parameters, it has {unlike}. ")
     (before,) = work.simulator.ledger.dug
     assert work.dig().dug_in_diagnostics()["dug from top soil (m3)"] > before + 0.5
     assert work.simulator.soil == replace(work.settings.soil, compaction=0.0)
