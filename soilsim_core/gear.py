@@ -1,5 +1,7 @@
 """Shape wheels and tracks, which bear a machine on the ground and leave ruts in it."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -75,8 +77,17 @@ class Track(Gear):
         )
 
 
-def gear_of(radius: float, run: float, width: float, lug_height: float) -> Gear:
-    """The one that has this outline."""
+def stored_shape(shape: Mesh) -> dict[str, Any]:
+    """For a save, which keeps gear by its outline and any other shape by its triangles."""
+    if isinstance(shape, Gear):
+        return {"outline": shape._outline}
+    return {"vertices": shape.vertices, "faces": shape.faces}
+
+
+def restored_shape(state: Any) -> Mesh:
+    if "outline" not in state:
+        return Mesh(**state)
+    radius, run, width, lug_height = state["outline"]
     return Track(run, width, 2 * radius, lug_height) if run else Wheel(radius, width, lug_height)
 
 

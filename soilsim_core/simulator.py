@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 import operator
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from types import MappingProxyType
@@ -22,7 +23,7 @@ from ._support.arguments import checked_window, instance, number, numbers
 from ._support.files import AnyPath
 from ._support.memory import require_spare_memory
 from .body import Body, Label, TrackBody, body_of
-from .gear import Gear, Track, gear_of
+from .gear import Track, restored_shape, stored_shape
 from .limits import MAX_DEPTH, MAX_GRAVITY, MAX_POUR_CELLS, MIN_GRAVITY
 from .pose import Pose, pose_rows
 from .recording import Recording, recording_of
@@ -289,29 +290,28 @@ class Simulator:
 
     def save(self, path: AnyPath, overwrite: bool = True) -> None:
         """Write everything to one file, whole or not at all. The usual ending is `.soilsim`."""
+        write_archive(path, self._stored(), overwrite)
+
+    def _stored(self) -> dict[str, Any]:
         with self._engine.lock:
             shapes = [label.shape for label in self._engine.labels.values()]
             engine = self._engine.capture()
             for body, mesh in zip(engine["bodies"], self._engine.prepared_meshes(), strict=True):
                 body.update(vertices=mesh.vertices, faces=mesh.faces)
-            state = {
+            return {
                 **_stored_surface(self._terrain),
                 "soil": asdict(self._soil),
                 "strata": [_stored_stratum(stratum) for stratum in self._strata],
                 "gravity": self._gravity,
-                "shapes": [_stored_shape(shape) for shape in shapes],
+                "shapes": [stored_shape(shape) for shape in shapes],
                 "engine": engine,
             }
-        write_archive(path, state, overwrite)
 
     @classmethod
     def load(cls, path: AnyPath) -> Simulator:
         """A simulator that goes on exactly as the saved one would have."""
-        version, state = read_archive(path)
-        try:
-            return cls._from_state(migrated(state, version))
-        except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RuntimeError) as error:
-            raise ValueError(f"{path} is damaged: {error}") from None
+        with opened_save(path) as state:
+            return cls._from_state(state)
 
     @classmethod
     def _from_state(cls, state: Any) -> Simulator:
@@ -323,7 +323,7 @@ class Simulator:
         labels, meshes = {}, []
         for shape, body in zip(state["shapes"], state["engine"]["bodies"], strict=True):
             meshes.append(prepared_for(Mesh(body["vertices"], body["faces"]), terrain, is_simplified=True))
-            labels[body["name"]] = Label(body["name"], gear_of(*shape["outline"]) if "outline" in shape else Mesh(**shape))
+            labels[body["name"]] = Label(body["name"], restored_shape(shape))
         sim._engine.load(state["engine"], labels, meshes)
         sim._list_bodies()
         sim.check()
@@ -338,10 +338,14 @@ class Simulator:
 _OWN_ATTRIBUTES = {"_terrain", "_soil", "_strata", "_gravity", "_bodies", "_engine", "_lineage"}
 
 
-def _stored_shape(shape: Mesh) -> dict[str, Any]:
-    if isinstance(shape, Gear):
-        return {"outline": shape._outline}
-    return {"vertices": shape.vertices, "faces": shape.faces}
+@contextmanager
+def opened_save(path: AnyPath) -> Iterator[Any]:
+    """Its state in today's format. Whatever goes wrong in using that is the file's fault."""
+    version, state = read_archive(path)
+    try:
+        yield migrated(state, version)
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RuntimeError) as error:
+        raise ValueError(f"{path} is damaged: {error}") from None
 
 
 def _restored_soil(state: Any) -> Soil:

@@ -2,5 +2,7 @@
 
 from ._errors import InstabilityError
 from .coupling import Coupling
+from .fleet import Fleet
+from .machine import Machine, Motion
 
-__all__ = ["Coupling", "InstabilityError"]
+__all__ = ["Coupling", "Fleet", "InstabilityError", "Machine", "Motion"]

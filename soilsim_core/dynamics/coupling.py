@@ -26,11 +26,17 @@ class Coupling:
     """MuJoCo moves some of its bodies through the soil, and the soil pushes back.
 
     `shapes` gives, for the name of each such body, its steel in that body's frame. Each is added to `sim`
-    under that name, where `data.qpos` puts it. In place of a shape, give a `Body` that `sim` already has.
+    where `data.qpos` puts it, under that name or the one that `names` has for it. In place of a shape, give
+    a `Body` that `sim` already has.
     """
 
     def __init__(
-        self, sim: Simulator, model: mujoco.MjModel, data: mujoco.MjData, shapes: Mapping[str, Mesh | Body]
+        self,
+        sim: Simulator,
+        model: mujoco.MjModel,
+        data: mujoco.MjData,
+        shapes: Mapping[str, Mesh | Body],
+        names: Mapping[str, str] | None = None,
     ) -> None:
         instance("sim", sim, Simulator)
         instance("model", model, mujoco.MjModel)
@@ -40,13 +46,14 @@ class Coupling:
             raise ValueError("data is of another model: make it with mujoco.MjData(model)")
         machine = MachineSide(model, data, [_number_of(model, name) for name in shapes])
         poses = {name: Pose(*pose) for name, pose in zip(shapes, machine.poses(), strict=True)}
-        self._join(sim, model, data, _added(sim, shapes, poses), np.zeros(len(shapes)))
+        self._join(sim, model, data, _added(sim, shapes, poses, names or {}), np.zeros(len(shapes)))
 
     def _join(
         self, sim: Simulator, model: Any, data: Any, bodies: dict[str, Body], belt_speeds: NDArray[np.float64]
     ) -> None:
         self._sim, self._model, self._data, self._bodies = sim, model, data, bodies
         self._belt_speeds = np.array(belt_speeds)
+        self._tracks = {name: place for place, name in enumerate(bodies) if isinstance(bodies[name], TrackBody)}
         self._machine = MachineSide(model, data, [_number_of(model, name) for name in bodies])
         soil = SoilSide(
             sim._engine, [body._label for body in bodies.values()], sim.gravity, self._belt_speeds
@@ -72,11 +79,9 @@ class Coupling:
 
     def drive(self, name: str, speed: float) -> None:
         """Run the belt of a `Track` at `speed` m/s from now on. Positive drives it along its x axis."""
-        tracks = [each for each, body in self._bodies.items() if isinstance(body, TrackBody)]
-        if name not in tracks:
-            raise KeyError(f"there is no track named {name!r}; the tracks are {tracks}")
-        speed = number("speed (m/s)", speed, -MAX_SPEED, MAX_SPEED)
-        self._belt_speeds[list(self._bodies).index(name)] = speed
+        if name not in self._tracks:
+            raise KeyError(f"there is no track named {name!r}; the tracks are {list(self._tracks)}")
+        self._belt_speeds[self._tracks[name]] = number("speed (m/s)", speed, -MAX_SPEED, MAX_SPEED)
 
     def step(self) -> None:
         """Advance the model and the soil by `model.opt.timestep`. Call it in place of `mujoco.mj_step`.
@@ -141,7 +146,7 @@ def _number_of(model: mujoco.MjModel, name: str) -> int:
     return found
 
 
-def _added(sim: Simulator, shapes: Mapping[str, Mesh | Body], poses: dict[str, Pose]) -> dict[str, Body]:
+def _added(sim: Simulator, shapes: Mapping[str, Mesh | Body], poses: dict[str, Pose], names: Mapping[str, str]) -> dict[str, Body]:
     """All of them, or none."""
     given = {name: shape for name, shape in shapes.items() if isinstance(shape, Body)}
     for name, body in given.items():
@@ -150,12 +155,14 @@ def _added(sim: Simulator, shapes: Mapping[str, Mesh | Body], poses: dict[str, P
     if len({body.name for body in given.values()}) < len(given):
         raise ValueError("one body of the simulator is given for two of the model")
     new = {name: shape for name, shape in shapes.items() if not isinstance(shape, Body)}
+    if not new:
+        return given
     saved = sim.copy()
     try:
         for name, shape in new.items():
             instance(f"the shape of {name!r}", shape, Mesh)
-            with blaming(repr(name)):
-                given[name] = sim.add_body(name, shape, poses[name])
+            with blaming(repr(names.get(name, name))):
+                given[name] = sim.add_body(names.get(name, name), shape, poses[name])
     except Exception:
         sim.restore(saved)
         raise

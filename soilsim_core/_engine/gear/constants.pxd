@@ -18,6 +18,9 @@ cdef extern from *:
     # holds most of the soil in. With more, they dig themselves in sooner.
     const double WHEEL_EROSION "0.2"
     const double TRACK_EROSION "0.05"
+    # Share of the radius at which erosion stops, since soil then runs back into the pit as fast as it is thrown
+    # out. With 1 or more, a spinning wheel would tunnel.
+    const double MOST_EROSION "0.5"
     # Spoil is 1 + this times its swell as soft as its bank.
     const double SPOIL_SOFTENING "10.0"
     # Share of the gear's width to which loose soil must be deep to hide the bank.

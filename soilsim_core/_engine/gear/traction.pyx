@@ -10,7 +10,7 @@ from ..base.geometry cimport Vec, transform, unturn
 from ..data.gear cimport TREADS_A_ROW, WHEEL, Row, Tread, tread_point
 from ..forces.spring cimport faded
 from ..forces.straining cimport difference
-from .constants cimport TRACK_EROSION, WHEEL_EROSION
+from .constants cimport MOST_EROSION, TRACK_EROSION, WHEEL_EROSION
 
 
 cdef struct Memory:
@@ -116,4 +116,5 @@ cdef inline void shear(const Gear* gear, const Row* row, Tread* tread, Slip slip
         tread.along, tread.across, square = tread.along / sqrt(square), tread.across / sqrt(square), 1
     if tread.grip:
         erosion *= sqrt(square) * tread.friction * tread.push / tread.grip
+        erosion *= max(1 - tread.eroded / (MOST_EROSION * gear.outline.radius), 0)
         tread.eroded += erosion * fading * tread.shear_modulus

@@ -24,6 +24,7 @@ class Description:
         self.links: dict[str, list[Element]] = {}
         for link in robot.findall("link"):
             self.links.setdefault(link.get("name", ""), []).append(link)
+        self.joints, self.materials = robot.findall("joint"), robot.findall("material")
         self._fixed_joints = defaultdict(list)  # by parent
         for joint in robot.findall("joint[@type='fixed']"):
             self._fixed_joints[joint_end(joint, "parent")].append(joint)

@@ -18,6 +18,8 @@ from ..limits import MIN_PART_SIZE, MIN_TOOL_SIZE, check_size
 from ..triangles import Triangles, joined, transformed
 from . import primitives
 
+_COUNTS = {3: "three", 4: "four"}
+
 
 class Part(NamedTuple):
     geometry: str  # collision or visual
@@ -73,31 +75,31 @@ def origin_of(element: Element) -> NDArray[np.float64]:
     matrix, origin = np.eye(4), element.find("origin")
     if origin is not None:
         # Roll, pitch and yaw are about the fixed x, y and z, in that order.
-        for plane, angle in zip(([1, 2], [2, 0], [0, 1]), _numbers(origin, "rpy", 3, "0 0 0"), strict=True):
+        for plane, angle in zip(([1, 2], [2, 0], [0, 1]), numbers_in(origin, "rpy", 3, "0 0 0"), strict=True):
             cos, sin = math.cos(angle), math.sin(angle)
             matrix[plane] = np.array([[cos, -sin], [sin, cos]]) @ matrix[plane]
-        matrix[:3, 3] = _numbers(origin, "xyz", 3, "0 0 0")
+        matrix[:3, 3] = numbers_in(origin, "xyz", 3, "0 0 0")
         if "quat_xyzw" in origin.attrib:
             raise ValueError("<origin quat_xyzw> is not read: give the rotation as rpy")
     return matrix
 
 
 def _scale(mesh: Element) -> tuple[float, ...]:
-    return _numbers(mesh, "scale", 3, "1 1 1")
+    return numbers_in(mesh, "scale", 3, "1 1 1")
 
 
 def _lengths(shape: Element, attribute: str, count: int) -> tuple[float, ...]:
-    lengths = _numbers(shape, attribute, count)
+    lengths = numbers_in(shape, attribute, count)
     if min(lengths) < 0:
         raise ValueError(f'<{shape.tag} {attribute}="{shape.get(attribute)}"> must not be negative')
     return lengths
 
 
-def _numbers(element: Element, attribute: str, count: int, default: str = "") -> tuple[float, ...]:
+def numbers_in(element: Element, attribute: str, count: int, default: str = "") -> tuple[float, ...]:
     text = element.get(attribute, default)
     with suppress(ValueError):
         values = tuple(map(float, text.split()))
         if len(values) == count and all(abs(value) <= MAX_COORDINATE for value in values):
             return values
-    wanted = "a number, such as 1.5" if count == 1 else 'three numbers, such as "1.5 1 1"'
+    wanted = "a number, such as 1.5" if count == 1 else f'{_COUNTS[count]} numbers, such as "1.5{" 1" * (count - 1)}"'
     raise ValueError(f'<{element.tag} {attribute}="{text}"> must be {wanted}')
