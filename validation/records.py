@@ -28,7 +28,7 @@ def read_rows(name: str) -> NDArray[Any]:
     """A CSV file, with its columns by name."""
     with (data_folder() / name).open(newline="", encoding="utf-8") as file:
         lines = ["\t".join(row) for row in csv.reader(file)]  # NumPy would split a quoted text at its commas
-    return np.genfromtxt(lines, delimiter="\t", names=True, dtype=None, comments=None, encoding="utf-8")
+    return np.genfromtxt(lines, delimiter="\t", names=True, dtype=None, encoding="utf-8")
 
 
 def table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -52,7 +52,7 @@ def roll(
         sinkage += min(max(lacking / 2, -_MOST_SINKING * radius), _MOST_SINKING * radius)
         sim.step({"wheel": pose(way, sinkage)})
         force, torque = body.force / load, body.torque / (load * radius)
-        run = Run(1e3 * sinkage, force @ ahead, -torque @ axle, -force @ axle)
+        run = Run._make([1e3 * sinkage, force @ ahead, -torque @ axle, -force @ axle])
         if sinkage >= radius:
             return run
         if way > length - radius:

@@ -1,11 +1,10 @@
 """Compare with four rover wheels in lunar simulants, from three papers. No soil's value is fitted."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
-from numpy.typing import NDArray
 from records import Comparison, Floats, read_rows, table
 from rolling import HEADINGS, error_cells, plot, roll
 
@@ -55,7 +54,7 @@ def compare() -> Comparison:
     return Comparison({"rovers": table(heading, lines)}, figure)
 
 
-def _soil_of(run: NDArray[Any]) -> Soil:
+def _soil_of(run: np.void) -> Soil:
     soils = read_rows("wheels/soil_simulants.csv")
     (row,) = soils[soils["simulant"] == run["soil_simulant"]]
     return Soil(

@@ -45,7 +45,7 @@ def test_a_belt_runs_so_that_its_track_does_not_slip(way):
     player = driven(lambda time: yawed(2.0, way * time * math.cos(2), way * time * math.sin(2), 0.0))
     along, _, load = wrench_on(player.simulation, "left").force
     assert load > 10_000
-    assert 0 < -way * along < 0.1 * load  # a locked belt would drag with 0.8 of it
+    assert 0 < -way * along < 0.1 * load  # a locked belt would drag with most of it
 
 
 def test_a_jump_leaves_no_rut_and_runs_no_belt():

@@ -122,7 +122,7 @@ def test_a_save_of_format_3_loads_beside_its_preset_and_goes_on_with_no_compacti
     assert work.load().startswith(f"Loaded saved. Unlike the parameters, it has {unlike}. ")
     (before,) = work.simulator.ledger.dug
     assert work.dig().dug_in_diagnostics()["dug from top soil (m3)"] > before + 0.5
-    assert work.simulator.soil == replace(work.settings.soil, compaction=0.0)
+    assert work.simulator.soil == replace(work.settings.soil, compaction=0.0, sinkage=None)
 
 
 def test_the_two_layers_keep_up_with_digging_and_pressing():
