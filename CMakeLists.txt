@@ -34,6 +34,7 @@ endfunction()
 
 install_program(soilsim_node soilsim_ros.node.main)
 install_program(demo_excavator soilsim_ros.demo.excavator)
+install_program(demo_operators soilsim_ros.demo.operators)
 install_program(demo soilsim_ros.demo.main)
 install_program(soilsim soilsim_ros.replay.command)
 install(PROGRAMS "${CMAKE_CURRENT_BINARY_DIR}/programs/soilsim" DESTINATION bin)

@@ -22,6 +22,7 @@
   <exec_depend>grid_map_msgs</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
+  <exec_depend>nav_msgs</exec_depend>
   <exec_depend>python3-collada</exec_depend>
   <exec_depend>python3-ezdxf</exec_depend>
   <exec_depend>python3-mapbox-earcut-pip</exec_depend>  <!-- from apt on Ubuntu 24.04 -->
@@ -34,9 +35,11 @@
   <exec_depend>rcl_interfaces</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>ros2launch</exec_depend>
+  <exec_depend>rosgraph_msgs</exec_depend>
   <exec_depend>rosidl_default_runtime</exec_depend>
   <exec_depend>rviz2</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
+  <exec_depend>simulation_interfaces</exec_depend>
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
@@ -50,7 +53,6 @@
   <test_depend>python3-build</test_depend>
   <test_depend>python3-pytest</test_depend>
   <test_depend>python3-wheel</test_depend>
-  <test_depend>rosgraph_msgs</test_depend>
 
   <member_of_group>rosidl_interface_packages</member_of_group>
 

@@ -67,7 +67,10 @@ def while_digging(simulation: Simulation, site: str) -> Iterator[Row]:
     region = MapRegion.whole(terrain, simulation.settings.maps.max_cells)
     live = LiveLayers(simulation.site, layer_names(simulation.site))
     live_map = messages.LiveGridMap(live)
-    ground, bodies = GroundMarkers("map", sim), BodyMarkers(simulation.site, simulation.bodies)
+    ground, bodies = (
+        GroundMarkers("map", sim),
+        BodyMarkers(simulation.site, simulation.bodies, simulation.machines),
+    )
 
     def publish_map() -> None:
         live.catch_up(region)

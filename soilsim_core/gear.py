@@ -56,7 +56,9 @@ class Track(Gear):
     def __init__(self, length: float, width: float, height: float, grouser_height: float = 0.025) -> None:
         length, width = number("length", length, *GEAR_SIZES), number("width", width, *GEAR_SIZES)
         radius = number("height", height, *GEAR_SIZES) / 2
-        super().__init__(radius, length, width, number("grouser_height", grouser_height, 0.0, GEAR_SIZES[1]), radius)
+        super().__init__(
+            radius, length, width, number("grouser_height", grouser_height, 0.0, GEAR_SIZES[1]), radius
+        )
 
     @property
     def length(self) -> float:
@@ -97,7 +99,9 @@ def _drum(
     angles = np.linspace(0, np.pi, _FACETS + 1)
     front = np.column_stack([run / 2 + radius * np.sin(angles), -radius * np.cos(angles)])
     x, z = np.concatenate([front, -front]).T
-    vertices = np.concatenate([np.column_stack([x, np.full_like(x, y), z + middle]) for y in (-width / 2, width / 2)])
+    vertices = np.concatenate(
+        [np.column_stack([x, np.full_like(x, y), z + middle]) for y in (-width / 2, width / 2)]
+    )
     count = len(x)
     start, inner = np.arange(count), np.arange(1, count - 1)
     end, corner = (start + 1) % count, np.zeros_like(inner)

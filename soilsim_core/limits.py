@@ -26,7 +26,11 @@ BEKKER_RANGES = {"n": (0.05, 3.0), "kc": (-1e12, 1e12), "kphi": (1.0, 1e14)}  # 
 GEAR_SIZES = 0.005, 100.0  # metres: the least and the most of a wheel's or a track's
 MAX_BELT = 1000.0  # metres that a track runs in one step
 MAX_MACHINE_LINKS = 500
-DRIVE_RANGES = {"mass": (0.1, 1e8), "effort": (1e-3, 1e11), "speed": (1e-4, 100.0)}  # of a machine, in SI units
+DRIVE_RANGES = {
+    "mass": (0.1, 1e8),
+    "effort": (1e-3, 1e11),
+    "speed": (1e-4, 100.0),
+}  # of a machine, in SI units
 MAX_COMMAND = 1e9  # a position or a velocity
 TIMESTEPS = 0.001, 0.01  # seconds: the least and the most of a fleet's
 MAX_BODIES = 2**15 - 1

@@ -283,7 +283,8 @@ class Simulator:
     def _list_bodies(self) -> None:
         known = {body._label: body for body in self._bodies.values()}
         bodies = {
-            name: known.get(label) or body_of(self._engine, label) for name, label in self._engine.labels.items()
+            name: known.get(label) or body_of(self._engine, label)
+            for name, label in self._engine.labels.items()
         }
         self._bodies.clear()  # in place, since `bodies` gives out views of it
         self._bodies.update(bodies)

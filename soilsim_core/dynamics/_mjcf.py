@@ -52,7 +52,11 @@ def compiled(model: MachineModel, timestep: float, gravity: float, anchor: tuple
             _add(equalities, "joint", **ends, polycoef=curve, solimp=[0.99, 0.99, 0.001])
         else:
             damping = armature / _DRIVE_LAG + _inertia_about(model, link, joint) / _LINK_LAG
-            gains = {"kp": [damping / HOLDING_TIME], "kv": [damping], "forcerange": [-joint.effort, joint.effort]}
+            gains = {
+                "kp": [damping / HOLDING_TIME],
+                "kv": [damping],
+                "forcerange": [-joint.effort, joint.effort],
+            }
             _add(actuators, "position", name=f"servo {joint.name}", joint=f"joint {joint.name}", **gains)
         _add_joint(body, joint, armature)
     for number, mount in enumerate(model.mounts.values()):

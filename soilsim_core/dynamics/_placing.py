@@ -35,7 +35,9 @@ def _soles(model: MachineModel) -> Floats:
     poses, points = link_poses(model.links, model.posture), []
     for link, mount, shape in model.gear.values():
         pose, (_, side, _) = poses[link] @ mount, shape.vertices.max(axis=0)
-        reach, drop = (shape.length / 2, 0.0) if isinstance(shape, Track) else (0.0, shape.vertices[:, 2].max())
+        reach, drop = (
+            (shape.length / 2, 0.0) if isinstance(shape, Track) else (0.0, shape.vertices[:, 2].max())
+        )
         for along in np.linspace(-reach, reach, _POINTS_ALONG):
             points += [(pose @ (along, across, 0, 1))[:3] - (0, 0, drop) for across in (-side, 0, side)]
     return np.array(points or [(0.0, 0.0, 0.0)])

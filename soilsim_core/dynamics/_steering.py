@@ -28,7 +28,9 @@ class Steering:
         places = {name: (poses[link] @ pose)[:2, 3] for name, (link, pose, _) in model.gear.items()}
         x, y = np.transpose(list(places.values()))
         self.runners = []
-        for (name, (link, pose, shape)), left in zip(model.gear.items(), (y - y.mean()).tolist(), strict=True):
+        for (name, (link, pose, shape)), left in zip(
+            model.gear.items(), (y - y.mean()).tolist(), strict=True
+        ):
             if isinstance(shape, Wheel) and (joint := joints[link]):
                 turns = float(pose[:3, 1] @ joint.axis) / (shape.radius + shape.lug_height)
                 self.runners.append(Runner(joint.name, left, turns))
@@ -39,7 +41,10 @@ class Steering:
         for name, joint in joints.items():
             if joint and joint.name == model.steering:
                 hinge = poses[name][0, 3]
-                self._ahead, self._behind = float(x[x > hinge].mean() - hinge), float(hinge - x[x <= hinge].mean())
+                self._ahead, self._behind = (
+                    float(x[x > hinge].mean() - hinge),
+                    float(hinge - x[x <= hinge].mean()),
+                )
                 # Whichever half the joint carries, a positive bend turns the front one to the left.
                 turned = link_poses(model.links, {joint.name: 0.1})
                 yaws = [turned[link][:3, :3] @ poses[link][0, :3] for link, _, _ in model.gear.values()]

@@ -53,7 +53,9 @@ class Coupling:
     ) -> None:
         self._sim, self._model, self._data, self._bodies = sim, model, data, bodies
         self._belt_speeds = np.array(belt_speeds)
-        self._tracks = {name: place for place, name in enumerate(bodies) if isinstance(bodies[name], TrackBody)}
+        self._tracks = {
+            name: place for place, name in enumerate(bodies) if isinstance(bodies[name], TrackBody)
+        }
         self._machine = MachineSide(model, data, [_number_of(model, name) for name in bodies])
         soil = SoilSide(
             sim._engine, [body._label for body in bodies.values()], sim.gravity, self._belt_speeds
@@ -146,7 +148,9 @@ def _number_of(model: mujoco.MjModel, name: str) -> int:
     return found
 
 
-def _added(sim: Simulator, shapes: Mapping[str, Mesh | Body], poses: dict[str, Pose], names: Mapping[str, str]) -> dict[str, Body]:
+def _added(
+    sim: Simulator, shapes: Mapping[str, Mesh | Body], poses: dict[str, Pose], names: Mapping[str, str]
+) -> dict[str, Body]:
     """All of them, or none."""
     given = {name: shape for name, shape in shapes.items() if isinstance(shape, Body)}
     for name, body in given.items():

@@ -151,6 +151,12 @@ class Machine:
         if (bend := self._steering.bend()) is not None:
             self._servos[self._model.steering].go_to(bend, 0.0)
 
+    def stop(self) -> None:
+        """Bring it and all its joints to a stand."""
+        self.command(velocities=dict.fromkeys(self._servos, 0.0))
+        if self._steering:
+            self._steering.ask(0.0, 0.0)
+
     def __repr__(self) -> str:
         return f"<Machine {self._name!r}>"
 

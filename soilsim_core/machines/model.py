@@ -77,7 +77,10 @@ class MachineModel:
         """
         description, missing = Description.load(file, package_paths, xacro_arguments or {}), list[str]()
         with blaming(file):
-            tools, wheels = _link_names("tools", tools, description), _link_names("wheels", wheels, description)
+            tools, wheels = (
+                _link_names("tools", tools, description),
+                _link_names("wheels", wheels, description),
+            )
             total = None if mass is None else number("mass (kg)", mass, *DRIVE_RANGES["mass"])
             links = with_masses(read_links(description, missing.append), total)
             gear = _running_gear(links, tracks, wheels, number("lug_height", lug_height, 0.0, 1.0))
@@ -195,7 +198,9 @@ def _with_drives(
             elif carried[link.name] < idle and joint.name not in leaders:
                 joints[joint.name] = joint._replace(effort=max(joint.effort, idle * EARTH_GRAVITY))
     for name, effort in _by_joint("efforts", efforts, joints).items():
-        joints[name] = joints[name]._replace(effort=number(f"effort of {name}", effort, *DRIVE_RANGES["effort"]))
+        joints[name] = joints[name]._replace(
+            effort=number(f"effort of {name}", effort, *DRIVE_RANGES["effort"])
+        )
     for name, speed in _by_joint("speeds", speeds, joints).items():
         joints[name] = joints[name]._replace(speed=number(f"speed of {name}", speed, *DRIVE_RANGES["speed"]))
     return [link._replace(joint=link.joint and joints.get(link.joint.name, link.joint)) for link in links]
@@ -205,7 +210,9 @@ def _by_joint(argument: str, values: Mapping[str, float], joints: Collection[str
     instance(argument, values, Mapping)
     for name in values:
         if name not in joints:
-            raise ValueError(f"{argument}: it drives no joint {name!r}, but only: {', '.join(joints) or 'none'}")
+            raise ValueError(
+                f"{argument}: it drives no joint {name!r}, but only: {', '.join(joints) or 'none'}"
+            )
     return values
 
 
@@ -217,4 +224,6 @@ def _check_steering(steering: str, links: list[Link], wheels: Collection[str]) -
     poses = link_poses(links, {})
     ahead = {bool(poses[wheel][0, 3] > poses[link.name][0, 3]) for wheel in wheels}
     if joint.slides or abs(poses[link.name][2, :3] @ joint.axis) < 0.95 or len(ahead) < 2:
-        raise ValueError(f"steering: {steering!r} must be an upright hinge, with wheels ahead of it and behind")
+        raise ValueError(
+            f"steering: {steering!r} must be an upright hinge, with wheels ahead of it and behind"
+        )

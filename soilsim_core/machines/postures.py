@@ -25,7 +25,9 @@ def link_poses(links: Sequence[Link], posture: Mapping[str, float | Floats]) -> 
     poses: dict[str, Floats] = {}
     for link in links:
         pose = poses[link.parent] @ link.origin if link.parent else link.origin
-        poses[link.name] = pose @ _motion(link.joint, position_of(link.joint, posture)) if link.joint else pose
+        poses[link.name] = (
+            pose @ _motion(link.joint, position_of(link.joint, posture)) if link.joint else pose
+        )
     return poses
 
 

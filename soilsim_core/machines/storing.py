@@ -14,9 +14,15 @@ def stored_model(model: MachineModel) -> dict[str, Any]:
         | {"visuals": [visual._asdict() for visual in link.visuals]}
         for link in model.links
     ]
-    mounts = {name: each._asdict() | {"shape": stored_shape(each.shape)} for name, each in model.mounts.items()}
+    mounts = {
+        name: each._asdict() | {"shape": stored_shape(each.shape)} for name, each in model.mounts.items()
+    }
     # As pairs, since a name could be one of the archive's own keys.
-    return vars(model) | {"links": links, "mounts": list(mounts.items()), "posture": list(model.posture.items())}
+    return vars(model) | {
+        "links": links,
+        "mounts": list(mounts.items()),
+        "posture": list(model.posture.items()),
+    }
 
 
 def restored_model(state: Any) -> MachineModel:
@@ -28,6 +34,8 @@ def restored_model(state: Any) -> MachineModel:
         )
         for link in state["links"]
     )
-    mounts = {name: Mount(**each | {"shape": restored_shape(each["shape"])}) for name, each in state["mounts"]}
+    mounts = {
+        name: Mount(**each | {"shape": restored_shape(each["shape"])}) for name, each in state["mounts"]
+    }
     parts = {"links": links, "mounts": mounts, "posture": dict(state["posture"])}
     return MachineModel(**state | parts | {"warnings": tuple(state["warnings"])})

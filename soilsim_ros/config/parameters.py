@@ -7,10 +7,13 @@ from typing import Any
 
 from soilsim_core import Soil, Terrain, check_fits
 from soilsim_core.limits import MAX_STRATA
+from soilsim_core.machines import PRESETS
 from soilsim_ros.config import saves
 from soilsim_ros.config.body import BodySettings, body_parameters, possible_names, read_body
+from soilsim_ros.config.clock import CLOCK_PARAMETERS, ClockSettings, read_clock
 from soilsim_ros.config.design import DESIGN_NAMES, Design, design_parameters, read_design
 from soilsim_ros.config.link_shapes import with_link_shapes
+from soilsim_ros.config.machine import MachineSettings, machine_names, machine_parameters, read_machine
 from soilsim_ros.config.maps import MAP_NAMES, MAP_PARAMETERS, MapSettings, read_maps
 from soilsim_ros.config.parameter_types import Frame, Integer, Names, Parameter, Real, Text
 from soilsim_ros.config.paths import resolve
@@ -22,6 +25,7 @@ from soilsim_ros.tf.motion import MotionLimits
 
 BODIES = Names("bodies", "The tools. Each name has a section of parameters of its own.", [])
 STRATA = Names("strata", "The soils under the top one, from the top down. Each name has a section.", [])
+MACHINES = Names("machines", "The driven machines. Each name has a section.", [])
 GENERAL = (
     Frame("frame_id", "The frame that the site is fixed in, with z up.", "map"),
     GRAVITY,
@@ -42,8 +46,11 @@ GENERAL = (
     Text("save_folder", "The one folder that ~/save and ~/load reach.", saves.default_folder()),
     BODIES,
     STRATA,
+    MACHINES,
+    *CLOCK_PARAMETERS,
 )
 SECTIONS = {"terrain", "soil", "maps", "design", *(parameter.name.partition(".")[0] for parameter in GENERAL)}
+_LONGEST_MACHINE_NAME = 100  # it is part of its topics' names
 _SHORTHANDS = {"terrain": "terrain.file", "design": "design.file", "soil": "soil.preset"}
 
 
@@ -61,6 +68,8 @@ class Settings:
     limits: MotionLimits
     max_noise: float
     bodies: dict[str, BodySettings]
+    machines: dict[str, MachineSettings]
+    clock: ClockSettings
     save_folder: Path
     step_rate: float
     body_soil_rate: float
@@ -68,11 +77,12 @@ class Settings:
 
 
 def parameters_for(given: dict[str, Any]) -> list[Parameter]:
-    """Every parameter that exists, with the site, the strata and the bodies that `given` chooses."""
+    """Every parameter that exists, with the site, strata, bodies and machines that `given` chooses."""
     of_bodies = (each for body in _body_names(given) for each in body_parameters(body, given))
     of_site = (*soil_parameters(given), *site_parameters(given), *MAP_PARAMETERS, *design_parameters(given))
     of_strata = (each for stratum in _stratum_names(given) for each in stratum_parameters(stratum, given))
-    return [*GENERAL, *of_site, *of_strata, *of_bodies]
+    of_machines = (each for machine in _machine_names(given) for each in machine_parameters(machine, given))
+    return [*GENERAL, *of_site, *of_strata, *of_bodies, *of_machines]
 
 
 def read_settings(given: dict[str, Any]) -> Settings:
@@ -102,6 +112,8 @@ def read_settings(given: dict[str, Any]) -> Settings:
         limits=MotionLimits(values["max_speed"], values["max_gap"]),
         max_noise=values["max_noise"],
         bodies=bodies,
+        machines=_read_machines(given, values["gravity"]),
+        clock=read_clock(given),
         save_folder=save_folder,
         step_rate=values["rates.step"],
         body_soil_rate=values["rates.body_soil"],
@@ -136,8 +148,34 @@ def _stratum_names(given: dict[str, Any]) -> list[str]:
     return names
 
 
+def _machine_names(given: dict[str, Any]) -> list[str]:
+    names: list[str] = MACHINES.read(given)
+    for name in names:
+        if name in {*SECTIONS, *_body_names(given), *_stratum_names(given)}:
+            raise ParameterError(
+                f"machines: '{name}' is the name of a parameter, a body or a stratum already"
+            )
+        if len(name) > _LONGEST_MACHINE_NAME:
+            raise ParameterError(
+                f"machines: a name may have {_LONGEST_MACHINE_NAME} characters, not {len(name)}"
+            )
+    return names
+
+
+def _read_machines(given: dict[str, Any], gravity: float) -> dict[str, MachineSettings]:
+    machines = {name: read_machine(name, given, gravity) for name in _machine_names(given)}
+    owners: dict[str, str] = {}
+    for name, machine in machines.items():
+        for frame in (machine.frame_prefix + link.name for link in machine.model.links):
+            if owners.setdefault(frame, name) != name:
+                raise ParameterError(
+                    f"{owners[frame]} and {name} both have the frame {frame}: set frame_prefix"
+                )
+    return machines
+
+
 def _refuse_unknown(given: dict[str, Any]) -> None:
-    bodies, strata = _body_names(given), _stratum_names(given)
+    bodies, strata, machines = _body_names(given), _stratum_names(given), _machine_names(given)
     known = SITE_NAMES.union(
         soil_names(),
         MAP_NAMES,
@@ -145,14 +183,18 @@ def _refuse_unknown(given: dict[str, Any]) -> None:
         (parameter.name for parameter in GENERAL),
         *map(possible_names, bodies),
         *map(stratum_names, strata),
+        *(machine_names(machine, given) for machine in machines),
     )
     # A misspelt `bodies` comes first: it makes every body's section unknown too.
     for name in sorted(given.keys() - known, key=lambda name: ("." in name, name)):
         section = name.partition(".")[0]
         close = get_close_matches(name, known, n=1)
-        is_unlisted = section.isidentifier() and section not in {*SECTIONS, *bodies, *strata}
+        is_unlisted = section.isidentifier() and section not in {*SECTIONS, *bodies, *strata, *machines}
+        is_a_machines = given.get(f"{section}.preset") in [*PRESETS] or f"{section}.tools" in given
         # Either kind of section may have a file, so its other names tell which it is.
-        if is_unlisted and given.keys() & {f"{section}.depth", f"{section}.preset"}:
+        if is_unlisted and is_a_machines:
+            hint = f": '{section}' is not in machines, which is [{', '.join(machines)}]"
+        elif is_unlisted and given.keys() & {f"{section}.depth", f"{section}.preset"}:
             hint = f": '{section}' is not in strata, which is [{', '.join(strata)}]"
         elif is_unlisted and name in possible_names(section):
             hint = f": '{section}' is not in bodies, which is [{', '.join(bodies)}]"

@@ -1,10 +1,16 @@
 """Keep ~/save and ~/load inside one folder. A caller gives a name, never a path."""
 
+from __future__ import annotations
+
 import os
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from soilsim_core import Simulator
+
+if TYPE_CHECKING:
+    from soilsim_core.dynamics import Fleet
 
 _SUFFIX = ".soilsim"
 _EXPORTS = (".tif", ".tiff", ".npy")
@@ -20,20 +26,21 @@ class Saves:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def save(self, simulator: Simulator, name: str, *, overwrite: bool) -> Path:
-        """The whole simulation, or the ground alone if the name ends as a raster's does."""
+    def save(self, simulator: Simulator, name: str, *, overwrite: bool, fleet: Fleet | None = None) -> Path:
+        """The whole simulation, or the ground alone if the name ends as a raster's does. `fleet` works on it."""
         path = self._path(name)
         for file in _files_of(path):
             if file.exists() and not overwrite:
                 raise FileExistsError(f"{file} exists: choose another name, or set overwrite")
         self._folder.mkdir(parents=True, exist_ok=True)
         if path.suffix == _SUFFIX:
-            simulator.save(path, overwrite=overwrite)
+            (fleet or simulator).save(path, overwrite=overwrite)
         else:
             simulator.survey().save(path)
         return path
 
-    def load(self, name: str) -> Simulator:
+    def load(self, name: str) -> tuple[Simulator, Fleet | None]:
+        """The fleet is that of a save which has machines."""
         path = self._path(name)
         if path.suffix != _SUFFIX:
             raise ValueError(f"{name} would hold the ground alone: start the node with it as terrain.file")
@@ -41,7 +48,13 @@ class Saves:
             names = sorted(each.stem for each in self._folder.glob(f"*{_SUFFIX}"))
             listed = ", ".join(names[:_NAMES_LISTED]) + (", ..." if len(names) > _NAMES_LISTED else "")
             raise FileNotFoundError(f"there is no {path} (saved there: {listed or 'nothing'})")
-        return Simulator.load(path)
+        simulator = Simulator.load(path)
+        if not any("/" in body for body in simulator.bodies):  # as each of a machine's has
+            return simulator, None
+        from soilsim_core.dynamics import Fleet
+
+        fleet = Fleet.load(path)
+        return fleet.sim, fleet
 
     def _path(self, name: str) -> Path:
         if not _NAME.fullmatch(name):

@@ -1,6 +1,7 @@
 """Run the node `demo_excavator`, which publishes a working machine's TF, as a robot's stack would."""
 
 from collections import deque
+from collections.abc import Iterator
 
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
@@ -34,7 +35,7 @@ class Excavator(Node):
         self._activity_topic.publish(String(data=self._activity))
         place = messages.tf([("map", "base_link", machine.PLACE_ON_SITE)], 0)
         self.create_publisher(TFMessage, "/tf_static", qos.LATCHED).publish(place)
-        body = serialization.array([_marker(part) for part in machine.parts()], 0)
+        body = serialization.array(list(_markers()), 0)
         body_topic = self.create_publisher(MarkerArray, "~/markers", qos.LATCHED)
         body_topic.publish(body)
         wall_clock = Clock(clock_type=ClockType.STEADY_TIME)
@@ -65,9 +66,14 @@ class Excavator(Node):
         self._tf.publish(messages.tf(machine.joint_transforms(self._posture), stamp))
 
 
-def _marker(part: machine.Part) -> bytes:
-    colours = shading.lit_faces(part.triangles, part.colour)
-    return serialization.triangles(Key(part.name), Place(part.link), part.triangles, colours)
+def _markers() -> Iterator[bytes]:
+    """Of all but the bucket, which the node draws."""
+    for link in machine.MODEL.links:
+        for number, visual in enumerate(() if link.name in machine.MODEL.mounts else link.visuals):
+            colours = shading.lit_faces(visual.triangles, shading.paint_of(visual))
+            yield serialization.triangles(
+                Key(f"{link.name}/{number}"), Place(link.name), visual.triangles, colours
+            )
 
 
 def main() -> None:

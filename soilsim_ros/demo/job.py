@@ -18,6 +18,9 @@ _PILE_REACH = 6.5
 _PILE_SWING = 0.7
 
 
+Goal = Posture | Callable[[float], Posture]  # the end of a move, or its whole path
+
+
 class Pass(NamedTuple):
     """The teeth follow a parabola, under the last one by about a bucketful."""
 
@@ -50,28 +53,34 @@ def postures() -> Iterator[tuple[str, Posture]]:
     """The activity and the posture at each tick of the job."""
     posture = START
     for number, cut in enumerate(PASSES, start=1):
-        for name, seconds, goal in _moves(cut, is_last=number == len(PASSES)):
-            path = partial(_between, posture, goal) if isinstance(goal, Posture) else goal
-            ticks = round(seconds * POSES_PER_SECOND)
-            for tick in range(1, ticks + 1):
-                posture = path((1 - math.cos(math.pi * tick / ticks)) / 2)
+        # The last load stays in the bucket, to be seen.
+        for name, seconds, goal in moves(cut)[: -2 if number == len(PASSES) else None]:
+            start = posture
+            for posture in path(start, goal, seconds):
                 yield activity(number, name), posture
+
+
+def path(start: Posture, goal: Goal, seconds: float) -> Iterator[Posture]:
+    """The posture at each tick of a move that starts and ends gently."""
+    at = partial(_between, start, goal) if isinstance(goal, Posture) else goal
+    ticks = round(seconds * POSES_PER_SECOND)
+    for tick in range(1, ticks + 1):
+        yield at((1 - math.cos(math.pi * tick / ticks)) / 2)
 
 
 def activity(number: int, name: str) -> str:
     return f"pass {number} of {len(PASSES)}: {name}"
 
 
-def _moves(cut: Pass, *, is_last: bool) -> list[tuple[str, float, Posture | Callable[[float], Posture]]]:
-    """The name and the seconds of each, and either its end or its whole path."""
-    moves: list[tuple[str, float, Posture | Callable[[float], Posture]]] = [
+def moves(cut: Pass, dump_height: float = 1.9, swing: float = _PILE_SWING) -> list[tuple[str, float, Goal]]:
+    """The name and the seconds of each."""
+    return [
         ("reach", 1.4, cut.posture(0.0)),
         ("dig", 2.8, cut.posture),
         ("lift", 0.9, Posture(cut.posture(1.0).reach + 0.4, 2.2, _CURLED)),
-        ("swing", 1.2, Posture(_PILE_REACH - 0.9, 2.9, _CURLED, _PILE_SWING)),
-        ("dump", 1.2, Posture(_PILE_REACH + 0.3, 1.9, 1.5, _PILE_SWING)),
+        ("swing", 1.2, Posture(_PILE_REACH - 0.9, dump_height + 1, _CURLED, swing)),
+        ("dump", 1.2, Posture(_PILE_REACH + 0.3, dump_height, 1.5, swing)),
     ]
-    return moves[:-2] if is_last else moves  # the last load stays in the bucket, to be seen
 
 
 def _between(start: Posture, end: Posture, share: float) -> Posture:

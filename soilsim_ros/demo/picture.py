@@ -1,12 +1,15 @@
 """Draw the demo's pictures: terrain, machine, load and force."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from soilsim_core import Soil
+from soilsim_core.machines.postures import link_poses
 from soilsim_ros.demo.job import CLAY_DEPTH
 from soilsim_ros.demo.renderer import View, render
 from soilsim_ros.drawing import shading
@@ -15,6 +18,10 @@ from soilsim_ros.drawing.shading import Colour
 from soilsim_ros.drawing.strata_bands import banded
 from soilsim_ros.drawing.surface import Floats, grid_corners, grid_faces
 from soilsim_ros.session.message_arrays import Elevation
+from soilsim_ros.tf.transform import Transform
+
+if TYPE_CHECKING:
+    from soilsim_core.dynamics import Fleet
 
 _OVERSAMPLING = 2
 _EYE = (1.3, 0.58)  # azimuth and elevation
@@ -38,6 +45,23 @@ class Scene(NamedTuple):
     solids: list[tuple[Floats, Colour]]  # triangles
     arrow: Floats | None  # its tail and its tip
     caption: str
+
+
+def scene_of(fleet: Fleet, caption: str) -> Scene:
+    """With every second cell, which is all that a picture of a whole site shows."""
+    sim, cells, solids = fleet.sim, (slice(None, None, 2),) * 2, []
+    for machine in fleet.machines.values():
+        root, poses = Transform.of(machine.pose), link_poses(machine.model.links, machine.positions)
+        for link in machine.model.links:
+            turn, shift = poses[link.name][:3, :3].T, poses[link.name][:3, 3]
+            for visual in link.visuals:
+                solids.append((root.apply_to_all(visual.triangles @ turn + shift), shading.paint_of(visual)))
+    for body in sim.bodies.values():
+        if len(load := body.soil_points()):
+            solids.append((load_surface(load, sim.terrain.cell_size)[0], shading.LOOSE))
+    ground = Elevation(sim.terrain.x[::2], sim.terrain.y[::2], sim.heights(cells), 2 * sim.terrain.cell_size)
+    maps = sim.loose_depths(cells), sim.materials(cells), sim.compaction(cells)
+    return Scene(ground, *maps, np.empty((0, 3)), solids, None, caption)
 
 
 def draw(scenes: Sequence[Scene], size: tuple[int, int]) -> Iterator[Image.Image]:

@@ -7,6 +7,7 @@ triangles with colours of their own unlit, so the light is mixed into those.
 import numpy as np
 
 from soilsim_core import Simulator
+from soilsim_core.machines import Visual
 from soilsim_ros.drawing.surface import Floats
 
 Colour = tuple[float, float, float]
@@ -14,6 +15,7 @@ Colour = tuple[float, float, float]
 UNTOUCHED: Colour = (0.74, 0.70, 0.55)
 LOOSE: Colour = (0.62, 0.42, 0.25)
 STEEL: Colour = (0.42, 0.45, 0.50)
+PAINT: Colour = (0.96, 0.70, 0.10)
 FORCE: Colour = (0.90, 0.10, 0.12)
 COMPACTED: Colour = (0.24, 0.19, 0.16)
 # Slate blue, plum, moss, ochre, chalk and teal. Further strata have the same again.
@@ -40,6 +42,11 @@ _MOST_DARKENED = 0.7  # the rest of its own colour shows through
 
 _SUN = (0.64, 0.12, 0.76)  # towards it
 _SKYLIGHT, _SUNLIGHT = 0.5, 0.62
+
+
+def paint_of(visual: Visual) -> Colour:
+    red, green, blue = PAINT if visual.color is None else visual.color.tolist()
+    return red, green, blue
 
 
 def stratum_colour(material: int) -> Colour:

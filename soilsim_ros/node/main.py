@@ -12,6 +12,8 @@ from rclpy.timer import Timer
 from soilsim_ros.config.site import summary
 from soilsim_ros.node import messages, qos
 from soilsim_ros.node.description_listener import DescriptionListener, log_shape
+from soilsim_ros.node.machines.clock import OwnClock
+from soilsim_ros.node.machines.topics import MachineTopics
 from soilsim_ros.node.parameter_declaration import declare_settings
 from soilsim_ros.node.process import parameter_files, run_node
 from soilsim_ros.node.rviz.publisher import MarkerPublisher
@@ -27,6 +29,7 @@ from soilsim_ros.session.simulation import Simulation
 _WARNING_SECONDS = 3.0
 _DIAGNOSTICS_SECONDS = 1.0
 _SITE_POLL_SECONDS = 0.25
+_CLOCK_REPEAT_SECONDS = 0.2
 _LEAST_TF_RATE = 50.0  # of reading, so that slow steps do not overflow its queue
 
 
@@ -37,6 +40,13 @@ class SoilsimNode(Node):
         throttle = WarningThrottle(self._warn)
         self._simulation = Simulation(settings, warn=throttle.warn, advise=self._warn)
         self._topics = Topics(self, self._simulation)
+        self._machine_topics = MachineTopics(self, self._simulation)
+        self._own_clock = None
+        if settings.clock.publish:
+            self._own_clock = OwnClock(
+                self, settings.clock, every=self._every, advance=self._advance, reset=self._reset
+            )
+            self._every(_CLOCK_REPEAT_SECONDS, self._own_clock.repeat)
         self._markers = MarkerPublisher(self, self._simulation, self._every)
         self._health = Health(self._simulation, time.monotonic())
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", qos.DIAGNOSTICS)
@@ -88,14 +98,24 @@ class SoilsimNode(Node):
                 self._descriptions[name] = DescriptionListener(self, bodies, name, body.source)
 
     def _now(self) -> int:
-        return int(self.get_clock().now().nanoseconds)
+        return self._own_clock.now if self._own_clock else int(self.get_clock().now().nanoseconds)
+
+    def _reset(self) -> None:
+        self._machine_topics.take_commands()  # or those that wait would reach the new machines
+        self._simulation.reset()
+        self._after_command()
 
     def _step(self) -> None:
+        self._advance()
+        self._topics.after_step()
+
+    def _advance(self) -> None:
         self._tf.catch_up()
+        self._machine_topics.take_commands()
         start = time.monotonic()
         if self._simulation.advance(self._now()):
             self._health.count_step(time.monotonic() - start)
-        self._topics.after_step()
+        self._machine_topics.publish()
 
     def _publish_diagnostics(self) -> None:
         now = self._now()
@@ -109,7 +129,11 @@ class SoilsimNode(Node):
         for name, body in settings.bodies.items():
             self.get_logger().info(f"{name} follows '{body.frame}'")
             log_shape(self, name, body)
-        if not settings.bodies:
+        for name, machine in settings.machines.items():
+            self.get_logger().info(f"{name} is driven: {machine.model!r}")
+            for warning in machine.model.warnings:
+                self._warn(f"{name}: {' '.join(warning.split())}")
+        if not (settings.bodies or settings.machines):
             self._warn("the parameter 'bodies' is empty, so nothing will dig until ~/add_body is called")
 
     def _report_obstacles(self) -> None:
@@ -136,4 +160,4 @@ class SoilsimNode(Node):
 
 
 def main() -> None:
-    run_node(SoilsimNode, "Moves soil with the tools that it follows on TF.", SoilsimNode.owes_answer)
+    run_node(SoilsimNode, "Moves soil with tools on TF, and with driven machines.", SoilsimNode.owes_answer)

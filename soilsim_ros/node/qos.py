@@ -9,6 +9,9 @@ LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 TF = QoSProfile(depth=2000)
 TF_STATIC = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
+# A driven machine's commands and readings. Reliable, so that a run in lock-step loses none.
+MACHINE = QoSProfile(depth=100)
+
 DIAGNOSTICS = QoSProfile(depth=10)
 
 # Latched, as robot_state_publisher's. Several robots may share the topic.

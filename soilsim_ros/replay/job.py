@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from soilsim_ros.config.parameter_file import values_for
@@ -35,7 +36,11 @@ def replay(
     """Tells whether the results are complete. If no body could be moved, it raises, and writes none."""
     with results.drafting(output, overwrite=overwrite) as drafts, closing(Console()) as console:
         settings, use_sim_time = _read_parameters(parameter_files, names.node)
-        simulation = Simulation(settings, warn=console.warn, advise=console.say)
+        if settings.machines:
+            console.say(
+                "machines are not driven in a replay: to follow their recorded TF, list links in bodies"
+            )
+        simulation = Simulation(replace(settings, machines={}), warn=console.warn, advise=console.say)
         with open_bag(path) as bag, (drafts / results.TABLE).open("w", newline="", encoding="utf-8") as file:
             player = Player(bag, simulation, names, console, use_sim_time=use_sim_time)
             if settings.terrain:

@@ -10,6 +10,7 @@ from soilsim_core.gear import Gear
 from soilsim_ros.config.body import BodySettings
 from soilsim_ros.errors import blaming_parameter
 from soilsim_ros.session import setup_checks
+from soilsim_ros.session.machines import Machines
 from soilsim_ros.session.site import Site
 from soilsim_ros.session.stepper import Stepper
 from soilsim_ros.session.tf_intake import TfIntake
@@ -20,7 +21,10 @@ _SAME_STEEL = 1e-6  # metres
 class BodyRegistry(Mapping[str, BodySettings]):
     """Whether or not TF has placed them. A change that is refused raises ValueError."""
 
-    def __init__(self, site: Site, tf: TfIntake, stepper: Stepper, advise: Callable[[str], object]) -> None:
+    def __init__(
+        self, site: Site, tf: TfIntake, stepper: Stepper, machines: Machines, advise: Callable[[str], object]
+    ) -> None:
+        self._machines = machines
         self._site, self._tf, self._stepper, self._advise = site, tf, stepper, advise
         self._bodies = dict(site.settings.bodies)
         self.edits = 0  # counts the changes
@@ -37,7 +41,8 @@ class BodyRegistry(Mapping[str, BodySettings]):
     @property
     def parked(self) -> list[Body]:
         """The bodies of a saved simulation that nothing moves."""
-        placed = self._site.simulator.bodies.items()
+        driven = self._driven()
+        placed = [(name, body) for name, body in self._site.simulator.bodies.items() if name not in driven]
         return [body for name, body in placed if name not in self or not self[name].shape]
 
     def add(self, name: str, body: BodySettings, now: int) -> None:
@@ -72,6 +77,8 @@ class BodyRegistry(Mapping[str, BodySettings]):
         if name not in self and name not in placed:
             known = ", ".join({**self, **placed}) or "none"
             raise ValueError(f"there is no body named {name!r} (bodies: {known})")
+        if name in self._driven():
+            raise ValueError(f"{name} is part of a driven machine")
         load = 0.0
         if name in placed:
             load = placed[name].soil_volume
@@ -93,6 +100,9 @@ class BodyRegistry(Mapping[str, BodySettings]):
         """In a simulator that has just started."""
         for name, body in self.items():
             self._register(name, body)
+
+    def _driven(self) -> set[str]:
+        return {body.name for machine in self._machines.running.values() for body in machine.bodies.values()}
 
     def _check_fits(self, shape: Mesh | None) -> None:
         if shape and self._site.has_started:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from copy import copy
 from typing import Any
 
 from soilsim_ros.config.body import BodySettings, possible_names, read_body
@@ -60,10 +61,13 @@ class Commands:
 
     def save(self, request: Any) -> Future[str]:
         """Write the simulation as it is now, on a thread that Python waits for before it exits."""
-        twin, writer = self._simulation.simulator.copy(), ThreadPoolExecutor(1, "save")
+        fleet, writer = copy(self._simulation.machines.fleet), ThreadPoolExecutor(1, "save")
+        twin = fleet.sim if fleet else self._simulation.simulator.copy()
         try:
             return writer.submit(
-                lambda: f"Wrote {self._saves.save(twin, request.name, overwrite=request.overwrite)}"
+                lambda: (
+                    f"Wrote {self._saves.save(twin, request.name, overwrite=request.overwrite, fleet=fleet)}"
+                )
             )
         except RuntimeError as error:
             raise OSError(f"cannot save now: {error}") from None
@@ -71,12 +75,15 @@ class Commands:
             writer.shutdown(wait=False)
 
     def load(self, request: Any) -> str:
-        emptied = self._simulation.resume(self._saves.load(request.name), self._now())
+        saved, fleet = self._saves.load(request.name)
+        emptied = self._simulation.resume(saved, self._now(), fleet)
         remarks = [f"Loaded {request.name}."]
         if differences := self._simulation.site.unlike_parameters():
             remarks.append(f"Unlike the parameters, it has {', '.join(differences)}.")
         remarks += [f"{name} was saved with another shape, so its load is dropped." for name in emptied]
         remarks += [f"{body.name} stands where it was saved." for body in self._simulation.bodies.parked]
+        unnamed = self._simulation.machines.running.keys() - self._simulation.settings.machines.keys()
+        remarks += [f"{name} is not in machines, so it takes no commands." for name in sorted(unnamed)]
         return " ".join(remarks)
 
     def _reshape(self, bodies: dict[str, BodySettings]) -> list[str]:

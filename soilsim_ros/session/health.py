@@ -78,12 +78,19 @@ class Health:
         simulation = self._simulation
         reports = [self._of_soil(wall_time - self._since, obstacles.get("terrain"))]
         reports += [self._of_body(name, now, obstacles[name]) for name in simulation.bodies]
+        reports += [self._of_machine(name) for name in simulation.settings.machines]
         self._begin_period(wall_time)
         return reports
 
     def _begin_period(self, wall_time: float) -> None:
         self._since, self._dropped = wall_time, self._simulation.tf.dropped_poses
         self._steps: list[float] = []
+        machines = self._simulation.machines
+        self._dropped_commands, self._skipped, self._stamp = (
+            dict(machines.dropped),
+            machines.skipped,
+            machines.stamp,
+        )
         self._reported = defaultdict(MotionRecord, self._simulation.stepper.records)
 
     def _of_soil(self, period: float, obstacle: str | None) -> Report:
@@ -92,6 +99,9 @@ class Health:
             record.followed - self._reported[name].followed
             for name, record in simulation.stepper.records.items()
         ]
+        machines = simulation.machines
+        if self._stamp is not None and machines.stamp is not None:
+            simulated.append(machines.stamp - self._stamp - (machines.skipped - self._skipped))
         values = {
             "mean step time (ms)": f"{1e3 * fmean(self._steps or [0.0]):.3f}",
             "longest step time (ms)": f"{1e3 * max(self._steps, default=0.0):.3f}",
@@ -105,6 +115,19 @@ class Health:
             values |= {f"{entry} (m3)": f"{volume:.6f}" for entry, volume in ledger.items()}
         dropping = "dropping poses" if simulation.tf.dropped_poses > self._dropped else None
         return _report("soil", obstacle or dropping, values)
+
+    def _of_machine(self, name: str) -> Report:
+        machines = self._simulation.machines
+        values = {
+            "dropped commands": str(machines.dropped[name]),
+            "skipped (s)": f"{machines.skipped / SECOND:.3f}",
+        }
+        troubles = [
+            machines.running[name].fault if name in machines.running else "waiting for the site",
+            "dropping commands" if machines.dropped[name] > self._dropped_commands[name] else None,
+            "behind the clock" if machines.skipped > self._skipped else None,
+        ]
+        return _report(f"machine {name}", next(filter(None, troubles), None), values)
 
     def _of_body(self, name: str, now: int, obstacle: str | None) -> Report:
         simulation = self._simulation

@@ -1,14 +1,21 @@
-"""Run a simulation from TF: join the site, the bodies and their poses, and start and advance them."""
+"""Run a simulation: join the site, the bodies on TF and the driven machines, and start and advance them."""
+
+from __future__ import annotations
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from soilsim_core import Simulator, Terrain
 from soilsim_ros.config.parameters import Settings
 from soilsim_ros.errors import RecurringWarning, Warn
 from soilsim_ros.session.body_registry import BodyRegistry
+from soilsim_ros.session.machines import Machines
 from soilsim_ros.session.site import Site
 from soilsim_ros.session.stepper import Stepper
 from soilsim_ros.session.tf_intake import TfIntake
+
+if TYPE_CHECKING:
+    from soilsim_core.dynamics import Fleet
 
 
 class Simulation:
@@ -21,7 +28,8 @@ class Simulation:
         self.site = Site(settings, advise)
         self.tf = TfIntake(settings, warn)
         self.stepper = Stepper(self.site, self.tf, warn, advise)
-        self.bodies = BodyRegistry(self.site, self.tf, self.stepper, advise)
+        self.machines = Machines(settings, warn, advise)
+        self.bodies = BodyRegistry(self.site, self.tf, self.stepper, self.machines, advise)
         if settings.terrain:
             self.reset()
 
@@ -51,29 +59,36 @@ class Simulation:
         """The ground to start from and to reset to. It does not replace a simulation that was loaded."""
         self.site.set_terrain(terrain)
         if not self.has_site:
-            self._start(self.site.untouched(), now)
+            untouched = self.site.untouched()
+            self._start(untouched, self.machines.fleet_on(untouched), now)
 
     def reset(self) -> None:
         """Start again on untouched ground. Each body comes back at its next pose."""
         untouched = self.site.untouched()
+        fleet = self.machines.fleet_on(untouched)
         self.tf.forget_history()
-        self._start(untouched, 0)
+        self._start(untouched, fleet, 0)
 
-    def resume(self, saved: Simulator, now: int) -> list[str]:
+    def resume(self, saved: Simulator, now: int, fleet: Fleet | None = None) -> list[str]:
         """Go on from a save. Gives the bodies that are emptied, for having another shape there."""
         emptied = self.bodies.reconcile(saved)
-        self._start(saved, now)
+        self._start(saved, self.machines.fleet_on(saved, fleet), now)
         return emptied
 
     def advance(self, now: int) -> bool:
-        """Step through every pose that is ready up to `now`, and tell whether there was one."""
-        return self.stepper.play(self.tf.timeline.advance(now))
+        """Step through the poses that are ready and the machines' steps up to `now`. Were there any?"""
+        has_stepped = self.stepper.play(self.tf.timeline.advance(now))
+        if self.machines.advance(now) and self.machines.stamp is not None:
+            self.stepper.count_step(self.machines.stamp)
+            return True
+        return has_stepped
 
     def finish(self) -> bool:
         """At the end of a recording, step through the poses that still wait for the clock or for a body."""
         return self.stepper.play(self.tf.timeline.finish())
 
-    def _start(self, simulator: Simulator, now: int) -> None:
+    def _start(self, simulator: Simulator, fleet: Fleet | None, now: int) -> None:
         self.site.start(simulator)
+        self.machines.start(fleet)
         self.stepper.restart(now)
         self.bodies.follow_all()

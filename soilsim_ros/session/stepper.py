@@ -83,6 +83,10 @@ class Stepper:
         self._records.clear()
         self._poses.clear()
 
+    def count_step(self, stamp: int) -> None:
+        """One that the driven machines have taken."""
+        self.steps, self.stamp = self.steps + 1, stamp
+
     def play(self, moments: list[Moment]) -> bool:
         """Tells whether there was anything to step."""
         for moment in moments:

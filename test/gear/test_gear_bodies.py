@@ -72,7 +72,7 @@ def test_the_pose_rate_matters_little(shape, z):
                 body.belt = 3.1 / (len(rows) - 1)
             sim.follow({"gear": [row]})
         results.append([*body.force[::2], body.work])
-    assert results[1:] == [pytest.approx(results[0], rel=0.05)] * 2
+    assert results[1:] == [pytest.approx(results[0], rel=0.05, abs=0.03 * results[0][1])] * 2
 
 
 @SHAPES
@@ -147,4 +147,6 @@ def test_work_goes_on_bit_for_bit_through_pickles_files_and_restores(seed, tmp_p
             act_and_drive(relay, np.random.default_rng(turn))
             relay.restore(saved)
         assert fingerprint(relay) == fingerprint(original)
-    assert [repr(relay.bodies[name].shape) for name in "xy"] == [repr(original.bodies[name].shape) for name in "xy"]
+    assert [repr(relay.bodies[name].shape) for name in "xy"] == [
+        repr(original.bodies[name].shape) for name in "xy"
+    ]

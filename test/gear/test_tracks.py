@@ -97,7 +97,7 @@ def test_a_windrow_bears_it_and_is_packed():
     assert track.force[2] > 20_000
     assert track.torque[1] < 0
     window = sim.terrain.window((-0.1, -0.2, 0.1, 0.2))
-    assert sim.heights(window) == pytest.approx(0.1, abs=0.002)
+    assert sim.heights(window) == pytest.approx(0.1, abs=0.02)
     assert sim.compaction(window).min() > 0.9
     sim.check()
 

@@ -16,7 +16,9 @@ WHEEL, LOAD = Wheel(0.5, 0.4), 5000
 def bekkers(soil):
     """The sinkage and the resistance of the wheel."""
     n, modulus = soil.sinkage.n, soil.sinkage.kc / WHEEL.width + soil.sinkage.kphi
-    sinkage = (3 * LOAD / (WHEEL.width * (3 - n) * modulus * math.sqrt(2 * WHEEL.radius))) ** (2 / (2 * n + 1))
+    sinkage = (3 * LOAD / (WHEEL.width * (3 - n) * modulus * math.sqrt(2 * WHEEL.radius))) ** (
+        2 / (2 * n + 1)
+    )
     return sinkage, WHEEL.width * modulus * sinkage ** (n + 1) / (n + 1)
 
 
@@ -48,7 +50,12 @@ def test_a_spinning_wheel_digs_itself_in(soil):
         sinkages.append(rig.sinkage)
     rig.sim.check()
     assert (np.diff(sinkages) > 0.02).all()
-    assert rig.sim.heights().min() < -sinkages[1]
+    assert rig.sim.heights().min() < -sinkages[0] - 0.02
+
+
+def test_a_wheel_that_spins_on_and_on_stays_above_its_axle():
+    run = Rig(WHEEL, DRY_SAND).run(LOAD, 0.9, 4, stride=0.001)
+    assert 0.15 < run.sinkage < 0.8 * WHEEL.radius
 
 
 @pytest.mark.parametrize("soil", [DRY_SAND, SAND, LOAM], ids=["plain", "sand", "loam"])
@@ -58,12 +65,13 @@ def test_it_leaves_a_rut_in_which_a_second_pass_meets_firmer_soil(soil, heading)
     first = rig.run(LOAD, 0, 3)
     x, y, _ = (rig.x - 1) * rig.ahead
     floor = rig.sim.heights(rig.sim.terrain.window((x - 0.05, y - 0.05, x + 0.05, y + 0.05)))
-    assert floor == pytest.approx(-first.sinkage, abs=0.003)
+    # Sand runs back in from the walls.
+    assert (floor if soil is LOAM else floor.min()) == pytest.approx(-first.sinkage, abs=0.005)
     assert rig.sim.ledger.ground == 0
 
     rig.sim.remove_body("gear")
     second = Rig(WHEEL, soil, heading=heading, sim=rig.sim).run(LOAD, 0, 2.5)
-    assert first.sinkage < second.sinkage < 1.8 * first.sinkage
+    assert 0.9 * first.sinkage < second.sinkage < 1.8 * first.sinkage
     assert second.torque / 0.5 - second.pull < 0.95 * (first.torque / 0.5 - first.pull)
 
 

@@ -20,7 +20,9 @@ def test_the_excavator_repeats_its_markers_even_while_its_clock_stands(stack):
     stack.process, arrays = subprocess.Popen(command), []
     stack.node.create_subscription(MarkerArray, "demo_excavator/markers", arrays.append, 1)
     stack.wait_until(lambda: len(arrays) >= 3)
-    assert {marker.ns for marker in arrays[-1].markers} == {part.name for part in machine.parts()}
+    assert {marker.header.frame_id for marker in arrays[-1].markers} == {
+        link.name for link in machine.MODEL.links[:-1]
+    }
 
 
 def test_the_demo_digs_piles_and_draws(tmp_path):

@@ -31,6 +31,9 @@ cdef extern from *:
     const double LINEAR_SINKAGE "0.1"
     # Sine of the angle beyond which the outline faces its way, and has not yet pressed the rut to its floor.
     const double LEADING "0.15"
+    # Cells from the rut's edge to where its soil lands. With less, more runs back in; at 1, an edge on a
+    # border of cells makes one berm higher than the other.
+    const double BERM_OFFSET "1.25"
     # Quanta by which ground must stand over the gear to be pressed. With less, rounding presses it again.
     const double LEAST_RUT "8.0"
     # Cosine of the tilt beyond which gear lies on its side or stands on its end, and leaves no rut.

@@ -16,7 +16,7 @@ from ..data.world cimport give, spill
 from ..soil.bank cimport cut_down
 from ..soil.compaction cimport press_down
 from .carriage cimport box_of
-from .constants cimport LEADING, LEAST_RUT, TIPPED
+from .constants cimport BERM_OFFSET, LEADING, LEAST_RUT, TIPPED
 
 
 cdef bint press_rut(World* world, Gear* gear, Vec way) noexcept nogil:
@@ -59,7 +59,7 @@ cdef inline void find_dents(World* world, Gear* gear, Vec way, vector[Dent]* den
                 continue
             height = (height + carriage.origin.z) * QUANTA
             if ground_level(&world.ground, i, j) > height + LEAST_RUT:
-                berm = times(carriage.y, copysign(outline.width / 2 + 1, beside) - beside)
+                berm = times(carriage.y, copysign(outline.width / 2 + BERM_OFFSET, beside) - beside)
                 berm = plus(berm, Vec(i + 0.5, j + 0.5, 0))
                 dents.push_back(Dent(i, j, round_up(height), round_down(berm.x), round_down(berm.y)))
 

@@ -101,5 +101,9 @@ def numbers_in(element: Element, attribute: str, count: int, default: str = "") 
         values = tuple(map(float, text.split()))
         if len(values) == count and all(abs(value) <= MAX_COORDINATE for value in values):
             return values
-    wanted = "a number, such as 1.5" if count == 1 else f'{_COUNTS[count]} numbers, such as "1.5{" 1" * (count - 1)}"'
+    wanted = (
+        "a number, such as 1.5"
+        if count == 1
+        else f'{_COUNTS[count]} numbers, such as "1.5{" 1" * (count - 1)}"'
+    )
     raise ValueError(f'<{element.tag} {attribute}="{text}"> must be {wanted}')

@@ -1,4 +1,4 @@
-"""Draw each body's steel, its load and the force on it as markers.
+"""Draw each body's steel, its load and the force on it as markers, and the links of each driven machine.
 
 All three are fixed in the body's frame, so that RViz moves them together between messages. The arrow of a
 wheel would spin there, so it stands in the site's frame.
@@ -10,12 +10,15 @@ import time
 import numpy as np
 
 from soilsim_core import Body, Mesh, Wheel
+from soilsim_core.gear import Gear
+from soilsim_core.machines import MachineModel
 from soilsim_ros.drawing import shading
 from soilsim_ros.drawing.body_shapes import ARROW_THICKNESS, diameter, force_arrow, load_surface
 from soilsim_ros.drawing.surface import Floats
 from soilsim_ros.node.rviz import serialization
 from soilsim_ros.node.rviz.serialization import Key, Place
 from soilsim_ros.session.body_registry import BodyRegistry
+from soilsim_ros.session.machines import Machines
 from soilsim_ros.session.site import Site
 from soilsim_ros.tf.transform import Transform
 
@@ -25,8 +28,9 @@ _UNSEEN = 1e-3  # in diameters of the body: a smaller change is not worth a mess
 
 
 class BodyMarkers:
-    def __init__(self, site: Site, bodies: BodyRegistry) -> None:
-        self._site, self._bodies = site, bodies
+    def __init__(self, site: Site, bodies: BodyRegistry, machines: Machines) -> None:
+        self._site, self._bodies, self._machines = site, bodies, machines
+        self._links: dict[tuple[str, MachineModel], dict[Key, bytes]] = {}
         self._cached: dict[tuple[str, int, Place], _CachedMarkers] = {}
 
     def picture(self, seconds: float = math.inf) -> dict[Key, bytes]:
@@ -42,12 +46,31 @@ class BodyMarkers:
                 markers.redraw(body, simulator.terrain.cell_size)
                 if markers.drawn_at > deadline:
                     break
-        picture: dict[Key, bytes] = {}
+        picture = self._machine_links()
         for markers in self._cached.values():
-            picture |= markers.steel
+            if markers.name.partition("/")[0] not in self._machines.running:
+                picture |= markers.steel
             if markers.name in simulator.bodies:
                 picture |= markers.load_and_force
         return picture
+
+    def _machine_links(self) -> dict[Key, bytes]:
+        """As their URDFs draw them, which takes in the steel of their tools."""
+        present = [(name, machine.model) for name, machine in self._machines.running.items()]
+        self._links = {each: self._links.get(each) or self._drawn(*each) for each in present}
+        return {key: marker for links in self._links.values() for key, marker in links.items()}
+
+    def _drawn(self, machine: str, model: MachineModel) -> dict[Key, bytes]:
+        markers: dict[Key, bytes] = {}
+        for link in model.links:
+            if link.visuals:
+                corners = np.concatenate([visual.triangles for visual in link.visuals])
+                colours = np.concatenate(
+                    [shading.lit_faces(each.triangles, shading.paint_of(each)) for each in link.visuals]
+                )
+                place = Place(self._machines.frame(machine, link.name))
+                markers |= _solid(f"machines/{machine}/{link.name}", place, corners, colours)
+        return markers
 
     def _present(self) -> list[tuple[str, Mesh, Place]]:
         site_frame = self._site.settings.frame_id
@@ -58,6 +81,12 @@ class BodyMarkers:
                 if b.shape
             ),
             *((b.name, b.shape, Place(site_frame, Transform.of(b.pose))) for b in self._bodies.parked),
+            *(
+                (machine.bodies[tool].name, mount.shape, Place(self._machines.frame(name, mount.link)))
+                for name, machine in self._machines.running.items()
+                for tool, mount in machine.model.mounts.items()
+                if not isinstance(mount.shape, Gear)
+            ),
         ]
 
 
@@ -74,13 +103,8 @@ class _CachedMarkers:
         self._arrow = np.full((2, 3), np.inf)
         self.drawn_at = -math.inf
         self.load_and_force: dict[Key, bytes] = {}
-        self.steel: dict[Key, bytes] = {}
-        for number, first in enumerate(range(0, len(shape.faces), _TRIANGLES_AT_ONCE)):
-            key = Key(f"bodies/{name}", number)
-            corners = shape.vertices[shape.faces[first : first + _TRIANGLES_AT_ONCE]]
-            self.steel[key] = serialization.triangles(
-                key, place, corners, shading.lit_faces(corners, shading.STEEL)
-            )
+        corners = shape.vertices[shape.faces]
+        self.steel = _solid(f"bodies/{name}", place, corners, shading.lit_faces(corners, shading.STEEL))
 
     def redraw(self, body: Body, cell_size: float) -> None:
         self.load_and_force = self._load_of(body, cell_size) | self._force_on(body)
@@ -117,6 +141,14 @@ class _CachedMarkers:
             self._arrow = arrow
         key, thickness = Key(f"forces/{self.name}"), ARROW_THICKNESS * self._size
         return {key: serialization.arrow(key, place, self._arrow, thickness, shading.FORCE)}
+
+
+def _solid(namespace: str, place: Place, corners: Floats, colours: Floats) -> dict[Key, bytes]:
+    markers = {}
+    for number, first in enumerate(range(0, len(corners), _TRIANGLES_AT_ONCE)):
+        key, part = Key(namespace, number), slice(first, first + _TRIANGLES_AT_ONCE)
+        markers[key] = serialization.triangles(key, place, corners[part], colours[part])
+    return markers
 
 
 def _axes(body: Body) -> Floats:

@@ -30,7 +30,7 @@ class MarkerPublisher:
     ) -> None:
         self._simulation = simulation
         self._ground: GroundMarkers | None = None
-        self._bodies = BodyMarkers(simulation.site, simulation.bodies)
+        self._bodies = BodyMarkers(simulation.site, simulation.bodies, simulation.machines)
         self._queue = ResendQueue()
         self._looks = RateLimit(simulation.settings.map_rate)
         self._turns = cycle([self._draw_ground, self._publish])

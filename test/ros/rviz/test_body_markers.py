@@ -12,6 +12,8 @@ from soilsim_ros.drawing.surface import grid_corners, grid_faces
 from soilsim_ros.node.rviz.bodies import BodyMarkers
 from soilsim_ros.node.rviz.resend_queue import MESSAGE_BYTES
 
+NO_MACHINES = SimpleNamespace(running={})
+
 
 def test_a_parked_body_stands_in_the_site_with_its_load_and_a_detailed_mesh_comes_in_parts():
     axis = np.linspace(-1.0, 1.0, 70)
@@ -21,7 +23,7 @@ def test_a_parked_body_stands_in_the_site_with_its_load_and_a_detailed_mesh_come
     pan = sim.add_body("pan", shape, Pose((2.0, 1.0, 1.0)))
     sim.pour((2.0, 1.0), 0.2)
     site = SimpleNamespace(settings=SimpleNamespace(frame_id="map"), simulator=sim)
-    picture = BodyMarkers(site, SimpleNamespace(items=list, parked=[pan])).picture()
+    picture = BodyMarkers(site, SimpleNamespace(items=list, parked=[pan]), NO_MACHINES).picture()
     viewer = Viewer.showing(picture)
     assert max(map(len, picture.values())) < MESSAGE_BYTES < sum(map(len, picture.values()))
     assert np.allclose(
@@ -40,15 +42,17 @@ def test_with_too_little_time_for_all_the_loads_are_drawn_by_turns():
         sim.pour((bed.pose.position[0] + 2.0, 0.0), 0.2)
     site = SimpleNamespace(settings=SimpleNamespace(frame_id="map"), simulator=sim)
     registry = SimpleNamespace(items=list, parked=beds)
-    markers = BodyMarkers(site, registry)
+    markers = BodyMarkers(site, registry, NO_MACHINES)
     pictures = [markers.picture(seconds=0.0) for _ in beds]
     assert [sum(key.namespace.startswith("loads/") for key in each) for each in pictures] == [1, 2, 3]
-    assert pictures[-1] == BodyMarkers(site, registry).picture()
+    assert pictures[-1] == BodyMarkers(site, registry, NO_MACHINES).picture()
 
 
 def test_a_wheel_is_drawn_at_its_offset_and_its_arrow_does_not_spin_with_it():
     player = Player(with_bodies(tyre=WHEEL | {"offset": [0.0, 0.7, 0.0]})).play(rolled(speed=4.0))
-    viewer = Viewer.showing(BodyMarkers(player.simulation.site, player.simulation.bodies).picture())
+    viewer = Viewer.showing(
+        BodyMarkers(player.simulation.site, player.simulation.bodies, NO_MACHINES).picture()
+    )
     assert viewer.named("bodies/tyre")[0].header.frame_id == "wheel_link"
     assert np.unique(viewer.points("bodies/tyre")[:, 1].round(3)) == pytest.approx([0.5, 0.9])
     assert viewer.named("forces/tyre")[0].header.frame_id == "map"

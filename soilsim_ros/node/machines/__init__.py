@@ -1,0 +1,1 @@
+"""The topics of driven machines, and the clock that the node may own."""
