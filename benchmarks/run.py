@@ -16,6 +16,7 @@ GROUPS = (
     "engine_scenes",
     "engine_calls",
     "coupled_machines",
+    "driven_machines",
     "site_files",
     "machine_files",
     "node_messages",

@@ -1,6 +1,6 @@
 """Three driven machines do a whole job, and it is drawn as earthworks.png, or filmed with `--film`.
 
-The excavator loads the carrier, which drives over the site and tips. The dozer spreads the heap, and packs it.
+The excavator loads the carrier, which drives off and tips. The dozer spreads the heap, and packs it.
 The operators are those of `ros2 launch soilsim job.launch.py`, in soilsim_ros/demo/crew.py.
 """
 

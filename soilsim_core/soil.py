@@ -24,7 +24,7 @@ _UNITS = {
 
 @dataclass(frozen=True)
 class Bekker:
-    """How soil bears a wheel or a track of width b: at a sinkage z, with (kc / b + kphi) · zⁿ. Units are SI."""
+    """How soil bears a wheel or a track of width b: at a sinkage z, with (kc / b + kphi) · zⁿ, in SI."""
 
     n: float
     kc: float

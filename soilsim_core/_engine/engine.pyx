@@ -16,7 +16,7 @@ from .data.ground cimport site_of, tiles_over
 from .data.world cimport World, append_body, quantum_volume
 from .forces.stiffness cimport find_stiffness
 from .gear.reading cimport find_gear_stiffness, read_pull
-from .geology cimport Geology, lay_soils
+from .geology cimport lay_soils
 from .lock cimport Lock, acquire, release
 from .payload_reading cimport read_payload
 from .prepared cimport PreparedMesh

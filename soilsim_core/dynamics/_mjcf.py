@@ -27,7 +27,7 @@ def mount_body(number: int) -> str:
 
 @lru_cache(maxsize=32)
 def compiled(model: MachineModel, timestep: float, gravity: float, anchor: tuple[float, ...] | None) -> Any:
-    """The joints are in the model's order. With an `anchor`, its root is fixed at that position and quaternion."""
+    """The joints are in the model's order. An `anchor` is the position and quaternion of a fixed root."""
     model.check(gravity)
     root = Element("mujoco")
     SubElement(root, "compiler", angle="radian", balanceinertia="true")
@@ -92,8 +92,8 @@ def _inertia_about(model: MachineModel, moved: Link, joint: Joint) -> float:
             names.add(link.name)
             (mass, center, inertia), pose = link.inertial, to_joint @ poses[link.name]
             arm, axis = np.cross(joint.axis, pose[:3, :3] @ center + pose[:3, 3]), joint.axis @ pose[:3, :3]
-            total += mass if joint.slides else mass * arm @ arm + axis @ inertia @ axis
-    return float(total)
+            total += mass if joint.slides else float(mass * arm @ arm + axis @ inertia @ axis)
+    return total
 
 
 def _placed(pose: Floats) -> dict[str, Floats]:

@@ -63,7 +63,7 @@ class Steering:
         self.wanted = speed / share, turn_rate / share
 
     def bend(self) -> float | None:
-        """The position of the steering joint for what is wanted, if there is one and the machine is to move."""
+        """The position of the steering joint for what is wanted, if it has one and is to move."""
         speed, turn_rate = self.wanted
         if not (self._sense and speed):
             return None

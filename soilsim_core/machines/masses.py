@@ -20,9 +20,7 @@ def with_masses(links: list[Link], total: float | None) -> list[Link]:
     volume, own = sum(box.mass for box in boxes), sum(link.inertial.mass for link in links)
     if total is None:
         if own <= _LEAST_DENSITY * volume:
-            raise ValueError(
-                f"its links weigh {own:.3g} kg in all, which is a placeholder: set mass to the machine's, in kg"
-            )
+            raise ValueError(f"its links weigh {own:.3g} kg in all, which is a placeholder: set mass, in kg")
         total = own
     if total / _MOST_SCALING <= own <= total * _MOST_SCALING:
         shares = [_own_or_boxed(link.inertial, box) for link, box in zip(links, boxes, strict=True)]

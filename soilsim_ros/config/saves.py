@@ -27,7 +27,7 @@ class Saves:
         self._folder = folder
 
     def save(self, simulator: Simulator, name: str, *, overwrite: bool, fleet: Fleet | None = None) -> Path:
-        """The whole simulation, or the ground alone if the name ends as a raster's does. `fleet` works on it."""
+        """The whole simulation, or the ground alone if the name ends as a raster's does."""
         path = self._path(name)
         for file in _files_of(path):
             if file.exists() and not overwrite:

@@ -1,6 +1,6 @@
 """Work three driven machines through a whole job, as their operators would. This needs no ROS.
 
-The excavator loads the carrier, which drives over the site and tips. The dozer spreads the heap, and packs it.
+The excavator loads the carrier, which drives off and tips. The dozer spreads the heap, and packs it.
 Each operator is a generator that gives commands, and yields until the next tick.
 """
 

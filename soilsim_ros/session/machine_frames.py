@@ -16,7 +16,7 @@ def transform_of(pose: Floats) -> Transform:
 
 
 class LinkFrames:
-    """Each transform comes with its parent and its child. Their frames are the links' names, after `prefix`."""
+    """Each transform comes with its parent and its child. Frames are the links' names, after `prefix`."""
 
     def __init__(self, model: MachineModel, prefix: str = "") -> None:
         self.root = prefix + model.links[0].name

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from cutting import CLAY, LOAM, SAND
+from shells import block
 from worksite import Scoop, Worksite, at, dozer_blade, dozer_pass, plate, pose_of, turned
 
 from soilsim_core import Mesh, Simulator, Soil, Stratum, Terrain
@@ -15,26 +16,10 @@ SOILS = [name for name in PRESETS if name != "rock"]
 SCOOP = Scoop()
 
 
-def prism(outline, width):
-    """Closed, from a convex outline in x and z."""
-    count = len(outline)
-    vertices = [(x, y, z) for y in (width / 2, -width / 2) for x, z in outline]
-    rims = [(i, (i + 1) % count) for i in range(count)]
-    faces = [face for i, j in rims for face in ((i, j, count + j), (i, count + j, count + i))]
-    faces += [
-        face for i in range(1, count - 1) for face in ((0, i, i + 1), (count, count + i + 1, count + i))
-    ]
-    return Mesh(vertices, faces)
-
-
-def block(side=1.0):
-    return prism([(-side / 2, 0), (side / 2, 0), (side / 2, 0.5), (-side / 2, 0.5)], side)
-
-
 def stamp(sim, level, shape=None, steps=1, **angles):
     """Press down to a level, and lift off."""
     start = np.nanmax(sim.heights()) + 0.1
-    sim.add_body("foot", shape or block(), pose_of(at(0, 0, start, **angles)))
+    sim.add_body("foot", shape or block(1, 1), pose_of(at(0, 0, start, **angles)))
     for z in *np.linspace(start, level, steps + 1)[1:], start + 1:
         sim.step({"foot": pose_of(at(0, 0, z, **angles))})
     sim.remove_body("foot")
@@ -125,7 +110,7 @@ def test_each_pass_compacts_by_less_up_to_the_limit(soil, fill):
     spread(sim, 40 * fill, fill)
     taken = [0.0]
     for _ in range(7):
-        stamp(sim, middle(sim.heights()) - 0.06, block(2.0))
+        stamp(sim, middle(sim.heights()) - 0.06, block(2.0, 2.0))
         taken.append(room_taken(sim))
         assert sim.compaction().max() <= 1 + soil.compaction + 1e-9
     gains = np.diff(taken).clip(0)  # fill that is squeezed out swells again
@@ -149,7 +134,7 @@ def test_a_new_lift_is_loose_until_it_is_pressed_in_its_turn():
     for lift in range(1, 4):
         spread(sim, 20, 0.4 * lift)
         assert middle(sim.compaction()) == pytest.approx(0.8)
-        stamp(sim, 0.4 * lift - 0.15, block(2.0))
+        stamp(sim, 0.4 * lift - 0.15, block(2.0, 2.0))
         assert middle(sim.compaction()) > 0.98
 
 
@@ -175,7 +160,7 @@ def test_a_pressed_floor_is_exactly_at_the_steel():
     [
         (dozer_blade(), dozer_pass()),
         (SCOOP.shape, [at(-3, 0, 1.3, 0.4), at(-1, 0, 0.9, 0.4), at(1, 0, 0.9, 0.4)]),
-        (block(), [at(-7, 0, -0.02), at(2, 0, -0.02)]),
+        (block(1, 1), [at(-7, 0, -0.02), at(2, 0, -0.02)]),
     ],
     ids=["blade", "bucket", "block"],
 )
@@ -248,7 +233,7 @@ def test_compacted_fill_is_harder_to_dig():
     for level in 0.3, 0.33, 0.38:
         sim = site(LOAM, 0.1, 12)
         spread(sim, 12, level)
-        stamp(sim, 0.3, block(3.0))
+        stamp(sim, 0.3, block(3.0, 3.0))
         blade = sim.add_body("blade", plate(), pose_of(at(-0.6, 0, 0.4)))
         for waypoint in at(-0.3, 0, 0.2), at(0.1, 0, 0.2):
             sim.step({"blade": pose_of(waypoint)})
@@ -257,7 +242,9 @@ def test_compacted_fill_is_harder_to_dig():
     assert (np.diff(np.log(draughts)) > math.log(1.5)).all()
 
 
-@pytest.mark.parametrize(("shape", "z"), [(block(), -0.015), (SCOOP.shape, 0.785)], ids=["block", "bucket"])
+@pytest.mark.parametrize(
+    ("shape", "z"), [(block(1, 1), -0.015), (SCOOP.shape, 0.785)], ids=["block", "bucket"]
+)
 def test_a_body_that_is_put_where_it_rests_raises_no_berm(shape, z):
     worksite = Worksite(shape, at(0, 0, z), soil=LOAM)
     assert worksite.move([at(0, 0, z), at(0, 0, 1)]) == 0

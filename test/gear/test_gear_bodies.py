@@ -1,4 +1,4 @@
-"""Wheels and tracks as bodies: their arguments, their stiffness, their saves, and what no motion may break."""
+"""Wheels and tracks as bodies: their arguments, stiffness and saves, and what no motion may break."""
 
 import math
 import pickle

@@ -17,7 +17,8 @@ def link(name, size="1 1 1", xyz="0 0 0", mass=0.03):
 
 def joint(name, parent, child, kind="revolute", axis="0 1 0", origin='xyz="0 0 1"', more=""):
     return f"""<joint name="{name}" type="{kind}"><parent link="{parent}"/><child link="{child}"/>{more}
-        <origin {origin}/><axis xyz="{axis}"/><limit lower="-1" upper="1" effort="500" velocity="6.2"/></joint>"""
+        <origin {origin}/><axis xyz="{axis}"/>
+        <limit lower="-1" upper="1" effort="500" velocity="6.2"/></joint>"""
 
 
 CRANE = link("base", "3 2 1", "0 0 0.5") + link("boom", "4 0.5 0.5", "2 0 0") + joint("luff", "base", "boom")

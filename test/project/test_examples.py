@@ -47,3 +47,10 @@ def test_a_trench_through_loam_and_clay_ends_where_it_meets_the_rock(tmp_path):
     assert [x for _, x in passes] == pytest.approx([4, 4, 3, 2, 1, 0], abs=0.15)
     assert dug == pytest.approx([4.3, 3.1, 0], rel=0.1, abs=0.01)
     assert (tmp_path / "strata.png").stat().st_size > 5000
+
+
+def test_three_machines_haul_spread_and_pack_a_load(tmp_path):
+    pytest.importorskip("mujoco")
+    output = run("earthworks.py", tmp_path)
+    assert float(re.search(r"hauled ([\d.]+) t", output)[1]) == pytest.approx(4.8, rel=0.1)
+    assert (tmp_path / "earthworks.png").stat().st_size > 10_000

@@ -8,10 +8,9 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PIP_ONLY = ["trimesh", "rosbags", "laspy", "pypcd4"]
-ABSENT = [*PIP_ONLY, "mujoco"]
+PIP_ONLY = ["trimesh", "rosbags", "laspy", "pypcd4", "mujoco"]
 WITHOUT_THEM = (
-    f"import sys; sys.modules.update(dict.fromkeys({ABSENT})); import pytest; sys.exit(pytest.main())"
+    f"import sys; sys.modules.update(dict.fromkeys({PIP_ONLY})); import pytest; sys.exit(pytest.main())"
 )
 
 

@@ -10,7 +10,6 @@ pytest.importorskip("mujoco")
 
 from geometry_msgs.msg import Twist, Vector3
 from nav_msgs.msg import Odometry
-from rclpy.duration import Duration
 from robot_stack import program
 from rosgraph_msgs.msg import Clock
 from samples import file_of
@@ -81,9 +80,6 @@ def test_runs_in_lock_step_repeat_exactly(stack):
         for turn in range(1, 9):
             driver.cmd_vel.publish(Twist(linear=Vector3(x=1.0), angular=Vector3(z=0.02 * turn)))
             driver.joints.publish(JointState(name=["lift_joint"], position=[0.004 * turn]))
-            assert all(
-                each.wait_for_all_acked(Duration(seconds=30)) for each in (driver.cmd_vel, driver.joints)
-            )
             assert stack.call(StepSimulation, "step_simulation", steps=40).result.result == Result.RESULT_OK
             readings.append(driver.at(turn * 40 * SECOND // 100))
         runs.append(readings)

@@ -27,6 +27,26 @@ HEIGHTS = np.array([[0.0, 1.0], [10.0, 11.0], [20.0, 21.0]])
         ("tf2_msgs/msg/TFMessage", "e369d0f05a23ae52508854b66f6aa0437f3449d652e8cbf22d5abe85d020f087"),
         ("grid_map_msgs/msg/GridMap", "343b0e72887541beda6b035cc053f2d6fffaad9d6dcb2773c15a808dfca31fde"),
         ("grid_map_msgs/srv/GetGridMap", "3ff0927db3d7a2ccf9d619e2332e7a5e0114c336219cd991230beb09bd661273"),
+        (
+            "simulation_interfaces/srv/GetSimulationState",
+            "3362dcebee4b1afebbf9c4beee5c79c1455385aded62092a892d61fde8644f30",
+        ),
+        (
+            "simulation_interfaces/srv/GetSimulatorFeatures",
+            "abb9439c8cf196722a469fb6c68b44b484f198c2a1356ac38849a29c2a20a794",
+        ),
+        (
+            "simulation_interfaces/srv/ResetSimulation",
+            "4ce285d7ff9b8ac70dcc95161f32bf54c05a6f4b13427990e41ab40c36c39646",
+        ),
+        (
+            "simulation_interfaces/srv/SetSimulationState",
+            "a868b916dce49974f637ba252141258c4b07b0c06858b88af560e3eb6bfbcb30",
+        ),
+        (
+            "simulation_interfaces/srv/StepSimulation",
+            "913fe0653690ce6bf8f09f316e6a626747012e9fca31e26719910d417aa8565c",
+        ),
     ],
 )
 def test_interfaces_are_the_released_ones_on_the_wire(name, released):

@@ -20,7 +20,9 @@ cdef void lay_out_treads(Gear* gear, Outline outline) noexcept nogil:
                 gear.rows.push_back(Row((row + 0.5) * piece - outline.run / 2, -outline.radius, 0, 1, piece))
         angle = (index + 0.5) * step
         x = outline.radius * sin(angle) + (outline.run if index >= 0 else -outline.run) / 2
-        gear.rows.push_back(Row(x, -outline.radius * cos(angle), sin(angle), cos(angle), step * outline.radius))
+        gear.rows.push_back(
+            Row(x, -outline.radius * cos(angle), sin(angle), cos(angle), step * outline.radius)
+        )
     gear.treads.resize(gear.rows.size() * TREADS_A_ROW)
 
 

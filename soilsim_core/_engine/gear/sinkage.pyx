@@ -1,7 +1,7 @@
 """Read the ground under each tread, and find how hard it pushes back and how well it can grip.
 
-Soil yields along Bekker's curve, from the level that it had before any pressing. Once pressed, it springs back
-only a little, so a second pass meets a floor that bears what the first put on it.
+Soil yields along Bekker's curve, from the level that it had before any pressing. Once pressed, it springs
+back only a little, so a second pass meets a floor that bears what the first put on it.
 """
 
 from libc.math cimport INFINITY, pow
@@ -53,7 +53,9 @@ cdef bint is_stale(World* world, Gear* gear) noexcept nogil:
     if gear.is_stale or gear.revision == world.ground.revision:
         return gear.is_stale
     cdef Box box = box_of(gear), site = site_box(world, 0, 0)
-    return box_gap(&box, &site) < 1 and has_changed_in(&world.ground, grown(area_under(&box), 1), gear.revision)
+    if box_gap(&box, &site) >= 1:
+        return False
+    return has_changed_in(&world.ground, grown(area_under(&box), 1), gear.revision)
 
 
 cdef Tread tread_now(World* world, Gear* gear, int row, int column) noexcept nogil:

@@ -72,7 +72,9 @@ cdef inline Memory memory_of(Gear* gear, int row, int column) noexcept nogil:
     )
 
 
-cdef inline Slip slip_at(Gear* gear, const Row* row, int column, const Frame* motion, double belt) noexcept nogil:
+cdef inline Slip slip_at(
+    Gear* gear, const Row* row, int column, const Frame* motion, double belt
+) noexcept nogil:
     cdef Vec move = unturn(&gear.carriage, transform(motion, tread_point(&gear.outline, row, column)))
     cdef double ahead = move.x * row.cos + move.z * row.sin
     return Slip(move.x * row.sin - move.z * row.cos, ahead, ahead - belt, move.y)
@@ -102,7 +104,7 @@ cdef inline void pass_shear(Tread* tread, double length, const Memory* source, d
 
 
 cdef inline void shear(const Gear* gear, const Row* row, Tread* tread, Slip slip) noexcept nogil:
-    """It builds up ever more slowly, and eases off at the rate at which it began. Soil that fails is dug away."""
+    """It builds up ever more slowly, and eases off as fast as it began. Soil that fails is dug away."""
     cdef double erosion = WHEEL_EROSION if gear.outline.kind == WHEEL else TRACK_EROSION
     if gear.outline.kind != WHEEL:  # its shoes are laid down without slipping
         slip.along += slip.into * row.sin / (1 + row.cos)

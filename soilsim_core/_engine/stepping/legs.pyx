@@ -1,7 +1,7 @@
 """Divide a step into legs that its wheels and tracks can each take in one go. Without them, it is one leg.
 
-All the bodies of the step take each leg in turn. So a track runs on the floor that its blade has just cut, and a
-rear wheel in the rut of the front one.
+All the bodies of the step take each leg in turn. So a track runs on the floor that its blade has just cut,
+and a rear wheel in the rut of the front one.
 """
 
 from ..base.geometry cimport Pose

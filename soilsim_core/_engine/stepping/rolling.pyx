@@ -64,7 +64,8 @@ cdef void roll(World* world, Body* body, const Pose* goal, double share) noexcep
     if is_stale(world, gear):
         feel_ground(world, gear, False)
     # A print is pressed in full once the gear stops sinking.
-    if drift(gear, &gear.rutted, &gear.carriage).sunk > DIP and drift(gear, &gear.carriage, &carriage).sunk <= 0:
+    cdef bint has_sunk = drift(gear, &gear.rutted, &gear.carriage).sunk > DIP
+    if has_sunk and drift(gear, &gear.carriage, &carriage).sunk <= 0:
         leave_rut(world, gear)
 
     work = slip_treads(gear, &carriage, belt)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from geometry_msgs.msg import Twist, Vector3
 from nav_msgs.msg import Odometry
 from rclpy.node import Node
+from rclpy.publisher import Publisher
 from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import Imu, JointState
 from tf2_msgs.msg import TFMessage
@@ -29,7 +30,8 @@ class MachineTopics:
         self._node, self._simulation, self._machines = node, simulation, simulation.machines
         self._each = {name: _OneMachine(node, name, self._machines) for name in simulation.settings.machines}
         self._frames: dict[str, LinkFrames] = {}
-        self._tf = self._tf_static = None
+        self._tf: _Stream | None = None
+        self._tf_static: Publisher | None = None
         self._shown: tuple[int, int | None] = 0, None
 
     def take_commands(self) -> None:
