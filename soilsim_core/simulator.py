@@ -75,6 +75,7 @@ class Simulator:
         self._gravity = number("gravity (m/s²)", gravity, MIN_GRAVITY, MAX_GRAVITY)
         self._strata = strata_on(terrain, strata)
         self._bodies: dict[str, Body] = {}
+        self._restores = 0  # counted, so that a fleet can tell that its bodies have been put back
         self._lineage = os.urandom(16)  # the same in its copies and pickles
         tops = [
             (stratum.soil, stratum.surface._relief if isinstance(stratum.surface, Terrain) else stratum.depth)
@@ -263,6 +264,7 @@ class Simulator:
             raise ValueError("saved is not a copy of this simulator: it has other strata")
         first, second = (self, saved) if id(self) < id(saved) else (saved, self)  # so that none deadlock
         with first._engine.lock, second._engine.lock:
+            self._restores += 1
             ours, labels = self._engine.labels, saved._engine.labels.copy()
             if labels == ours:
                 self._engine.restore(saved._engine, labels)
@@ -336,7 +338,7 @@ class Simulator:
         return range(nx)[rows], range(ny)[columns]
 
 
-_OWN_ATTRIBUTES = {"_terrain", "_soil", "_strata", "_gravity", "_bodies", "_engine", "_lineage"}
+_OWN_ATTRIBUTES = {"_terrain", "_soil", "_strata", "_gravity", "_bodies", "_engine", "_lineage", "_restores"}
 
 
 @contextmanager

@@ -29,10 +29,7 @@ class Run(NamedTuple):
 def roll(
     soil: Soil, wheel: Wheel, load: float, slip: float, angle: float = 0.0, cell_size: float | None = None
 ) -> Run:
-    """At a slip of -1 it is locked. The rim's speed is that of the lugs' tips. `angle` is in degrees.
-
-    If the wheel sinks to its axle, the run ends with that reading.
-    """
+    """At a slip of -1 it is locked. The rim's speed is that of the lugs' tips. `angle` is in degrees."""
     radius, length = wheel.radius, _DISTANCE * wheel.radius
     site = Terrain.flat((length + 6 * radius, 6 * radius), cell_size or wheel.width / CELLS_ACROSS)
     heading = -math.radians(angle)
@@ -53,8 +50,6 @@ def roll(
         sim.step({"wheel": pose(way, sinkage)})
         force, torque = body.force / load, body.torque / (load * radius)
         run = Run._make([1e3 * sinkage, force @ ahead, -torque @ axle, -force @ axle])
-        if sinkage >= radius:
-            return run
         if way > length - radius:
             rows.append((*run, force[2]))
     *means, borne = np.mean(rows, axis=0)

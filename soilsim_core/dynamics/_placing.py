@@ -49,8 +49,8 @@ def _heights(sim: Simulator, points: Floats) -> Floats:
     for x, y in points.tolist():
         if not (left <= x <= right and bottom <= y <= top):
             raise ValueError(
-                f"it would stand at ({x:.2f}, {y:.2f}), off the site, which has x from {left:g} to {right:g} "
-                f"and y from {bottom:g} to {top:g}: set its position"
+                f"it would stand at ({x:.2f}, {y:.2f}), off the site, which has x from {left:.2f} "
+                f"to {right:.2f} and y from {bottom:.2f} to {top:.2f}: set its position"
             )
         heights.append(sim.heights(sim.terrain.window((x, y, x, y))).max())
         if math.isnan(heights[-1]):

@@ -27,7 +27,7 @@ class Fleet:
         instance("sim", sim, Simulator)
         self._sim, self._timestep = sim, number("timestep (s)", timestep, *TIMESTEPS)
         self._machines: dict[str, Machine] = {}
-        self._steps = 0
+        self._steps, self._restores = 0, sim._restores
 
     @property
     def sim(self) -> Simulator:
@@ -36,6 +36,12 @@ class Fleet:
     @property
     def timestep(self) -> float:
         return self._timestep
+
+    @timestep.setter
+    def timestep(self, seconds: float) -> None:
+        seconds = number("timestep (s)", seconds, *TIMESTEPS)
+        with self._sim._engine.lock:
+            self._resume(self._capture() | {"timestep": seconds, "steps": round(self.time / seconds)})
 
     @property
     def time(self) -> float:
@@ -75,7 +81,10 @@ class Fleet:
             raise ValueError(f"count must be 0 or more, not {count}")
         for _ in range(count):
             with self._sim._engine.lock:
+                is_put_back, self._restores = self._restores != self._sim._restores, self._sim._restores
                 for machine in self._machines.values():
+                    if is_put_back:  # or its bodies would dig their way to it
+                        machine._coupling.teleport()
                     machine._step()
                 self._steps += 1
 
@@ -130,7 +139,7 @@ class Fleet:
 
     def _resume(self, captured: dict[str, Any]) -> None:
         """The simulator has their bodies. A `Machine` stays valid if its name is among them."""
-        known = dict(self._machines)
+        known, self._restores = dict(self._machines), self._sim._restores
         self._timestep, self._steps = number("timestep", captured["timestep"], *TIMESTEPS), captured["steps"]
         self._machines.clear()  # in place, since `machines` gives out views of it
         for each in captured["machines"]:

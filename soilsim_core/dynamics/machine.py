@@ -25,7 +25,7 @@ from .coupling import Coupling
 
 # The cosine of the tilt at which it has tipped over. Only its tools and its gear meet the soil, so it could
 # not lie on its side.
-_TIPPED = 0.25
+_TIPPED = 0.5
 
 
 class Motion(NamedTuple):
@@ -184,7 +184,7 @@ class Machine:
         except ValueError:
             self._halt("it has fallen off the site, or into a hole")
         if self._axes[8] < _TIPPED:
-            self._halt("it has tipped over")
+            self._halt("it has tipped over, or off the site")
 
     def _steer(self, steering: Steering, qpos: list[float]) -> None:
         bend = qpos[self._places[self._model.steering]] if self._model.steering else 0.0

@@ -10,11 +10,10 @@ import numpy as np
 from .._meshes.urdf.description import Description, joint_end
 from .._meshes.urdf.elements import numbers_in, origin_of, read_part
 from .._support.errors import blaming
-from ..limits import MAX_MACHINE_LINKS
+from ..limits import DRIVE_RANGES, MAX_COORDINATE, MAX_MACHINE_LINKS
 from .parts import Floats, Inertial, Joint, Link, Visual
 
-# In rad/s or m/s. Many URDFs give a placeholder at which no machine would stay upright.
-_MOST_URDF_SPEED = 1.0
+_MOST_TRAVEL = 1e3  # radians or metres: a file that has more means no limit
 
 
 def read_links(description: Description, warn: Callable[[str], object]) -> list[Link]:
@@ -32,6 +31,8 @@ def read_links(description: Description, warn: Callable[[str], object]) -> list[
         order += children[name]
     if ring := description.links.keys() - order:
         raise ValueError(f"its joints are not a tree: these links form a ring: {', '.join(sorted(ring))}")
+    if order[0] == "world" and len(children["world"]) == 1 and not len(description.link("world")):
+        del order[0], joints[order[0]]  # it only says where the machine stands in Gazebo
     return _with_first_leaders([_link(description, name, joints.get(name), warn) for name in order])
 
 
@@ -97,21 +98,23 @@ def _joint(element: Element) -> Joint | None:
         lower, upper = (_number(element, "limit", end, 0.0) for end in ("lower", "upper"))
         if lower > upper:
             raise ValueError(f"its lower limit, {lower:g}, is over its upper one, {upper:g}")
+        lower, upper = np.clip([lower, upper], -_MOST_TRAVEL, _MOST_TRAVEL).tolist()
+        if kind == "revolute" and upper - lower == 2 * _MOST_TRAVEL:
+            lower, upper = -math.inf, math.inf
     elif kind != "continuous":
         raise ValueError(f"its type must be revolute, continuous, prismatic or fixed, not {kind!r}")
     given, mimic = element.find("axis"), element.find("mimic")
     axis = np.array((1.0, 0.0, 0.0) if given is None else numbers_in(given, "xyz", 3, "1 0 0"))
     if not axis.any():
         raise ValueError("its axis has no length")
-    speed = _number(element, "limit", "velocity", 0.0)
     return Joint(
         element.attrib["name"],
         kind == "prismatic",
         axis / np.linalg.norm(axis),
         lower,
         upper,
-        max(_number(element, "limit", "effort", 0.0), 0.0),
-        speed if 0 < speed < _MOST_URDF_SPEED else _MOST_URDF_SPEED,
+        min(max(_number(element, "limit", "effort", 0.0), 0.0), DRIVE_RANGES["effort"][1]),
+        max(_number(element, "limit", "velocity", 0.0), 0.0),
         "" if mimic is None else mimic.get("joint", ""),
         _number(element, "mimic", "multiplier", 1.0),
         _number(element, "mimic", "offset", 0.0),
@@ -120,7 +123,8 @@ def _joint(element: Element) -> Joint | None:
 
 def _number(parent: Element, tag: str, attribute: str, default: float) -> float:
     element = parent.find(tag)
-    return default if element is None else numbers_in(element, attribute, 1, str(default))[0]
+    most = math.inf if tag == "limit" else MAX_COORDINATE
+    return default if element is None else numbers_in(element, attribute, 1, str(default), most)[0]
 
 
 def _with_first_leaders(links: list[Link]) -> list[Link]:

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from .parts import Floats, Inertial, Link
+from .running_gear import rigid_points
 
 # In kg for each m³ of the boxes round the links. Real machines have some hundreds.
 _LEAST_DENSITY = 10.0
@@ -14,8 +15,8 @@ _LEAST_SHARE = 1e-6  # of the machine's mass: MuJoCo needs some in each moving l
 _THINNEST = 1e-3  # metres
 
 
-def with_masses(links: list[Link], total: float | None) -> list[Link]:
-    """With no `total`, they keep the URDF's, unless those are placeholders."""
+def with_masses(links: list[Link], total: float | None, missing: list[str]) -> list[Link]:
+    """With no `total`, they keep the URDF's, unless those are placeholders. `missing` is of meshes."""
     boxes = [_box_of(link) for link in links]
     volume, own = sum(box.mass for box in boxes), sum(link.inertial.mass for link in links)
     if total is None:
@@ -25,6 +26,8 @@ def with_masses(links: list[Link], total: float | None) -> list[Link]:
     if total / _MOST_SCALING <= own <= total * _MOST_SCALING:
         shares = [_own_or_boxed(link.inertial, box) for link, box in zip(links, boxes, strict=True)]
         factor = total / own
+    elif missing and not len(rigid_points(links, links[0].name)):
+        raise ValueError(f"its mass cannot be shared out without its hull. Set package_paths: {missing[0]}")
     elif volume:
         shares, factor = boxes, total / volume
     else:

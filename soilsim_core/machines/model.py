@@ -17,6 +17,7 @@ from ..gear import Gear, Wheel
 from ..limits import DRIVE_RANGES
 from ..shapes import link_mesh
 from ..soil import EARTH_GRAVITY
+from .drives import IDLE_EFFORT, by_joint, check_steering, with_drives
 from .links import read_links
 from .masses import with_masses
 from .parts import Joint, Link, Mount, Tracks
@@ -24,9 +25,7 @@ from .postures import driven_joints, greatest_loads, link_poses, sample_postures
 from .presets import PRESETS
 from .running_gear import track_mounts, wheel_mount
 
-# Shares of the machine's weight: the pull that its wheels need to roll at all, and, at a metre, the effort of
-# a joint that has none and carries next to nothing, such as a marker's.
-_LEAST_PULL, _IDLE_EFFORT = 0.1, 1e-4
+_LEAST_PULL = 0.1  # the share of the machine's weight with which its wheels must pull, to roll at all
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,7 +41,7 @@ class MachineModel:
     posture: dict[str, float]  # of the driven joints, at the start
     steering: str  # the joint that bends it, if any
     max_speed: float  # m/s
-    warnings: tuple[str, ...] = ()  # about what could not be read
+    warnings: tuple[str, ...] = ()  # about what could not be read, or was not believed
 
     @staticmethod
     def preset(name: str, **changes: Any) -> MachineModel:
@@ -75,25 +74,27 @@ class MachineModel:
         `tools` and `wheels` name links. With neither wheels nor `tracks`, it is bolted to the ground.
         `efforts`, `speeds` and the `posture` at the start are by the names of joints.
         """
-        description, missing = Description.load(file, package_paths, xacro_arguments or {}), list[str]()
+        description, doubts = Description.load(file, package_paths, xacro_arguments or {}), list[str]()
         with blaming(file):
             tools, wheels = (
                 _link_names("tools", tools, description),
                 _link_names("wheels", wheels, description),
             )
             total = None if mass is None else number("mass (kg)", mass, *DRIVE_RANGES["mass"])
-            links = with_masses(read_links(description, missing.append), total)
+            links = with_masses(read_links(description, doubts.append), total, doubts)
             gear = _running_gear(links, tracks, wheels, number("lug_height", lug_height, 0.0, 1.0))
             if twice := gear.keys() & tools:
                 raise ValueError(f"{min(twice)!r} cannot be both a tool and a wheel or a track")
             max_speed = number("max_speed (m/s)", max_speed, *DRIVE_RANGES["speed"])
-            links = _with_drives(links, gear, max_speed, efforts or {}, speeds or {})
-            _check_steering(steering, links, wheels)
+            links = with_drives(links, gear, tools, max_speed, efforts or {}, speeds or {}, doubts.append)
+            check_steering(steering, links, wheels)
+        if not tools:
+            doubts.append("it has no tools, so nothing of it digs or carries soil")
         for tool in tools:
             shape = link_mesh(description, tool, "auto", description.fixed_to(tool).keys() & tools)
             gear[tool] = Mount(tool, np.eye(4), shape)
-            missing += shape.source.warnings if shape.source else ()
-        model = MachineModel(tuple(links), gear, {}, steering, max_speed, tuple(missing))
+            doubts += shape.source.warnings if shape.source else ()
+        model = MachineModel(tuple(links), gear, {}, steering, max_speed, tuple(doubts))
         with blaming(file):
             return replace(model, posture=model._posture_with(posture or {}))
 
@@ -121,7 +122,7 @@ class MachineModel:
         for name, joint in driven_joints(self.links).items():
             if not joint.effort or joint.effort < needs[name]:
                 has = f"{joint.effort:,.6g} {joint.unit}" if joint.effort else "no effort"
-                need = f" and needs {needs[name]:,.0f}" if needs[name] > _IDLE_EFFORT * weight else ""
+                need = f" and needs {needs[name]:,.0f}" if needs[name] > IDLE_EFFORT * weight else ""
                 faults.append(f"{name} has {has}{need}")
         if faults:
             raise ValueError(
@@ -135,7 +136,7 @@ class MachineModel:
     def _posture_with(self, given: Mapping[str, float]) -> dict[str, float]:
         """The other joints are as near to 0 as lets the tools clear level ground."""
         joints, samples = driven_joints(self.links), sample_postures(self.links)
-        for name, value in _by_joint("posture", given, joints).items():
+        for name, value in by_joint("posture", given, joints).items():
             samples[name][:] = number(f"posture of {name}", value, joints[name].lower, joints[name].upper)
         poses = link_poses(self.links, samples)
         lowest = {
@@ -150,7 +151,7 @@ class MachineModel:
         # Turning a wheel, or a slew ring, lifts nothing.
         endless = {name for name in best.keys() - given.keys() if math.isinf(joints[name].lower)}
         loads = greatest_loads(self.links, 1 / self.mass)
-        return best | {name: 0.0 for name in endless if loads[name] < _IDLE_EFFORT}
+        return best | {name: 0.0 for name in endless if loads[name] < IDLE_EFFORT}
 
 
 def _link_names(argument: str, names: Iterable[str], description: Description) -> list[str]:
@@ -177,53 +178,3 @@ def _running_gear(
             with blaming(f"wheel {link.name!r}"):
                 mounts[link.name] = wheel_mount(links, link, lug_height)
     return mounts
-
-
-def _with_drives(
-    links: list[Link],
-    gear: Mapping[str, Mount],
-    max_speed: float,
-    efforts: Mapping[str, float],
-    speeds: Mapping[str, float],
-) -> list[Link]:
-    joints, idle = driven_joints(links), _IDLE_EFFORT * sum(link.inertial.mass for link in links)
-    carried = {link.name: link.inertial.mass for link in links}
-    for link in reversed(links[1:]):
-        carried[link.parent] += carried[link.name]
-    leaders = {link.joint.leader for link in links if link.joint}
-    for link in links:
-        if link.joint and (joint := joints.get(link.joint.name)):
-            if (mount := gear.get(link.name)) and isinstance(mount.shape, Wheel):
-                joints[joint.name] = joint._replace(speed=max_speed / mount.shape.radius)
-            elif carried[link.name] < idle and joint.name not in leaders:
-                joints[joint.name] = joint._replace(effort=max(joint.effort, idle * EARTH_GRAVITY))
-    for name, effort in _by_joint("efforts", efforts, joints).items():
-        joints[name] = joints[name]._replace(
-            effort=number(f"effort of {name}", effort, *DRIVE_RANGES["effort"])
-        )
-    for name, speed in _by_joint("speeds", speeds, joints).items():
-        joints[name] = joints[name]._replace(speed=number(f"speed of {name}", speed, *DRIVE_RANGES["speed"]))
-    return [link._replace(joint=link.joint and joints.get(link.joint.name, link.joint)) for link in links]
-
-
-def _by_joint(argument: str, values: Mapping[str, float], joints: Collection[str]) -> Mapping[str, float]:
-    instance(argument, values, Mapping)
-    for name in values:
-        if name not in joints:
-            raise ValueError(
-                f"{argument}: it drives no joint {name!r}, but only: {', '.join(joints) or 'none'}"
-            )
-    return values
-
-
-def _check_steering(steering: str, links: list[Link], wheels: Collection[str]) -> None:
-    if not steering:
-        return
-    _by_joint("steering", {steering: 0.0}, driven_joints(links))
-    ((link, joint),) = ((link, link.joint) for link in links if link.joint and link.joint.name == steering)
-    poses = link_poses(links, {})
-    ahead = {bool(poses[wheel][0, 3] > poses[link.name][0, 3]) for wheel in wheels}
-    if joint.slides or abs(poses[link.name][2, :3] @ joint.axis) < 0.95 or len(ahead) < 2:
-        raise ValueError(
-            f"steering: {steering!r} must be an upright hinge, with wheels ahead of it and behind"
-        )

@@ -47,7 +47,7 @@ class Joint(NamedTuple):
     lower: float  # -inf, and inf, if it turns without end
     upper: float
     effort: float  # 0 if none is known
-    speed: float
+    speed: float  # likewise
     leader: str  # the joint that it mimics, if any: its position is offset + multiplier * that one's
     multiplier: float
     offset: float

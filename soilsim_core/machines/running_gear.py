@@ -15,7 +15,7 @@ _LEAST_ALIGNMENT = 0.95  # the cosine between an axle and the machine's y axis
 
 def track_mounts(links: Sequence[Link], tracks: Tracks) -> dict[str, Mount]:
     root, middle = links[0].name, np.zeros(3)
-    if len(points := _rigid_points(links, root)):
+    if len(points := rigid_points(links, root)):
         middle = (points.min(axis=0) + points.max(axis=0)) / 2
         middle[2] = points[:, 2].min()
     if tracks.center is not None:
@@ -32,7 +32,7 @@ def wheel_mount(links: Sequence[Link], link: Link, lug_height: float) -> Mount:
     """The smallest wheel that holds the link, lugs included. Its y axis points to the machine's left."""
     if not link.joint or link.joint.slides or np.isfinite(link.joint.lower) or link.joint.leader:
         raise ValueError("its joint must be continuous, and mimic no other")
-    if not len(points := _rigid_points(links, link.name)):
+    if not len(points := rigid_points(links, link.name)):
         raise ValueError("it has no geometry to tell its size")
     leftwards = (link_poses(links, {})[link.name][:3, :3] @ link.joint.axis)[1]
     if abs(leftwards) < _LEAST_ALIGNMENT:
@@ -45,7 +45,7 @@ def wheel_mount(links: Sequence[Link], link: Link, lug_height: float) -> Mount:
     return Mount(link.name, pose, Wheel(radius - lug_height, float(np.ptp(along)), lug_height))
 
 
-def _rigid_points(links: Sequence[Link], name: str) -> Floats:
+def rigid_points(links: Sequence[Link], name: str) -> Floats:
     """The corners of a link and of those fixed to it, in its frame."""
     poses, triangles = {name: np.eye(4)}, [np.empty((0, 3, 3))]
     for link in links:

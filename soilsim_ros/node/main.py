@@ -65,7 +65,7 @@ class SoilsimNode(Node):
             self._simulation,
             Commands(self._simulation, self._now, partial(log_shape, self)),
             advertise=self._topics.advertise,
-            before_command=self._tf.catch_up,
+            before_command=self._take_input,
             after_command=self._after_command,
             warn=throttle.warn,
         )
@@ -101,7 +101,7 @@ class SoilsimNode(Node):
         return self._own_clock.now if self._own_clock else int(self.get_clock().now().nanoseconds)
 
     def _reset(self) -> None:
-        self._machine_topics.take_commands()  # or those that wait would reach the new machines
+        self._take_input()
         self._simulation.reset()
         self._after_command()
 
@@ -109,9 +109,13 @@ class SoilsimNode(Node):
         self._advance()
         self._topics.after_step()
 
-    def _advance(self) -> None:
+    def _take_input(self) -> None:
+        """Before a service too, or a command that waits would reach the machines of a reset."""
         self._tf.catch_up()
         self._machine_topics.take_commands()
+
+    def _advance(self) -> None:
+        self._take_input()
         start = time.monotonic()
         if self._simulation.advance(self._now()):
             self._health.count_step(time.monotonic() - start)

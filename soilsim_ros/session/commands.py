@@ -82,9 +82,7 @@ class Commands:
             remarks.append(f"Unlike the parameters, it has {', '.join(differences)}.")
         remarks += [f"{name} was saved with another shape, so its load is dropped." for name in emptied]
         remarks += [f"{body.name} stands where it was saved." for body in self._simulation.bodies.parked]
-        unnamed = self._simulation.machines.running.keys() - self._simulation.settings.machines.keys()
-        remarks += [f"{name} is not in machines, so it takes no commands." for name in sorted(unnamed)]
-        return " ".join(remarks)
+        return " ".join(remarks + self._simulation.machines.remarks())
 
     def _reshape(self, bodies: dict[str, BodySettings]) -> list[str]:
         changed = self._simulation.bodies.update(bodies)

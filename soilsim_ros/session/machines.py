@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from soilsim_core import Simulator, check_fits
+from soilsim_core import Simulator
 from soilsim_ros.config.parameters import Settings
 from soilsim_ros.errors import RecurringWarning, Warn, blaming_parameter
 from soilsim_ros.tf.stamps import SECOND
@@ -47,15 +47,29 @@ class Machines:
         with blaming_parameter("machines"):
             from soilsim_core.dynamics import Fleet
 
-            fleet = saved if saved and saved.machines else Fleet(simulator, self._settings.clock.step)
+            fleet = saved if saved and saved.machines else Fleet(simulator)
+            fleet.timestep = self._settings.clock.step
             for machine in fleet.machines.values():
                 machine.stop()
             for name, settings in self._settings.machines.items():
                 if name not in fleet.machines:
-                    for mount in settings.model.mounts.values():
-                        check_fits(mount.shape, simulator.terrain)
+                    for body in [each for each in simulator.bodies if each.startswith(f"{name}/")]:
+                        self._advise(f"{body} was saved without its machine, so any load is dropped")
+                        simulator.remove_body(body)
                     fleet.add(name, settings.model, settings.position, settings.heading)
         return fleet
+
+    def remarks(self) -> list[str]:
+        """On the machines of a save that the parameters lack, or describe otherwise."""
+        found = []
+        for name, machine in self.running.items():
+            if not (settings := self._settings.machines.get(name)):
+                found.append(f"{name} is not in machines, so it takes no commands.")
+            elif repr(settings.model) + repr(settings.model.joints) != repr(machine.model) + repr(
+                machine.model.joints
+            ):
+                found.append(f"{name} is the saved machine, which is unlike its parameters.")
+        return found
 
     def start(self, fleet: Fleet | None) -> None:
         self.fleet, self.stamp = fleet, None
@@ -67,7 +81,9 @@ class Machines:
     ) -> None:
         """As a JointState has them. Either list of values may be empty."""
         try:
-            lengths = {len(positions), len(velocities)} - {0}
+            lengths, known = {len(positions), len(velocities)} - {0}, self._machine(name).model.joints
+            if lengths != {len(joints)}:  # ros2_control names its mimics, and gives them no values
+                joints = [joint for joint in joints if not (joint in known and known[joint].leader)]
             if lengths != {len(joints)} and (lengths or joints):
                 raise ValueError(
                     "it needs a position, a velocity or both for each name. Efforts are not taken"

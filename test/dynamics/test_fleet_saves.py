@@ -87,3 +87,13 @@ def test_a_fleet_in_format_4_opens_and_works_on():
     fleet.step(100)
     assert loader.pose.position[0] - start == pytest.approx(0.68, abs=0.06)
     assert loader.bodies["bucket_link"].payload_volume > 0.1
+
+
+def test_putting_back_the_soil_alone_digs_no_way_to_the_machines():
+    fleet = Fleet(site("loam", size=30.0))
+    fleet.add("loader", MODELS["loader"]).drive(1.0)
+    soil = fleet.sim.copy()
+    fleet.step(400)
+    fleet.sim.restore(soil)
+    fleet.step()
+    assert not fleet.sim.heights(fleet.sim.terrain.window((-3, -3, 1, 3))).any()

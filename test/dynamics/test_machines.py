@@ -191,6 +191,9 @@ def test_the_zx200_digs_and_drives(shared):
     options = {"tools": ["bucket_link"], "mass": 20e3, "tracks": Tracks(3.4, 0.6, 2.2), "efforts": efforts}
     fleet, machine = at_work(MachineModel.from_urdf(file, **options))
     assert fleet.sim.ledger.dug[0] < 0.01
+    for boom in -1.1, -0.6:  # with the speed in its URDF, this would tip it
+        machine.command({"boom_joint": boom})
+        assert abs(readings(fleet, 4, lambda: machine.pose.orientation[1])).max() < 0.02
     postures = (-0.5, 1.2, 0), (-0.33, 1.45, 0), (-0.36, 1.9, 0.3), (-0.4, 1.9, 1.6), (-1, 1.9, 2.2)
     for boom, arm, bucket in postures:
         machine.command({"boom_joint": boom, "arm_joint": arm, "bucket_joint": bucket})

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from cutting import CLAY, LOAM, SAND
-from shells import block
+from shells import block, shell
 from worksite import Scoop, Worksite, at, dozer_blade, dozer_pass, plate, pose_of, turned
 
 from soilsim_core import Mesh, Simulator, Soil, Stratum, Terrain
@@ -174,8 +174,10 @@ def test_steel_that_cuts_or_slides_level_compacts_nothing(shape, way, heading):
 
 
 def test_a_roller_compacts_its_lane():
-    drum = prism(
-        [(0.5 * math.cos(turn), 0.5 * math.sin(turn)) for turn in np.arange(32) * math.tau / 32], 1.5
+    drum = shell(
+        [(0.5 * math.cos(turn), 0.5 * math.sin(turn)) for turn in np.arange(32) * math.tau / 32],
+        1.5,
+        is_closed=True,
     )
     worksite = Worksite(drum, at(-2, 0, 0.6), soil=LOAM)
     worksite.move([at(-2, 0, 0.6), at(-2, 0, 0.485), at(2, 0, 0.485, 8.0)])

@@ -1,11 +1,10 @@
 """What must hold whatever the bodies do, in strata and in soil that compacts."""
 
-import pickle
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from random_work import act, fingerprint, random_pose, random_shape, random_soil, random_terrain
+from random_work import act, fingerprint, random_pose, random_shape, random_soil, random_terrain, relayed
 
 from soilsim_core import Pose, Simulator, Soil, Stratum, Terrain
 from soilsim_core.soil import PRESETS
@@ -89,18 +88,5 @@ def test_mass_is_conserved_and_every_invariant_holds(seed):
 
 @pytest.mark.parametrize("seed", range(60, 76))
 def test_work_goes_on_bit_for_bit_through_copies_pickles_files_and_restores(seed, tmp_path):
-    ours, theirs = np.random.default_rng(seed), np.random.default_rng(seed)
-    original, relay = layered_site(ours), layered_site(theirs)
-    for turn in range(12):
-        act_or_stamp(original, ours)
-        act_or_stamp(relay, theirs)
-        if turn % 3 == 0:
-            relay.save(tmp_path / "site.soilsim")
-            relay = Simulator.load(tmp_path / "site.soilsim")
-        elif turn % 3 == 1:
-            relay = pickle.loads(pickle.dumps(relay))
-        else:
-            saved = relay.copy()
-            act_or_stamp(relay, np.random.default_rng(turn))
-            relay.restore(saved)
+    for original, relay in relayed(layered_site, act_or_stamp, seed, tmp_path):
         assert state_of(relay) == state_of(original)

@@ -1,12 +1,11 @@
 """Wheels and tracks as bodies: their arguments, stiffness and saves, and what no motion may break."""
 
 import math
-import pickle
 
 import numpy as np
 import pytest
 from cutting import LOAM
-from random_work import act, fingerprint, random_pose, random_site
+from random_work import act, fingerprint, random_pose, random_site, relayed
 from rigs import DRY_SAND, Rig
 from scipy.spatial.transform import Rotation
 from worksite import at, path_through, pose_of
@@ -132,20 +131,7 @@ def test_no_motion_loses_soil_or_gives_a_force_that_is_not_finite(seed):
 
 @pytest.mark.parametrize("seed", range(30, 42))
 def test_work_goes_on_bit_for_bit_through_pickles_files_and_restores(seed, tmp_path):
-    ours, theirs = np.random.default_rng(seed), np.random.default_rng(seed)
-    original, relay = geared_site(ours), geared_site(theirs)
-    for turn in range(12):
-        act_and_drive(original, ours)
-        act_and_drive(relay, theirs)
-        if turn % 3 == 0:
-            relay.save(tmp_path / "site.soilsim")
-            relay = Simulator.load(tmp_path / "site.soilsim")
-        elif turn % 3 == 1:
-            relay = pickle.loads(pickle.dumps(relay))
-        else:
-            saved = relay.copy()
-            act_and_drive(relay, np.random.default_rng(turn))
-            relay.restore(saved)
+    for original, relay in relayed(geared_site, act_and_drive, seed, tmp_path):
         assert fingerprint(relay) == fingerprint(original)
     assert [repr(relay.bodies[name].shape) for name in "xy"] == [
         repr(original.bodies[name].shape) for name in "xy"

@@ -120,3 +120,11 @@ def test_it_runs_on_the_floor_that_its_blade_cuts_however_long_the_step():
     sim.step({"track": Pose((0, 0, -0.11)), "blade": Pose((3, 0, -0.1))})
     sim.check()
     assert track.force[2] == pytest.approx(5.88e6 * 0.01**1.01 * 3.4 * 0.6, rel=0.2)
+
+
+@pytest.mark.parametrize("roll", [-0.5, -0.1, 0.01, 0.1, 0.5])
+def test_its_flank_resists_however_it_is_rolled(roll):
+    sim, turn = Simulator(Terrain.flat((8, 8), 0.05), LOAM), (math.sin(roll / 2), 0, 0, math.cos(roll / 2))
+    track = sim.add_body("track", TRACK, Pose((0, 0, -0.2), turn))
+    sim.step({"track": Pose((0, 1, -0.2), turn)})
+    assert -track.force[1] > 2 * LOAM.cohesion * TRACK.length * 0.2

@@ -62,7 +62,9 @@ def test_a_machine_that_could_not_lift_its_arm_is_refused_with_what_to_set(read)
 
 
 def test_a_placeholder_speed_is_cut_down_and_a_given_one_is_kept(read):
-    assert read(CRANE, mass=7000).joints["luff"].speed == 1
+    model = read(CRANE, mass=7000)
+    assert model.joints["luff"].speed == pytest.approx(4 / math.hypot(4, 0.25, 0.25))
+    assert "set speeds" in model.warnings[0]
     assert read(CRANE, mass=7000, speeds={"luff": 2.5}).joints["luff"].speed == 2.5
 
 
@@ -112,3 +114,14 @@ def test_a_tool_starts_clear_of_the_ground(read):
 def test_a_mistake_is_refused_with_its_cause(read, body, options, message):
     with pytest.raises(ValueError, match=message):
         read(body, mass=7000, **options)
+
+
+def test_a_world_link_and_limits_that_mean_none_are_understood(read):
+    body = CRANE.replace('lower="-1" upper="1"', 'lower="-1e16" upper="1e16"')
+    model = read(f'<link name="world"/>{body}{joint("free", "world", "base", "floating")}', mass=7000)
+    assert (model.links[0].name, model.joints["luff"].upper) == ("base", math.inf)
+
+
+def test_mass_is_not_shared_out_without_the_hulls_mesh(read):
+    with pytest.raises(ValueError, match=r"Set package_paths.*hull\.stl"):
+        read(CRANE.replace('<box size="3 2 1"/>', '<mesh filename="hull.stl"/>'), mass=7000)

@@ -169,3 +169,26 @@ Simulation(read_settings({DOZER}), print)"""
     result = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
     assert result.stdout == "followed\n"
     assert "[dynamics]" in result.stderr.splitlines()[-1]
+
+
+def test_mimics_may_be_named_with_no_values_as_ros2_control_does(shared):
+    values = {"machines": ["cat"], "cat.mass": 14e3, "cat.efforts.swing_joint": 6e4}
+    values |= {"cat.file": str(shared / "data/machines/mst110cr_description/urdf/mst110cr.urdf")}
+    session = Session(values | {"cat.efforts.vessel_pin_joint": 4e5})
+    names = ["vessel_rod_joint", "vessel_pin_joint", "vessel_cylinder_joint", "swing_joint"]
+    session.machines.command_joints("cat", names, [-0.5, 0.2], [])
+    session.run(3)
+    assert [session.cat.positions[name] for name in names] == pytest.approx(
+        [0.286, -0.5, -0.55, 0.2], abs=0.005
+    )
+
+
+def test_a_load_keeps_the_nodes_timestep_and_tells_of_another_machine(tmp_path):
+    values, session = DOZER | {"save_folder": str(tmp_path)}, Session()
+    session.machines.fleet.save(tmp_path / "fleet.soilsim")
+    session.simulation.simulator.save(tmp_path / "soil.soilsim")
+    other = Session(values | {"clock.step": 0.002, "cat.preset": "carrier"})
+    assert "unlike its parameters" in other.commands.load(SimpleNamespace(name="fleet"))
+    assert (other.machines.fleet.timestep, "blade_link" in other.cat.bodies) == (0.002, True)
+    other.commands.load(SimpleNamespace(name="soil"))
+    assert set(other.simulation.simulator.bodies) == {body.name for body in other.cat.bodies.values()}

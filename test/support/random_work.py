@@ -1,6 +1,7 @@
 """Random shapes in random motion: through the ground, through each other and over the site's edge."""
 
 import hashlib
+import pickle
 from dataclasses import astuple
 
 import numpy as np
@@ -143,3 +144,22 @@ def fingerprint(sim):
     for body in sim.bodies.values():
         parts += [body.soil_points(), body.force, body.torque, body.work]
     return hashlib.sha256(b"".join(np.asarray(part).tobytes() for part in parts)).hexdigest()[:16]
+
+
+def relayed(make_site, act, seed, folder):
+    """Two simulators after each of the same acts. The second goes through a file, a pickle or a restore."""
+    ours, theirs = np.random.default_rng(seed), np.random.default_rng(seed)
+    original, relay = make_site(ours), make_site(theirs)
+    for turn in range(12):
+        act(original, ours)
+        act(relay, theirs)
+        if turn % 3 == 0:
+            relay.save(folder / "site.soilsim")
+            relay = Simulator.load(folder / "site.soilsim")
+        elif turn % 3 == 1:
+            relay = pickle.loads(pickle.dumps(relay))
+        else:
+            saved = relay.copy()
+            act(relay, np.random.default_rng(turn))
+            relay.restore(saved)
+        yield original, relay

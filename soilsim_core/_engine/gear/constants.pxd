@@ -21,6 +21,8 @@ cdef extern from *:
     # Share of the radius at which erosion stops, since soil then runs back into the pit as fast as it is
     # thrown out. With 1 or more, a spinning wheel would tunnel.
     const double MOST_EROSION "0.5"
+    # Share of full shear under which the flank of a tread that bears nothing is passed over, to save time.
+    const double LEAST_SHEAR "1e-4"
     # Spoil is 1 + this times its swell as soft as its bank.
     const double SPOIL_SOFTENING "10.0"
     # Share of the gear's width to which loose soil must be deep to hide the bank.

@@ -4,10 +4,10 @@ Soil yields along Bekker's curve, from the level that it had before any pressing
 back only a little, so a second pass meets a floor that bears what the first put on it.
 """
 
-from libc.math cimport INFINITY, pow
+from libc.math cimport INFINITY, copysign, fabs, pow
 
 from ..base.area cimport area_under, grown
-from ..base.geometry cimport Box, Vec, box_gap, round_down, transform
+from ..base.geometry cimport Box, Vec, box_gap, dot, minus, plus, round_down, times, transform
 from ..base.material cimport Material, Strength
 from ..base.relief cimport ABYSS, QUANTA
 from ..bodies.clearance cimport site_box
@@ -17,7 +17,8 @@ from ..data.strata cimport material_at
 from ..forces.constants cimport HARDENING
 from .carriage cimport box_of
 from .constants cimport (
-    HIDING_DEPTH, LINEAR_SINKAGE, LUGGED_GRIP, MOST_ADHESION, MOST_RECOVERY, SMOOTH_GRIP, SPOIL_SOFTENING,
+    BERM_OFFSET, HIDING_DEPTH, LEAST_SHEAR, LINEAR_SINKAGE, LUGGED_GRIP, MOST_ADHESION, MOST_RECOVERY,
+    SMOOTH_GRIP, SPOIL_SOFTENING,
 )
 
 
@@ -81,7 +82,9 @@ cdef inline void feel(
     cdef Column nearest
     cdef Levels ground = levels_at(world, point, &nearest)
     cdef double depth = ground.unpressed - point.z
-    if depth <= 0 or point.z - ground.surface > world.material.give:
+    # Gear that is rolled cuts its rut to the level of its lower edge.
+    cdef double reach = world.material.give + gear.outline.width * fabs(gear.carriage.y.z)
+    if depth <= 0 or point.z - ground.surface > reach:
         lift_off(tread)
         return
     if not has_moved:  # soil that has come to lie in the gear is no reason for it to rise
@@ -92,7 +95,10 @@ cdef inline void feel(
     cdef double sinkage = depth + gap - tread.eroded
     tread.recovery = min(sinkage / HARDENING, MOST_RECOVERY * world.material.give)
     if gap >= tread.recovery:
-        tread.push = tread.grip = tread.side = tread.along = tread.across = 0
+        tread.push = tread.grip = tread.side = tread.along = tread.soft = tread.stiff = 0
+        tread.shear_modulus = world.material.shear_modulus
+        if fabs(tread.across) > LEAST_SHEAR:  # a flank that leads meets soil, though the sole leaves it
+            tread.side = leading_thrust(world, gear, row, tread, point)
         return
     tread.is_yielding = tread.is_yielding and gap == 0
     cdef double grip = tread.grip
@@ -136,7 +142,7 @@ cdef inline void bear(
 ) noexcept nogil:
     """`loaded` is the share that it bears of the most that the soil has borne."""
     cdef double width = gear.outline.width, area = row.length * width / TREADS_A_ROW
-    cdef const Material* bank = material_at(world, round_down(point.x), round_down(point.y), bank_top(column))
+    cdef const Material* bank = bank_under(world, point, column)
     cdef const Material* top = &world.material
     cdef double in_spoil = min(unpressed_depth(column) / (HIDING_DEPTH * width * QUANTA), 1)
     cdef double pressure = bekker(bank, sinkage, width), exponent = exponent_at(bank, sinkage), softer
@@ -153,9 +159,35 @@ cdef inline void bear(
     tread.friction = share * (in_spoil * slope_of(&top.loose) + (1 - in_spoil) * slope_of(&bank.bank))
     tread.grip = share * area * cohesion + tread.friction * tread.push
     tread.shear_modulus = bank.shear_modulus
-    tread.side = row.length * row.cos * loaded / TREADS_A_ROW * passive_thrust(
-        &top.loose if in_spoil == 1 else &bank.bank, min(tread.depth, 2 * gear.outline.radius)
-    )
+    tread.side = flank_thrust(world, gear, row, tread, bank, in_spoil)
+
+
+cdef inline const Material* bank_under(World* world, Vec point, Column column) noexcept nogil:
+    return material_at(world, round_down(point.x), round_down(point.y), bank_top(column))
+
+
+cdef inline double leading_thrust(
+    World* world, const Gear* gear, const Row* row, const Tread* tread, Vec point
+) noexcept nogil:
+    """From the wall ahead of the flank, since what lies under a rolled tread has only fallen into the rut."""
+    cdef Vec axle = gear.carriage.y
+    cdef double out = copysign(gear.outline.width / 2 + BERM_OFFSET, tread.across)
+    cdef Vec beside = plus(point, times(axle, out - dot(minus(point, gear.carriage.origin), axle)))
+    cdef Column wall = column_at(&world.ground, round_down(beside.x), round_down(beside.y))
+    if wall.surface <= point.z * QUANTA:
+        return 0
+    cdef double in_bank = min(max((bank_top(wall) / <double>QUANTA - point.z) / tread.depth, 0), 1)
+    return flank_thrust(world, gear, row, tread, bank_under(world, beside, wall), 1 - in_bank)
+
+
+cdef inline double flank_thrust(
+    World* world, const Gear* gear, const Row* row, const Tread* tread, const Material* bank, double in_spoil
+) noexcept nogil:
+    """The tread's share of the most that the side of the rut bears."""
+    cdef double depth = min(tread.depth, 2 * gear.outline.radius)
+    cdef double thrust = in_spoil * passive_thrust(&world.material.loose, depth)
+    thrust += (1 - in_spoil) * passive_thrust(&bank.bank, depth)
+    return thrust * row.length * row.cos / TREADS_A_ROW
 
 
 cdef inline double bekker(const Material* soil, double sinkage, double width) noexcept nogil:

@@ -29,8 +29,8 @@ cdef inline Walk start_walk(World* world, Gear* gear) noexcept nogil:
 cdef inline bint next_touch(World* world, Body* body, Walk* walk, Touch* touch) noexcept nogil:
     cdef Gear* gear = &body.gear
     cdef int row = 0, column = 0
-    touch.tread.push = 0
-    while not touch.tread.push:
+    touch.tread.push = touch.tread.side = 0
+    while not (touch.tread.push or touch.tread.side):
         if walk.index == walk.end:
             return False
         row, column = walk.index // TREADS_A_ROW, walk.index % TREADS_A_ROW

@@ -31,6 +31,7 @@ cdef double slip_treads(Gear* gear, const Frame* carriage, double belt) noexcept
     cdef Memory behind, own, ahead
     cdef Tread* tread
     cdef Slip slip
+    cdef double strain
     cdef int row, column
     for column in range(TREADS_A_ROW):
         behind, own = memory_of(gear, gear.first - 1, column), memory_of(gear, gear.first, column)
@@ -42,6 +43,9 @@ cdef double slip_treads(Gear* gear, const Frame* carriage, double belt) noexcept
                 if own.grips:
                     pass_shear(tread, own.length, &ahead if belt > 0 else &behind, fabs(belt))
                     shear(gear, &gear.rows[row], tread, slip)
+                elif slip.across and tread.shear_modulus:
+                    strain = slip.across / tread.shear_modulus
+                    tread.across = faded(tread.across, strain, fabs(strain))
             behind, own = own, ahead
     gear.carriage = carriage[0]
     return work
@@ -55,7 +59,7 @@ cdef double work_over(Gear* gear, const Frame* motion, double belt) noexcept nog
     cdef int index
     for index in range(gear.first * TREADS_A_ROW, gear.end * TREADS_A_ROW):
         tread = &gear.treads[index]
-        if tread.push:
+        if tread.push or tread.side:
             slip = slip_at(gear, &gear.rows[index // TREADS_A_ROW], index % TREADS_A_ROW, motion, belt)
             work += tread.push * slip.into + tread.grip * tread.along * slip.along
             work += (tread.grip + tread.side) * tread.across * slip.across

@@ -95,11 +95,13 @@ def _lengths(shape: Element, attribute: str, count: int) -> tuple[float, ...]:
     return lengths
 
 
-def numbers_in(element: Element, attribute: str, count: int, default: str = "") -> tuple[float, ...]:
+def numbers_in(
+    element: Element, attribute: str, count: int, default: str = "", most: float = MAX_COORDINATE
+) -> tuple[float, ...]:
     text = element.get(attribute, default)
     with suppress(ValueError):
         values = tuple(map(float, text.split()))
-        if len(values) == count and all(abs(value) <= MAX_COORDINATE for value in values):
+        if len(values) == count and all(abs(value) <= most for value in values):
             return values
     wanted = (
         "a number, such as 1.5"

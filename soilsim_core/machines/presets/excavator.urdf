@@ -49,7 +49,7 @@
   </link>
   <joint name="bucket_joint" type="revolute">
     <parent link="arm_link"/><child link="bucket_link"/>
-    <origin xyz="2.9 0 0" rpy="0 0 3.14159265"/><axis xyz="0 -1 0"/>
+    <origin xyz="2.9 0 0" rpy="0 0 3.141592653589793"/><axis xyz="0 -1 0"/>
     <limit lower="-3" upper="0.6" effort="200000" velocity="1"/>
   </joint>
   <link name="bucket_link">
