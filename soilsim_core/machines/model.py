@@ -15,17 +15,18 @@ from .._support.errors import blaming
 from .._support.files import AnyPath
 from ..gear import Gear, Wheel
 from ..limits import DRIVE_RANGES
-from ..shapes import link_mesh
+from ..shapes import Mesh, link_mesh
 from ..soil import EARTH_GRAVITY
 from .drives import IDLE_EFFORT, by_joint, check_steering, with_drives
 from .links import read_links
 from .masses import with_masses
-from .parts import Joint, Link, Mount, Tracks
+from .parts import Floats, Joint, Link, Mount, Tracks
 from .postures import driven_joints, greatest_loads, link_poses, sample_postures
 from .presets import PRESETS
 from .running_gear import track_mounts, wheel_mount
 
 _LEAST_PULL = 0.1  # the share of the machine's weight with which its wheels must pull, to roll at all
+_OUTLINE_VERTICES = 5000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -140,7 +141,7 @@ class MachineModel:
             samples[name][:] = number(f"posture of {name}", value, joints[name].lower, joints[name].upper)
         poses = link_poses(self.links, samples)
         lowest = {
-            name: ((poses[link] @ pose)[..., 2, :] @ np.insert(shape.vertices, 3, 1.0, axis=1).T).min(axis=-1)
+            name: ((poses[link] @ pose)[..., 2, :] @ _outline(shape).T).min(axis=-1)
             for name, (link, pose, shape) in self.mounts.items()
         }
         ground = min((np.min(lowest[name]) for name in self.gear), default=0.0)
@@ -152,6 +153,11 @@ class MachineModel:
         endless = {name for name in best.keys() - given.keys() if math.isinf(joints[name].lower)}
         loads = greatest_loads(self.links, 1 / self.mass)
         return best | {name: 0.0 for name in endless if loads[name] < IDLE_EFFORT}
+
+
+def _outline(shape: Mesh) -> Floats:
+    """Enough of its vertices to tell how low it reaches, as rows of x, y, z, 1."""
+    return np.insert(shape.vertices[:: len(shape.vertices) // _OUTLINE_VERTICES + 1], 3, 1.0, axis=1)
 
 
 def _link_names(argument: str, names: Iterable[str], description: Description) -> list[str]:

@@ -65,9 +65,7 @@ class Machines:
         for name, machine in self.running.items():
             if not (settings := self._settings.machines.get(name)):
                 found.append(f"{name} is not in machines, so it takes no commands.")
-            elif repr(settings.model) + repr(settings.model.joints) != repr(machine.model) + repr(
-                machine.model.joints
-            ):
+            elif len({f"{model} {model.joints}" for model in (settings.model, machine.model)}) > 1:
                 found.append(f"{name} is the saved machine, which is unlike its parameters.")
         return found
 

@@ -192,3 +192,20 @@ def test_a_load_keeps_the_nodes_timestep_and_tells_of_another_machine(tmp_path):
     assert (other.machines.fleet.timestep, "blade_link" in other.cat.bodies) == (0.002, True)
     other.commands.load(SimpleNamespace(name="soil"))
     assert set(other.simulation.simulator.bodies) == {body.name for body in other.cat.bodies.values()}
+
+
+def test_a_machine_drives_down_into_a_cut_that_a_blade_on_tf_has_made():
+    blade = {"shape": "blade", "joint": [0, 0, 0.4], "base": [0.1, 0, 1], "teeth": [0.1, 0, 0], "width": 4.0}
+    values = DOZER | {"cat.position": [-9.0, 0.0], "bodies": ["blade"]}
+    session = Session(values | {f"blade.{key}": value for key, value in blade.items()})
+
+    def tick():
+        seconds = session.now / SECOND - 1
+        pose = Transform(seconds - 4, 0, -min(0.05 * seconds, 0.2))
+        session.simulation.tf.receive([("map", "blade", session.now, pose)], session.now, static=False)
+        session.drive()
+
+    session.run(12, tick)
+    assert session.cat.pose.position[::2] == pytest.approx((2.6, -0.21), abs=0.1)
+    assert session.simulation.stamp == session.now
+    session.simulation.simulator.check()

@@ -117,11 +117,9 @@ class OwnClock:
             return _answer(response, SetSimulationState.Response.ALREADY_IN_TARGET_STATE)
         self._state, self._due = state, time.monotonic()
         self._set_timers()
-        return (
-            self._reset_simulation(ResetSimulation.Request(), response)
-            if state == _STOPPED
-            else _answer(response)
-        )
+        if state == _STOPPED:
+            return self._reset_simulation(ResetSimulation.Request(), response)
+        return _answer(response)
 
     def _reset_simulation(self, request: Any, response: Any) -> Any:
         scope = request.scope or request.SCOPE_ALL
