@@ -36,7 +36,7 @@ def test_the_demo_digs_piles_and_draws(tmp_path):
     assert loam > clay > 0.2
     swollen = loam * (1 + Soil.preset("loam").swell) + clay * (1 + Soil.preset("clay").swell)
     assert swollen == pytest.approx(piled + carried, abs=0.003)
-    assert 10 < float(re.search(r"(\d+) kN", summary)[1]) < 50
+    assert 43 < float(re.search(r"(\d+) kN", summary)[1]) < 59  # with a full bucket, in the clay
     with Image.open(tmp_path / "demo.png") as still:
         assert len(np.unique(np.reshape(still, (-1, 3)), axis=0)) > 1000
 

@@ -29,7 +29,7 @@ cdef void lean_on(World* world, Body* body) noexcept nogil:
         strip = &body.contacts.strips[index]
         lean = strip.cut.at_rest + thrust_on(world, body, strip) if strip.depth > 0 else 0
         rises[index], strip.lean = lean - strip.lean, lean
-        unmeasured |= <uint32_t>(rises[index] > 0 and not strip.is_measured) << index
+        unmeasured |= <uint32_t>(strip.depth > 0 and rises[index] > 0 and not strip.is_measured) << index
     if has_moved:
         return
     measure_wedges(world, body, unmeasured)
