@@ -3,8 +3,6 @@
 import math
 from collections.abc import Mapping
 
-from scipy.spatial.transform import Rotation
-
 from soilsim_core.machines import MachineModel
 from soilsim_core.machines.parts import Floats
 from soilsim_ros.tf.transform import Transform
@@ -12,6 +10,8 @@ from soilsim_ros.tf.transform import Transform
 
 def transform_of(pose: Floats) -> Transform:
     """From a 4 by 4 matrix."""
+    from scipy.spatial.transform import Rotation  # slow to import, and only machines need it
+
     return Transform(*pose[:3, 3].tolist(), *Rotation.from_matrix(pose[:3, :3]).as_quat().tolist())
 
 
