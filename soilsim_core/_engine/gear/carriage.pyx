@@ -1,6 +1,6 @@
 """Lay out the treads of a wheel or a track, and find the frame in which they stand under it."""
 
-from libc.math cimport M_PI, atan2, cos, sin
+from libc.math cimport M_PI, atan2, cos, remainder, sin
 
 from ..base.containers cimport reset
 from ..base.geometry cimport Vec, box_around, cross, dot, length, plus, times
@@ -40,7 +40,15 @@ cdef Frame carriage_of(const Outline* outline, const Frame* frame) noexcept nogi
     return carriage
 
 
-cdef double spin_of(const Frame* carriage, const Frame* frame) noexcept nogil:
+cdef double rim_travel(
+    const Gear* gear, const Frame* start, const Frame* carriage, const Frame* end
+) noexcept nogil:
+    """Of a wheel's lugs, as it spins from the frame `start` to `end`, whose carriage is given."""
+    cdef double spin = remainder(spin_of(carriage, end) - spin_of(&gear.carriage, start), 2 * M_PI)
+    return spin * (gear.outline.radius + gear.outline.lug_height)
+
+
+cdef inline double spin_of(const Frame* carriage, const Frame* frame) noexcept nogil:
     """The angle by which a wheel has rolled forwards in its carriage."""
     return atan2(-dot(frame.x, carriage.z), dot(frame.x, carriage.x))
 

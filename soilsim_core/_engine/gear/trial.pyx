@@ -5,7 +5,7 @@ motion, and each one's change is carried on to the horizon, within its limits. I
 changes, and so the trial gives the very wrench that the gear bears.
 """
 
-from libc.math cimport M_PI, fabs, remainder, sqrt
+from libc.math cimport fabs, sqrt
 from libc.string cimport memcpy, memset
 
 from ..base.constants cimport STRIDE
@@ -14,7 +14,7 @@ from ..data.body cimport Body
 from ..data.contacts cimport Reading
 from ..data.gear cimport TREADS_A_ROW, WHEEL, Gear, Tread
 from ..forces.trial cimport Spatial, add_damper
-from .carriage cimport carriage_of, spin_of
+from .carriage cimport carriage_of, rim_travel
 from .constants cimport IDLER_ROWS, RUN_ROWS, WHEEL_ROWS
 from .reading cimport read_gear
 from .sinkage cimport feel_ground
@@ -73,8 +73,7 @@ cdef inline void take_leg(World* world, Body* body, const Trial* trial, double t
     cdef Frame carriage = carriage_of(&gear.outline, &frame)
     cdef double belt = trial.belt_speed * time / world.cell_size
     if gear.outline.kind == WHEEL:
-        belt = remainder(spin_of(&carriage, &frame) - spin_of(&gear.carriage, &body.frame), 2 * M_PI)
-        belt *= gear.outline.radius + gear.outline.lug_height
+        belt = rim_travel(gear, &body.frame, &carriage, &frame)
     slip_treads(gear, &carriage, belt)
     feel_ground(world, gear, True)
 

@@ -1,6 +1,6 @@
 """Move a wheel or a track over the ground, and press its rut once for each cell that it travels."""
 
-from libc.math cimport M_PI, fabs, remainder
+from libc.math cimport fabs
 
 from ..base.constants cimport DIP, PLUNGE, STRIDE
 from ..base.containers cimport reset
@@ -10,7 +10,7 @@ from ..bodies.path cimport frame_of, set_path
 from ..data.gear cimport WHEEL, Gear, Tread
 from ..data.world cimport note_extent
 from ..forces.straining cimport difference
-from ..gear.carriage cimport box_of, carriage_of, spin_of
+from ..gear.carriage cimport box_of, carriage_of, rim_travel
 from ..gear.rut cimport press_rut
 from ..gear.sinkage cimport feel_ground, is_stale
 from ..gear.traction cimport slip_treads, work_over
@@ -59,8 +59,7 @@ cdef void roll(World* world, Body* body, const Pose* goal, double share) noexcep
     cdef double belt = gear.belt * share, work
     gear.belt -= belt
     if gear.outline.kind == WHEEL:
-        belt = remainder(spin_of(&carriage, &frame) - spin_of(&gear.carriage, &body.frame), 2 * M_PI)
-        belt *= gear.outline.radius + gear.outline.lug_height
+        belt = rim_travel(gear, &body.frame, &carriage, &frame)
     if is_stale(world, gear):
         feel_ground(world, gear, False)
     # A print is pressed in full once the gear stops sinking.
