@@ -10,8 +10,8 @@ from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
+from soilsim_core.drawing import shading
 from soilsim_ros.demo import job, machine
-from soilsim_ros.drawing import shading
 from soilsim_ros.node import messages, qos
 from soilsim_ros.node.latched_topic import REPEAT_SECONDS
 from soilsim_ros.node.process import run_node

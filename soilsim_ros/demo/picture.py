@@ -9,14 +9,14 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from soilsim_core import Soil
+from soilsim_core.drawing import shading
+from soilsim_core.drawing.body_shapes import load_surface
+from soilsim_core.drawing.shading import Colour
+from soilsim_core.drawing.strata_bands import banded
+from soilsim_core.drawing.surface import Floats, grid_corners, grid_faces
 from soilsim_core.machines.postures import link_poses
 from soilsim_ros.demo.job import CLAY_DEPTH
 from soilsim_ros.demo.renderer import View, render
-from soilsim_ros.drawing import shading
-from soilsim_ros.drawing.body_shapes import load_surface
-from soilsim_ros.drawing.shading import Colour
-from soilsim_ros.drawing.strata_bands import banded
-from soilsim_ros.drawing.surface import Floats, grid_corners, grid_faces
 from soilsim_ros.session.message_arrays import Elevation
 from soilsim_ros.tf.transform import Transform
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from soilsim_ros.drawing.surface import Floats
+from soilsim_core.drawing.surface import Floats
 
 _SUNLIGHT = np.array([0.62, 0.58, 0.50])
 _SKYLIGHT = np.array([0.60, 0.61, 0.65])

@@ -11,10 +11,10 @@ from sensor_msgs.msg import PointCloud2
 from soilsim.msg import State
 from visualization_msgs.msg import Marker
 
+from soilsim_core.drawing.body_shapes import force_arrow
+from soilsim_core.drawing.shading import Colour
+from soilsim_core.drawing.surface import Floats
 from soilsim_ros.demo.picture import Scene
-from soilsim_ros.drawing.body_shapes import force_arrow
-from soilsim_ros.drawing.shading import Colour
-from soilsim_ros.drawing.surface import Floats
 from soilsim_ros.session import message_arrays
 from soilsim_ros.tf.stamps import nanoseconds
 from soilsim_ros.tf.transform import Transform

@@ -16,8 +16,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from soilsim_core import Body, CutFill, Simulator, Terrain, Window
-from soilsim_ros.drawing import shading
-from soilsim_ros.drawing.surface import Floats
+from soilsim_core.drawing import shading
+from soilsim_core.drawing.surface import Floats
 from soilsim_ros.replay.curve import Curve
 from soilsim_ros.replay.step_log import StepLog
 from soilsim_ros.session.site import Site

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from soilsim_ros.drawing.surface import Floats
+from soilsim_core.drawing.surface import Floats
 
 # By sensor_msgs/PointField's datatype.
 _FIELD_TYPES = {1: "i1", 2: "u1", 3: "i2", 4: "u2", 5: "i4", 6: "u4", 7: "f4", 8: "f8"}

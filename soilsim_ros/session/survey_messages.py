@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from soilsim_core import Terrain
+from soilsim_core.drawing.surface import Floats
 from soilsim_ros.config.site import Survey, check_cell_count
-from soilsim_ros.drawing.surface import Floats
 from soilsim_ros.session import message_arrays
 from soilsim_ros.tf.stamps import nanoseconds
 from soilsim_ros.tf.transform import Transform

@@ -5,7 +5,7 @@ import pytest
 from samples import yawed
 from triangle_measures import upward_areas
 
-from soilsim_ros.drawing.body_shapes import diameter, force_arrow, load_surface
+from soilsim_core.drawing.body_shapes import diameter, force_arrow, load_surface
 
 BOX = np.array([(x, y, z) for x in (0.0, 1.4) for y in (-0.6, 0.6) for z in (-1.0, 0.0)])
 LEFT = np.array([0.0, 1.0, 0.0])

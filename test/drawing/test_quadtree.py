@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from soilsim_ros.drawing.quadtree import SMALLEST, Quadtree, Tile
+from soilsim_core.drawing.quadtree import SMALLEST, Quadtree, Tile
 
 
 def test_endless_work_keeps_the_latest_in_detail_and_the_count_of_tiles_bounded():

@@ -3,9 +3,9 @@ import pytest
 from triangle_measures import upward_areas
 
 from soilsim_core import Blade, Bucket, Pose, Simulator, Soil, Stratum, Terrain
-from soilsim_ros.drawing import shading
-from soilsim_ros.drawing.quadtree import Tile
-from soilsim_ros.drawing.tile_surface import TileSurface
+from soilsim_core.drawing import shading
+from soilsim_core.drawing.quadtree import Tile
+from soilsim_core.drawing.tile_surface import TileSurface
 
 TILE = Tile(0, 0, 0)
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from triangle_measures import surface_heights, upward_areas
 
-from soilsim_ros.drawing.surface import grid_corners, grid_faces
+from soilsim_core.drawing.surface import grid_corners, grid_faces
 
 
 def surface(heights, shades=None, tolerance=0.0):

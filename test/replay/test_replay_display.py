@@ -15,7 +15,7 @@ pytest.importorskip("rosbags")
 from replaying import RESULTS, bag_of, on_tf, replayed
 
 from soilsim_core import Terrain
-from soilsim_ros.drawing.shading import stratum_colour
+from soilsim_core.drawing.shading import stratum_colour
 from soilsim_ros.replay import console
 from soilsim_ros.replay.curve import Curve
 

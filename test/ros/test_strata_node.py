@@ -11,7 +11,7 @@ from std_srvs.srv import Trigger
 from viewer import Viewer
 
 from soilsim_core import Simulator, Soil
-from soilsim_ros.drawing.shading import stratum_colour
+from soilsim_core.drawing.shading import stratum_colour
 from soilsim_ros.session import message_arrays
 
 LAYERS = ["material", "compaction"]

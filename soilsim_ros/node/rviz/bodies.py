@@ -10,11 +10,11 @@ import time
 import numpy as np
 
 from soilsim_core import Body, Mesh, Wheel
+from soilsim_core.drawing import shading
+from soilsim_core.drawing.body_shapes import ARROW_THICKNESS, diameter, force_arrow, load_surface
+from soilsim_core.drawing.surface import Floats
 from soilsim_core.gear import Gear
 from soilsim_core.machines import MachineModel
-from soilsim_ros.drawing import shading
-from soilsim_ros.drawing.body_shapes import ARROW_THICKNESS, diameter, force_arrow, load_surface
-from soilsim_ros.drawing.surface import Floats
 from soilsim_ros.node.rviz import serialization
 from soilsim_ros.node.rviz.serialization import Key, Place
 from soilsim_ros.session.body_registry import BodyRegistry

@@ -5,8 +5,8 @@ from itertools import count
 import numpy as np
 
 from soilsim_core import Simulator, Window
-from soilsim_ros.drawing.quadtree import Quadtree, Tile, smallest_tiles
-from soilsim_ros.drawing.tile_surface import TileSurface
+from soilsim_core.drawing.quadtree import Quadtree, Tile, smallest_tiles
+from soilsim_core.drawing.tile_surface import TileSurface
 from soilsim_ros.node.rviz import serialization
 from soilsim_ros.node.rviz.serialization import Key, Place
 from soilsim_ros.tf.transform import Transform

@@ -13,8 +13,8 @@ from geometry_msgs.msg import Point, Vector3
 from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
-from soilsim_ros.drawing.shading import Colour
-from soilsim_ros.drawing.surface import Floats
+from soilsim_core.drawing.shading import Colour
+from soilsim_core.drawing.surface import Floats
 from soilsim_ros.node import messages
 from soilsim_ros.node.rclpy_compat import CDR_HEADER, cdr_fields
 from soilsim_ros.tf.transform import Transform

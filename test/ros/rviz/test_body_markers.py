@@ -8,7 +8,7 @@ from viewer import Viewer
 from worksite import dump_bed
 
 from soilsim_core import Mesh, Pose, Simulator, Soil, Terrain
-from soilsim_ros.drawing.surface import grid_corners, grid_faces
+from soilsim_core.drawing.surface import grid_corners, grid_faces
 from soilsim_ros.node.rviz.bodies import BodyMarkers
 from soilsim_ros.node.rviz.resend_queue import MESSAGE_BYTES
 

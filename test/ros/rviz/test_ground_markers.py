@@ -6,7 +6,7 @@ from triangle_measures import surface_heights, upward_areas
 from viewer import Viewer
 
 from soilsim_core import Bucket, Pose, Simulator, Soil, Terrain
-from soilsim_ros.drawing.tile_surface import HEIGHT_TOLERANCE
+from soilsim_core.drawing.tile_surface import HEIGHT_TOLERANCE
 from soilsim_ros.node.rviz.ground import GroundMarkers
 
 CELL = 0.05

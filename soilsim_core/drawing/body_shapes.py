@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from soilsim_ros.drawing import shading
-from soilsim_ros.drawing.surface import Floats, grid_faces, slopes
+from . import shading
+from .surface import Floats, grid_faces, slopes
 
 # Wider than a cell's diagonal, so that no bin within a load is empty, however the load is turned.
 _BIN_CELLS = 1.5

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import NamedTuple
 
-from soilsim_core import Window
+from ..terrain import Window
 
 SMALLEST = 32  # cells a side
 # Of each size, this many tiles stay divided: those that were worked in last.

@@ -6,9 +6,9 @@ triangles with colours of their own unlit, so the light is mixed into those.
 
 import numpy as np
 
-from soilsim_core import Simulator
-from soilsim_core.machines import Visual
-from soilsim_ros.drawing.surface import Floats
+from ..machines import Visual
+from ..simulator import Simulator
+from .surface import Floats
 
 Colour = tuple[float, float, float]
 

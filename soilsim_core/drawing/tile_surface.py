@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from soilsim_core import Simulator, Stratum, Terrain, Window
-from soilsim_ros.drawing import shading
-from soilsim_ros.drawing.quadtree import Tile
-from soilsim_ros.drawing.strata_bands import banded
-from soilsim_ros.drawing.surface import Floats, Indices, grid_corners, grid_faces, slopes
+from ..simulator import Simulator
+from ..stratum import Stratum
+from ..terrain import Terrain, Window
+from . import shading
+from .quadtree import Tile
+from .strata_bands import banded
+from .surface import Floats, Indices, grid_corners, grid_faces, slopes
 
 # RViz rebuilds every triangle for each frame that it draws, so those that add less than this are merged.
 HEIGHT_TOLERANCE = 0.05  # of the distance between a tile's corners

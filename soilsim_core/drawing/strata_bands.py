@@ -5,8 +5,8 @@ A wall is one cell wide. With colours at its corners alone, it would blend from 
 
 import numpy as np
 
-from soilsim_ros.drawing.shading import stratum_colour
-from soilsim_ros.drawing.surface import Floats, Indices
+from .shading import stratum_colour
+from .surface import Floats, Indices
 
 _Z, _MATERIAL = 2, 3
 _ON_TOP = 0.01  # cells: a corner this little over the top of a stratum lies on it, but for rounding
