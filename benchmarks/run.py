@@ -17,6 +17,8 @@ GROUPS = (
     "engine_calls",
     "coupled_machines",
     "driven_machines",
+    "batches",
+    "rays",
     "site_files",
     "machine_files",
     "node_messages",

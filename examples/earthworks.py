@@ -5,14 +5,14 @@ The operators are those of `ros2 launch soilsim job.launch.py`, in soilsim_ros/d
 """
 
 import argparse
-from pathlib import Path
 
 import numpy as np
 
 from soilsim_core import Simulator, Soil, Terrain
+from soilsim_core.drawing.pictures import Shot, draw, save_gif
 from soilsim_core.dynamics import Fleet
 from soilsim_core.machines import MachineModel
-from soilsim_ros.demo import animation, crew, picture
+from soilsim_ros.demo import crew
 
 SECONDS_A_FRAME = 1.0
 
@@ -25,12 +25,12 @@ fleet = Fleet(sim)
 for name, (position, heading) in crew.PLACES.items():
     fleet.add(name, MachineModel.preset(name), position, heading)
 
-scenes, hauled = [], 0.0
+shots, hauled = [], 0.0
 for tick, activity in enumerate(crew.work(fleet.machines)):
     fleet.step(round(crew.TICK / fleet.timestep))
     hauled = max(hauled, fleet.machines["carrier"].bodies["bed_link"].payload_mass)
     if films and tick % round(SECONDS_A_FRAME / crew.TICK) == 0:
-        scenes.append(picture.scene_of(fleet, f"{fleet.time:.0f} s  {activity}"))
+        shots.append(Shot.of(fleet, f"{fleet.time:.0f} s  {activity}"))
 
 fill = sim.terrain.window((-12.0, 3.5, -2.0, 8.5))
 is_filled = sim.loose_depths(fill) > 0.05
@@ -40,6 +40,6 @@ print(
     f"and {np.mean(sim.compaction(fill)[is_filled] > 0.85):.0%} of that is packed."
 )
 if films:
-    animation.save_gif(list(picture.draw(scenes, (720, 420))), [120] * len(scenes), Path("earthworks.gif"))
+    save_gif(list(draw(shots, (720, 420))), 120, "earthworks.gif")
 else:
-    next(picture.draw([picture.scene_of(fleet, "")], (1200, 700))).save("earthworks.png")
+    next(draw([Shot.of(fleet)])).save("earthworks.png")

@@ -4,16 +4,16 @@ import math
 from pathlib import Path
 
 import numpy as np
-from drawing import draw_scenes
+from PIL import Image
 
 from soilsim_core import Bucket, Mesh, Pose, Simulator, Soil, Terrain
+from soilsim_core.drawing.pictures import Shot, draw
 
 LEVEL = -math.atan2(0.9, 1.3)  # the pitch at which the bucket's mouth is horizontal
 
 
 def pose(x: float, y: float, z: float, pitch: float = 0.0, yaw: float = 0.0) -> Pose:
-    cp, sp, cy, sy = math.cos(pitch / 2), math.sin(pitch / 2), math.cos(yaw / 2), math.sin(yaw / 2)
-    return Pose((x, y, z), (-sp * sy, sp * cy, cp * sy, cp * cy))
+    return Pose.from_angles((x, y, z), pitch=pitch, yaw=yaw)
 
 
 def site() -> Terrain:
@@ -30,13 +30,12 @@ def main() -> None:
     bed = sim.add_body(
         "bed", Mesh.from_urdf(Path(__file__).with_name("truck.urdf"), "bed"), pose(-1, -3.5, 1)
     )
-    scenes = {}
 
     for y, along_bed in ((3.0, -0.2), (1.5, -1.0), (0.0, -0.3), (1.5, -0.8)):
         for dig in (pose(1, y, 0.9), pose(3.9, y, 0.9), pose(4.1, y, 1.6, LEVEL), pose(3, y, 3.6, LEVEL)):
             sim.step({"bucket": dig})
         sim.step({"bucket": pose(along_bed, -3.5, 3.6, LEVEL)})
-        scenes["Loading"] = sim.copy()
+        loading = Shot.of(sim, "Loading")
         print(f"{bucket.payload_volume:.2f} m³ in the bucket, {bed.payload_volume:.2f} m³ in the bed")
         sim.step({"bucket": pose(along_bed + 0.8, -3.5, 3.8, 1.2)})
         sim.step({"bucket": pose(1, 0, 3.6)})
@@ -46,11 +45,11 @@ def main() -> None:
     print(f"{bed.payload_volume:.2f} m³ hauled")
     for y in (-3.0, -1.0):
         sim.step({"bed": pose(-4, y, 1, -1.0, math.pi / 2)})
-    scenes["Tipped"] = sim
     print(f"{bed.payload_volume:.2f} m³ left after tipping")
 
     sim.save("truck.soilsim")
-    draw_scenes(scenes, "truck.png")
+    pictures = draw([loading, Shot.of(sim, "Tipped")], (720, 480), azimuth=-2.3)
+    Image.fromarray(np.hstack([np.asarray(picture) for picture in pictures])).save("truck.png")
 
 
 if __name__ == "__main__":

@@ -1,12 +1,14 @@
 """`Body`: read the pose, load and force of a tool or a bed in a simulator."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._engine.engine import Engine
+from ._engine.sampling import height_map
 from ._support.arguments import number
 from .gear import Gear, Track
 from .limits import MAX_BELT
@@ -93,6 +95,12 @@ class Body:
     def soil_points(self) -> NDArray[np.float64]:
         """The load's surface in the world frame, shape (n, 3): a point for each column of soil."""
         return self._present.soil_points(self._name)
+
+    def height_map(
+        self, shape: Iterable[int] = (32, 32), spacing: float = 0.1, center: Iterable[float] = (0.0, 0.0)
+    ) -> NDArray[np.float64]:
+        """The ground around it, as `Simulator.height_map` gives it for the body's pose."""
+        return height_map(self._present, self._name, shape, spacing, center)
 
     def __repr__(self) -> str:
         try:

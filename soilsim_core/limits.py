@@ -33,6 +33,12 @@ DRIVE_RANGES = {
 }  # of a machine, in SI units
 MAX_COMMAND = 1e9  # a position or a velocity
 TIMESTEPS = 0.001, 0.01  # seconds: the least and the most of a fleet's
+MAX_COPIES = 2**20  # in a batch
+MAX_THREADS = 4096
+MAX_MAP_SAMPLES = 2**24  # in a height map
+MAX_SENSOR_RAYS = 2**23  # in one reading: a 4K camera has fewer
+MAX_SENSOR_RANGE = 1e5  # metres
+SENSOR_RATES = 0.001, 1000.0  # Hz: the least and the most
 MAX_BODIES = 2**15 - 1
 MAX_SHAPE_CELLS = 2048  # across a shape
 MAX_REACH_CELLS = 4096  # from a shape's origin to any vertex

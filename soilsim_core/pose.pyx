@@ -1,13 +1,14 @@
 """`Pose`: a position and an orientation, and the check of a path of them."""
 
 cimport cython
-from libc.math cimport fabs, sqrt
+from libc.math cimport cos, fabs, sin, sqrt
 
 from ._support.arguments cimport numbers
 
 import numpy as np
 
 from . import limits
+from ._support.errors import blaming
 from ._support.memory import require_spare_memory
 
 cdef double SHORTEST_QUATERNION = 1e-6
@@ -25,8 +26,49 @@ cdef class Pose:
     def __init__(self, position, orientation=(0.0, 0.0, 0.0, 1.0)):
         self.position, self.orientation = numbers("position", position, 3), unit_quaternion(orientation)
 
+    @staticmethod
+    def from_angles(position, roll=0.0, pitch=0.0, yaw=0.0):
+        """Turned about the fixed x, y and z axes in that order, in radians, as a URDF's `rpy` is."""
+        cdef double x, y, z
+        x, y, z = numbers("roll, pitch and yaw", (roll, pitch, yaw), 3)
+        turn = product((0, sin(y / 2), 0, cos(y / 2)), (sin(x / 2), 0, 0, cos(x / 2)))
+        return Pose(position, product((0, 0, sin(z / 2), cos(z / 2)), turn))
+
+    @property
+    def axes(self):
+        """The matrix of its rotation, whose columns are its x, y and z axes."""
+        return np.array([turned(self.orientation, axis) for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1))]).T
+
+    def apply(self, point):
+        """Where a point of its own frame is."""
+        cdef double x, y, z
+        x, y, z = turned(self.orientation, numbers("point", point, 3))
+        return x + self.position[0], y + self.position[1], z + self.position[2]
+
+    def __matmul__(self, other):
+        """Where `other` is, if it is given in this pose's frame."""
+        if not isinstance(other, Pose):
+            return NotImplemented
+        return Pose(self.apply(other.position), product(self.orientation, other.orientation))
+
     def __reduce__(self):
         return type(self), (self.position, self.orientation)
+
+
+cdef tuple product(tuple first, tuple second):
+    cdef double a, b, c, d, x, y, z, w
+    (a, b, c, d), (x, y, z, w) = first, second
+    return (
+        d * x + a * w + b * z - c * y, d * y - a * z + b * w + c * x,
+        d * z + a * y - b * x + c * w, d * w - a * x - b * y - c * z,
+    )
+
+
+cdef tuple turned(tuple orientation, tuple vector):
+    cdef double x, y, z, w, a, b, c
+    (x, y, z, w), (a, b, c) = orientation, vector
+    cdef double i = 2 * (y * c - z * b), j = 2 * (z * a - x * c), k = 2 * (x * b - y * a)
+    return a + w * i + y * k - z * j, b + w * j + z * i - x * k, c + w * k + x * j - y * i
 
 
 cdef tuple unit_quaternion(values):
@@ -42,23 +84,30 @@ cdef tuple unit_quaternion(values):
 
 def pose_rows(name, values):
     """Rows of x, y, z, qx, qy, qz, qw, checked and normalised as `Pose` would."""
-    rows = np.array(values, dtype=np.float64)
+    rows = np.array(values, dtype=np.float64, order="C")
     if rows.ndim != 2 or rows.shape[1] != 7:
         raise ValueError(f"the path of {name!r} must be rows of x, y, z, qx, qy, qz, qw, not {rows.shape}")
     require_spare_memory()
-    refuse_rows(name, rows, (~(abs(rows.ravel()) <= limits.MAX_COORDINATE)).nonzero()[0] // 7)
-    x, y, z, w = rows.T[3:]
-    norms = np.sqrt(x * x + y * y + z * z + w * w)
-    (not_unit,) = (abs(norms - 1) > UNIT_TOLERANCE).nonzero()
-    if len(not_unit):
-        refuse_rows(name, rows, (norms < SHORTEST_QUATERNION).nonzero()[0])
-        rows[not_unit, 3:] /= norms[not_unit, None]
-    return rows
+    return checked_poses(rows, "row {0} of the path of {name!r}", name)
 
 
-cdef refuse_rows(name, rows, suspects):
-    for index in suspects.tolist():
-        try:
-            Pose(rows[index, :3], rows[index, 3:])
-        except ValueError as error:
-            raise ValueError(f"row {index} of the path of {name!r}: {error}") from None
+def checked_poses(poses, str where, name):
+    """In place, for a contiguous array of any shape that ends in 7. `where` is filled in for a bad one."""
+    cdef double[:, ::1] rows = poses.reshape(-1, 7)
+    cdef double most = limits.MAX_COORDINATE, norm
+    cdef double* row
+    cdef Py_ssize_t index, column
+    cdef bint is_sound
+    for index in range(rows.shape[0]):
+        row = &rows[index, 0]
+        norm = sqrt(row[3] * row[3] + row[4] * row[4] + row[5] * row[5] + row[6] * row[6])
+        is_sound = norm >= SHORTEST_QUATERNION
+        for column in range(7):
+            is_sound &= fabs(row[column]) <= most
+        if not is_sound:
+            place = np.unravel_index(index, poses.shape[:poses.ndim - 1])
+            with blaming(where.format(*place, name=name)):
+                Pose(poses[place][:3], poses[place][3:])
+        for column in range(3, 7 if fabs(norm - 1) > UNIT_TOLERANCE else 3):
+            row[column] /= norm
+    return poses

@@ -19,5 +19,6 @@ class Recording:
 
 def recording_of(readings: NDArray[np.float64]) -> Recording:
     """From the engine's rows of force, torque, work, and payload volume and mass."""
-    force, torque, work, volume, mass = (readings[:, part] + 0.0 for part in (slice(3), slice(3, 6), 6, 7, 8))
+    parts = slice(3), slice(3, 6), 6, 7, 8
+    force, torque, work, volume, mass = (readings[..., part] + 0.0 for part in parts)
     return Recording(force, torque, volume, mass, work)

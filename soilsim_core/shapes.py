@@ -46,7 +46,7 @@ class Mesh:
             raise ValueError(f"vertices must be finite, and within {MAX_COORDINATE:g} m")
         if ((corners < 0) | (corners >= len(points))).any():
             raise ValueError(f"faces must count vertices from 0 to {len(points) - 1}")
-        corners = corners[_have_area(points[corners])]
+        corners = corners[have_area(points[corners])]
         if not len(corners):
             raise ValueError("the shape has no area: the corners of every face lie on one line")
 
@@ -59,6 +59,14 @@ class Mesh:
         """NumPy makes an array writeable when it copies or unpickles it."""
         vars(self).update(state)
         self._vertices.flags.writeable = self._faces.flags.writeable = False
+
+    @staticmethod
+    def of_triangles(corners: ArrayLike) -> "Mesh":
+        """From an array of shape (n, 3, 3): the x, y and z of each triangle's three corners."""
+        points = np.asarray(corners, dtype=np.float64)
+        if points.shape[1:] != (3, 3):
+            raise ValueError(f"corners must have the shape (n, 3, 3), not {points.shape}")
+        return Mesh(*welded(points))
 
     @staticmethod
     def load(path: AnyPath, scale: float | Iterable[float] = 1.0) -> "Mesh":
@@ -132,7 +140,7 @@ class Bucket(Mesh):
         self, joint: Iterable[float], base: Iterable[float], teeth: Iterable[float], width: float
     ) -> None:
         profile = _profile(joint, base, teeth)
-        if not _have_area(profile, _LEAST_BEND):
+        if not have_area(profile, _LEAST_BEND):
             raise ValueError("the bucket has no area: joint, base and teeth lie on one line")
         sides = [(_JOINT, _BASE, _TEETH), (_JOINT + 3, _TEETH + 3, _BASE + 3)]
         super().__init__(_extrude(profile, width), _plate(_JOINT, _BASE) + _plate(_BASE, _TEETH) + sides)
@@ -150,7 +158,7 @@ class Blade(Mesh):
     ) -> None:
         profile = _profile(joint, base, teeth)
         if (
-            not _have_area(profile, _LEAST_BEND)
+            not have_area(profile, _LEAST_BEND)
             and np.ptp(profile[:, 1]) > _LEAST_BEND * np.ptp(profile, axis=0).max()
         ):
             raise ValueError("joint, base and teeth of a flat blade must have the same y")
@@ -219,7 +227,7 @@ def _profile(joint: Iterable[float], base: Iterable[float], teeth: Iterable[floa
     return np.array([numbers("joint", joint, 3), numbers("base", base, 3), numbers("teeth", teeth, 3)])
 
 
-def _have_area(triangles: NDArray[np.float64], least_sine: float = _LEAST_SINE) -> NDArray[np.bool_]:
+def have_area(triangles: NDArray[np.float64], least_sine: float = _LEAST_SINE) -> NDArray[np.bool_]:
     first, second = (triangles[..., corner, :] - triangles[..., 0, :] for corner in (1, 2))
     lengths = np.linalg.norm(first, axis=-1) * np.linalg.norm(second, axis=-1)
     return np.asarray(np.linalg.norm(np.cross(first, second), axis=-1) > least_sine * lengths + _LEAST_AREA)
@@ -230,7 +238,7 @@ def _extrude(profile: NDArray[np.float64], width: float) -> NDArray[np.float64]:
         raise ValueError(f"width must be more than 0, not {width}: the shape has no area")
     across = (
         np.cross(*(profile[1:] - profile[0]))
-        if _have_area(profile, _LEAST_BEND)
+        if have_area(profile, _LEAST_BEND)
         else np.array([0.0, 1.0, 0.0])
     )
     half = across / np.linalg.norm(across) * width / 2

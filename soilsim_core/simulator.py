@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import operator
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import asdict, dataclass, field
@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._engine.engine import Engine
+from ._engine.sampling import height_map
 from ._saves.archive import read_archive, write_archive
 from ._saves.migrations import migrated
 from ._sites.relief import ABYSS, QUANTA
@@ -26,6 +27,7 @@ from .body import Body, Label, TrackBody, body_of
 from .gear import Track, restored_shape, stored_shape
 from .limits import MAX_DEPTH, MAX_GRAVITY, MAX_POUR_CELLS, MIN_GRAVITY
 from .pose import Pose, pose_rows
+from .rays import Hits, Prop, cast_rays
 from .recording import Recording, recording_of
 from .shapes import Mesh, prepared_for
 from .soil import EARTH_GRAVITY, Bekker, Soil
@@ -215,6 +217,52 @@ class Simulator:
         That is 1 / (1 + swell) for spoil and 1 for bank. Pressing brings either up to 1 + compaction.
         """
         return self._engine.compaction_in(*self._ranges(window))
+
+    def height_map(
+        self,
+        pose: Pose,
+        shape: Iterable[int] = (32, 32),
+        spacing: float = 0.1,
+        center: Iterable[float] = (0.0, 0.0),
+    ) -> NDArray[np.float64]:
+        """The ground in metres above `pose`, on a level grid that turns with its heading.
+
+        `[i, j]` runs ahead with `i` and to the left with `j`, and the grid's middle is `center` metres ahead
+        and to the left. Heights are interpolated between cells, and NaN in holes and off the site.
+        """
+        instance("pose", pose, Pose)
+        return height_map(self._engine, pose, shape, spacing, center)
+
+    def raycast(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        max_range: float = math.inf,
+        *,
+        min_range: float = 0.0,
+        props: Iterable[Prop] = (),
+        ignore: Collection[str] = (),
+    ) -> NDArray[np.float64]:
+        """The metres along each ray to the ground, a load, a body or a prop, and inf for a miss.
+
+        Both are rows of x, y, z, and one row may serve all the rays. Directions may have any length.
+        Rays pass through all that is nearer than `min_range`, and the steel of the bodies to `ignore`.
+        """
+        ranges = min_range, max_range
+        return cast_rays(self._engine, origins, directions, ranges, props, ignore, False).distances
+
+    def hits(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        max_range: float = math.inf,
+        *,
+        min_range: float = 0.0,
+        props: Iterable[Prop] = (),
+        ignore: Collection[str] = (),
+    ) -> Hits:
+        """As `raycast`, with what each ray hit, and the normal there."""
+        return cast_rays(self._engine, origins, directions, (min_range, max_range), props, ignore, True)
 
     def changes(self, since: int) -> list[Window]:
         """Windows that cover, without overlap, all that has changed since `revision` was `since`."""

@@ -1,3 +1,4 @@
+from ..pose cimport Pose as PublicPose
 from .base.geometry cimport Pose
 from .data.body cimport Body
 from .data.world cimport World
@@ -13,6 +14,7 @@ cdef class Engine:
     cdef World world  # reached through `usable`
     cdef tuple arguments
     cdef object peaks  # keeps `world.ground.peaks` alive, as `arguments` does the relief
+    cdef object ray_peaks  # made for the first ray, and not copied
     cdef Geology geology
     cdef double lowest_ground  # metres
     cdef dict indices
@@ -21,6 +23,7 @@ cdef class Engine:
     cdef readonly Lock lock
     cdef Workspace workspace  # during a change
     cdef bint is_abandoned
+    cdef bint is_lent  # to the threads of a batch
 
     cdef inline World* usable(self) except NULL
     cdef inline int require_rest(self) except -1
@@ -34,3 +37,6 @@ cdef class Engine:
     cdef Pose pose_of(self, name, pose) except *
     cdef inline int check_depth(self, name, double z) except -1
     cdef int travel(self, Journey journey) except -1
+
+
+cdef Pose pose_from(PublicPose pose) except *

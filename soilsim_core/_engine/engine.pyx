@@ -342,6 +342,8 @@ cdef class Engine:
     cdef inline World* usable(self) except NULL:
         if self.is_abandoned:
             raise MemoryError(OUT_OF_MEMORY)
+        if self.is_lent:
+            raise RuntimeError("a signal handler may not use a simulator while its batch works on it")
         return &self.world
 
     cdef inline int require_rest(self) except -1:
@@ -417,13 +419,9 @@ cdef class Engine:
         return Goals(work.named.data(), work.goals.data(), work.named.size(), 0)
 
     cdef Pose pose_of(self, name, pose) except *:
-        cdef Pose result
         if not isinstance(pose, PublicPose):
             raise TypeError(f"the pose of {name!r} must be a Pose, not {type(pose).__name__}")
-        cdef double x, y, z, w
-        result.position = vec_of((<PublicPose>pose).position)
-        x, y, z, w = (<PublicPose>pose).orientation
-        result.orientation = Quaternion(x, y, z, w)
+        cdef Pose result = pose_from(<PublicPose>pose)
         self.check_depth(name, result.position.z)
         return result
 
@@ -451,6 +449,12 @@ cdef class Engine:
             if not self.is_abandoned:
                 drop_goals(&self.world, &journey.goals)
         return 0
+
+
+cdef Pose pose_from(PublicPose pose) except *:
+    cdef double x, y, z, w
+    x, y, z, w = pose.orientation
+    return Pose(vec_of(pose.position), Quaternion(x, y, z, w))
 
 
 cdef inline Vec vec_of(tuple values) except *:

@@ -25,6 +25,10 @@ def mount_body(number: int) -> str:
     return f"mount {number}"
 
 
+def link_body(number: int) -> str:
+    return f"link {number}"
+
+
 @lru_cache(maxsize=32)
 def compiled(model: MachineModel, timestep: float, gravity: float, anchor: tuple[float, ...] | None) -> Any:
     """The joints are in the model's order. An `anchor` is the position and quaternion of a fixed root."""
@@ -36,8 +40,9 @@ def compiled(model: MachineModel, timestep: float, gravity: float, anchor: tuple
     bodies = {"": SubElement(root, "worldbody")}
     actuators, equalities = SubElement(root, "actuator"), SubElement(root, "equality")
     drives = driven_joints(model.links)
-    for link in model.links:
-        body = bodies[link.name] = _add(bodies[link.parent], "body", **_placed(link.origin))
+    for number, link in enumerate(model.links):
+        body = _add(bodies[link.parent], "body", name=link_body(number), **_placed(link.origin))
+        bodies[link.name] = body
         mass, center, inertia = link.inertial
         _add(body, "inertial", mass=[mass], pos=center, fullinertia=inertia.flat[[0, 4, 8, 1, 2, 5]])
         if not (joint := link.joint):

@@ -5,7 +5,10 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
-from typing import Any
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import NDArray
 
 from .._saves.archive import write_archive
 from .._support.arguments import instance, number, numbers
@@ -14,6 +17,8 @@ from .._support.files import AnyPath
 from ..limits import TIMESTEPS
 from ..machines import MachineModel
 from ..machines.storing import restored_model, stored_model
+from ..rays import Prop
+from ..sensors import DepthCamera, Lidar, Scan
 from ..simulator import Simulator, opened_save
 from ._mjcf import quaternion_of
 from ._placing import standing_pose
@@ -52,6 +57,27 @@ class Fleet:
     def machines(self) -> Mapping[str, Machine]:
         return MappingProxyType(self._machines)
 
+    @property
+    def props(self) -> list[Prop]:
+        """The links of all its machines, for `Simulator.raycast`."""
+        with self._sim._engine.lock:
+            return [prop for machine in self._machines.values() for prop in machine.props]
+
+    @overload
+    def sense(self, name: str, sensor: Lidar, random: np.random.Generator | None = None) -> Scan: ...
+    @overload
+    def sense(
+        self, name: str, sensor: DepthCamera, random: np.random.Generator | None = None
+    ) -> NDArray[np.float32]: ...
+    def sense(
+        self, name: str, sensor: Lidar | DepthCamera, random: np.random.Generator | None = None
+    ) -> Scan | NDArray[np.float32]:
+        """Read a sensor that is mounted on its `link` of the named machine. It sees every machine's links."""
+        with self._sim._engine.lock:
+            machine = self._named(name)
+            pose = machine.link_pose(sensor.link) if sensor.link else machine.pose
+            return sensor.read(self._sim, pose, props=self.props, random=random)
+
     def add(
         self, name: str, model: MachineModel, position: Iterable[float] = (0.0, 0.0), heading: float = 0.0
     ) -> Machine:
@@ -70,10 +96,9 @@ class Fleet:
     def remove(self, name: str) -> None:
         """Take a machine away. Its load falls from where it lay."""
         with self._sim._engine.lock:
-            if name not in self._machines:
-                raise KeyError(f"there is no machine named {name!r}; the machines are {list(self._machines)}")
-            for body in self._machines.pop(name).bodies.values():
+            for body in self._named(name).bodies.values():
                 self._sim.remove_body(body.name)
+            del self._machines[name]
 
     def step(self, count: int = 1) -> None:
         """Advance the machines and the soil by so many timesteps."""
@@ -129,6 +154,11 @@ class Fleet:
     def __setstate__(self, state: tuple[Simulator, dict[str, Any]]) -> None:
         self._sim, self._machines = state[0], {}
         self._resume(state[1])
+
+    def _named(self, name: str) -> Machine:
+        if name not in self._machines:
+            raise KeyError(f"there is no machine named {name!r}; the machines are {list(self._machines)}")
+        return self._machines[name]
 
     def _capture(self) -> dict[str, Any]:
         machines = [

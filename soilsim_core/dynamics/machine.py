@@ -14,11 +14,13 @@ from ..limits import MAX_COMMAND
 from ..machines import MachineModel
 from ..machines.parts import Floats
 from ..machines.postures import driven_joints, position_of
+from ..machines.props import panels_of
 from ..pose import Pose
+from ..rays import Prop
 from ..simulator import Simulator
 from ._errors import InstabilityError
 from ._library import mujoco
-from ._mjcf import compiled, mount_body
+from ._mjcf import compiled, link_body, mount_body
 from ._servo import Servo
 from ._steering import Steering
 from .coupling import Coupling
@@ -65,6 +67,7 @@ class Machine:
         self._controls = [(servo.control, self._places[name]) for name, servo in self._servos.items()]
         self._steering = Steering(model) if self._is_free else None
         self._mounts = {mount: mount_body(number) for number, mount in enumerate(model.mounts)}
+        self._links = {link.name: physics.body(link_body(n)).id for n, link in enumerate(model.links)}
         self._fault: str | None = None
         names = {body: f"{name}/{mount}" for mount, body in self._mounts.items()}
         shapes = {
@@ -96,6 +99,20 @@ class Machine:
         """Of the root link."""
         x, y, z, qw, qx, qy, qz = self._qpos[:7].tolist() if self._is_free else self._start
         return Pose((x, y, z), (qx, qy, qz, qw))
+
+    def link_pose(self, link: str) -> Pose:
+        """On the site."""
+        if link not in self._links:
+            raise KeyError(f"{self._name} has no link {link!r}; its links are {', '.join(self._links)}")
+        w, x, y, z = self._data.xquat[self._links[link]].tolist()
+        return Pose(self._data.xpos[self._links[link]], (x, y, z, w))
+
+    @property
+    def props(self) -> list[Prop]:
+        """Its links as its URDF draws them, for rays to meet. Each is named `machine/link`."""
+        panels = panels_of(self._model)
+        poses = {link: self.link_pose(link) for link in {panel.link for panel in panels}}
+        return [Prop(f"{self._name}/{link}", shape, poses[link], color) for link, shape, color in panels]
 
     @property
     def motion(self) -> Motion:

@@ -14,7 +14,7 @@ import rclpy
 from ament_index_python import get_package_prefix, get_package_share_path
 from rclpy.signals import SignalHandlerOptions
 
-from soilsim_ros.demo import animation, picture
+from soilsim_core.drawing.pictures import Shot, draw, save_gif
 from soilsim_ros.demo.isolation import isolate
 from soilsim_ros.demo.job import CLAY_DEPTH
 from soilsim_ros.demo.snapshot import LAYERS
@@ -58,18 +58,18 @@ def main() -> None:
     if films:
         _save_film(watcher.film, output)
     else:
-        (still,) = picture.draw([watcher.scene()], _STILL_SIZE)
+        (still,) = draw([watcher.shot()], _STILL_SIZE)
         still.save(output, format="PNG", optimize=True)
     print(f"Wrote {output}")
 
 
-def _save_film(film: dict[int, picture.Scene], output: Path) -> None:
+def _save_film(film: dict[int, Shot], output: Path) -> None:
     if not film:
         sys.exit("demo: saw nothing of the work cycle: is this computer very busy?")
     print(f"Drawing {len(film)} frames", flush=True)
     # A frame lasts until the next, since a busy computer may have missed some.
     milliseconds = np.diff([*film, max(film) + 1]) * round(1000 / FRAMES_PER_SECOND)
-    animation.save_gif(list(picture.draw(list(film.values()), _FILM_SIZE)), milliseconds.tolist(), output)
+    save_gif(list(draw(list(film.values()), _FILM_SIZE)), milliseconds.tolist(), output)
 
 
 def _output_path() -> Path:

@@ -1,4 +1,4 @@
-"""Turn the node's latest messages at one moment of the demo into a scene to draw."""
+"""Turn the node's latest messages at one moment of the demo into a shot to draw."""
 
 import math
 from collections.abc import Mapping
@@ -11,10 +11,14 @@ from sensor_msgs.msg import PointCloud2
 from soilsim.msg import State
 from visualization_msgs.msg import Marker
 
-from soilsim_core.drawing.body_shapes import force_arrow
+from soilsim_core import Mesh, Pose, Prop, Simulator, Soil, Terrain
+from soilsim_core.drawing import shading
+from soilsim_core.drawing.body_shapes import force_arrow, load_surface
+from soilsim_core.drawing.ground_paint import SoilMaps
+from soilsim_core.drawing.rendering import Shot
 from soilsim_core.drawing.shading import Colour
-from soilsim_core.drawing.surface import Floats
-from soilsim_ros.demo.picture import Scene
+from soilsim_core.drawing.surface import Floats, grid_faces
+from soilsim_ros.demo.job import CLAY_DEPTH
 from soilsim_ros.session import message_arrays
 from soilsim_ros.tf.stamps import nanoseconds
 from soilsim_ros.tf.transform import Transform
@@ -22,6 +26,10 @@ from soilsim_ros.tf.tree import TransformTree
 
 BUCKET = "bodies/scoop"
 LAYERS = ("loose_depth", "material", "compaction")  # of the map, beside its heights
+
+_ARROW_RADIUS = 0.05
+_LEAST_SWELL = Soil.preset("loam").swell  # of the demo's soils
+_IN_PLACE = Pose((0, 0, 0))
 
 
 class Snapshot(NamedTuple):
@@ -47,25 +55,30 @@ class Snapshot(NamedTuple):
             f"and {self.state.bodies[0].soil_volume:.3f} m3 is in the bucket."
         )
 
-    def scene(self, tree: TransformTree, solids: Mapping[str, Marker]) -> Scene:
-        """`tree` must reach to the stamp."""
-        ground = message_arrays.elevation(self.terrain)
+    def shot(self, tree: TransformTree, solids: Mapping[str, Marker]) -> Shot:
+        """`tree` must reach to the stamp. The site started level, at height 0."""
+        x, y, heights, cell_size = message_arrays.elevation(self.terrain)
         loose, materials, compaction = (
             message_arrays.elevation(self.terrain, each).heights for each in LAYERS
         )
+        packing, level = shading.packing(compaction, loose, _LEAST_SWELL), np.zeros_like(heights)
+        maps = SoilMaps(x, y, heights, level, loose, materials, packing, [level - CLAY_DEPTH], cell_size)
         placed = {name: self._placed(marker, tree) for name, marker in solids.items()}
+        if len(load := message_arrays.points(self.body_soil)):
+            placed["load"] = load_surface(load, cell_size)[0], shading.LOOSE
         bucket, force = self._pose_of(self.wrench.header.frame_id, tree), force_of(self.wrench)
         vertices = np.unique(placed[BUCKET][0].reshape(-1, 3), axis=0)
         in_site, y_axis = np.subtract([bucket.apply(*force), bucket.apply(0, 1, 0)], bucket.position)
-        return Scene(
-            ground,
-            loose,
-            materials,
-            compaction,
-            message_arrays.points(self.body_soil),
-            list(placed.values()),
-            force_arrow(in_site, vertices, y_axis),
+        if (arrow := force_arrow(in_site, vertices, y_axis)) is not None:
+            placed["force"] = _arrow(*arrow), shading.FORCE
+        return Shot(
+            Simulator(Terrain.from_heights(heights, cell_size, (x.mean(), y.mean())), Soil()),
+            [
+                Prop(name, Mesh.of_triangles(corners), _IN_PLACE, paint)
+                for name, (corners, paint) in placed.items()
+            ],
             f"Force  {math.hypot(*force) / 1e3:.0f} kN\nLoad  {self.state.bodies[0].payload_mass:,.0f} kg",
+            maps=maps,
         )
 
     def _pose_of(self, frame: str, tree: TransformTree) -> Transform:
@@ -79,3 +92,15 @@ class Snapshot(NamedTuple):
 
 def force_of(wrench: WrenchStamped) -> tuple[float, float, float]:
     return wrench.wrench.force.x, wrench.wrench.force.y, wrench.wrench.force.z
+
+
+def _arrow(tail: Floats, tip: Floats) -> Floats:
+    span = tip - tail
+    length = float(np.linalg.norm(span))
+    _, _, (_, *across) = np.linalg.svd(span[None])
+    angles = np.linspace(0, 2 * np.pi, 9)
+    circle = _ARROW_RADIUS * np.column_stack([np.cos(angles), np.sin(angles)]) @ across
+    neck = max(1 - 6 * _ARROW_RADIUS / length, 0.0)
+    outline = [(0.0, 0.0), (0.0, 1.0), (neck, 1.0), (neck, 2.5), (1.0, 0.0)]
+    rings = np.array([tail + share * span + radius * circle for share, radius in outline])
+    return np.asarray(rings.reshape(-1, 3)[grid_faces(rings[..., 2])])

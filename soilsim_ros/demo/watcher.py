@@ -1,4 +1,4 @@
-"""Watch the demo as any other node could, and keep the scenes of its film."""
+"""Watch the demo as any other node could, and keep the shots of its film."""
 
 import math
 from functools import partial
@@ -15,8 +15,8 @@ from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import Marker, MarkerArray
 
+from soilsim_core.drawing.rendering import Shot
 from soilsim_ros.demo import job
-from soilsim_ros.demo.picture import Scene
 from soilsim_ros.demo.snapshot import BUCKET, Snapshot, force_of
 from soilsim_ros.node import qos
 from soilsim_ros.tf.stamps import SECOND, nanoseconds
@@ -31,7 +31,7 @@ _TOPICS = {"terrain": GridMap, "body_soil": PointCloud2, "state": State, "scoop/
 class Watcher(Node):
     def __init__(self, *, films: bool) -> None:
         super().__init__("demo_watcher")
-        self.film: dict[int, Scene] = {}  # of one work cycle, by the number of the frame
+        self.film: dict[int, Shot] = {}  # of one work cycle, by the number of the frame
         self._films = films
         self._awaiting_tf: dict[int, Snapshot] = {}  # the node may have had a pose before this one has
         self._tree = TransformTree()
@@ -72,8 +72,8 @@ class Watcher(Node):
     def summary(self) -> str:
         return f"{self._snapshot().summary()} The greatest force was {self._greatest_force / 1e3:.0f} kN."
 
-    def scene(self, snapshot: Snapshot | None = None) -> Scene:
-        return (snapshot or self._snapshot()).scene(self._tree, self._bucket | self._machine)
+    def shot(self, snapshot: Snapshot | None = None) -> Shot:
+        return (snapshot or self._snapshot()).shot(self._tree, self._bucket | self._machine)
 
     def _keep(self, topic: str, message: Any) -> None:
         self._latest[topic] = message
@@ -97,7 +97,7 @@ class Watcher(Node):
             self._tree.add_message(transform, static=static)
             self._tf_stamp = max(self._tf_stamp, nanoseconds(transform.header.stamp))
         for frame in [frame for frame, each in self._awaiting_tf.items() if each.stamp <= self._tf_stamp]:
-            self.film[frame] = self.scene(self._awaiting_tf.pop(frame))
+            self.film[frame] = self.shot(self._awaiting_tf.pop(frame))
 
     def _show_activity(self, activity: String) -> None:
         self._activity = activity.data

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from scipy.spatial.transform import Rotation
 
 from soilsim_core import Pose
 
@@ -42,3 +43,13 @@ def test_it_is_a_frozen_dataclass():
     assert dataclasses.replace(POSE, orientation=(0, 0, 0, 2)) == Pose((1, 2, 3)) != POSE
     with pytest.raises(AttributeError):
         POSE.position = (0.0, 0.0, 0.0)
+
+
+def test_poses_turn_and_compose_as_scipys_rotations_do():
+    random = np.random.default_rng(0)
+    for first, second, here, there in random.uniform(-4, 4, (20, 4, 3)):
+        a, b = Pose.from_angles(here, *first), Pose.from_angles(there, *second)
+        turn, next_turn = Rotation.from_euler("xyz", [first, second]).as_matrix()
+        assert a.axes == pytest.approx(turn)
+        assert (a @ b).axes == pytest.approx(turn @ next_turn)
+        assert (a @ b).position == a.apply(there) == pytest.approx(turn @ there + here)

@@ -14,7 +14,7 @@ ROOT = Path(__file__).parents[2]
 LAYERS = {
     "": "soilsim_core soilsim_ros",
     "soilsim_core": "limits _support pose,soil _engine _sites _meshes _saves * machines drawing dynamics",
-    "soilsim_core._engine": "base data soil bodies forces gear stepping *",
+    "soilsim_core._engine": "base data soil bodies forces gear stepping sensing *",
     "soilsim_core._sites": "limits,no_data coordinates options gridding formats *",
     "soilsim_core._sites.formats": "text *",
     "soilsim_core._meshes": "* formats urdf",

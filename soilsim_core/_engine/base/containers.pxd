@@ -56,6 +56,7 @@ cdef extern from * nogil:
     void guarded(...) except +
 
 cdef extern from "<algorithm>" namespace "std" nogil:
+    void nth_element[Iterator, Order](Iterator, Iterator, Iterator, Order)
     void push_heap[Iterator, Order](Iterator, Iterator, Order)
     void pop_heap[Iterator, Order](Iterator, Iterator, Order)
     void sort[Iterator](Iterator, Iterator)

@@ -1,0 +1,105 @@
+# Meet a ray with the ground, from above. One that goes into a hole, or in under the site's edge, is lost.
+
+from libc.math cimport sqrt
+
+from ..base.geometry cimport Vec, plus
+from ..base.relief cimport ABYSS, QUANTA
+from ..data.ground cimport Ground
+from .peaks cimport LEAST_RANK, Peaks, peak_of
+from .ray cimport Bounds, Ray, Span, point_on, ray_of, within
+from .surface cimport Square, is_over_hole, level_in, read_square
+
+cdef enum:
+    FIRST_RANK = 5
+
+
+cdef enum Outcome:
+    PASSES
+    MEETS
+    IS_LOST
+
+
+cdef inline bint meet_ground(
+    Ground* ground, Peaks peaks, const Ray* on_site, Span* span, Vec* normal
+) noexcept nogil:
+    """Leap over ever larger blocks while the ray clears them, and go down into one that it may not."""
+    cdef Vec origin = plus(on_site.origin, Vec(0.5, 0.5, 0)), way = on_site.direction
+    cdef Ray ray = ray_of(Vec(origin.x, origin.y, origin.z * QUANTA), Vec(way.x, way.y, way.z * QUANTA))
+    cdef int ni = ground.relief.ni, nj = ground.relief.nj
+    cdef Bounds site = Bounds(Vec(0.5, 0.5, ABYSS), Vec(ni + 0.5, nj + 0.5, ground.summit + 1))
+    cdef Span rest = within(&ray, &site, span[0])
+    if rest.start > rest.end:
+        return False
+
+    cdef bint is_east = ray.inverse.x > 0, is_north = ray.inverse.y > 0
+    cdef double t = rest.start, leaves_i, leaves_j, leaves, peak
+    cdef int i = cell_within(ray.origin.x + t * way.x, 0, ni)
+    cdef int j = cell_within(ray.origin.y + t * way.y, 0, nj)
+    cdef int rank = FIRST_RANK, first_i, first_j, last_i, last_j, crossed
+    cdef Outcome outcome
+    while True:
+        first_i, first_j = i >> rank << rank, j >> rank << rank
+        last_i, last_j = min(first_i + (1 << rank) - 1, ni), min(first_j + (1 << rank) - 1, nj)
+        leaves_i = ((last_i + 1 if is_east else first_i) - ray.origin.x) * ray.inverse.x
+        leaves_j = ((last_j + 1 if is_north else first_j) - ray.origin.y) * ray.inverse.y
+        leaves = min(leaves_i, leaves_j, rest.end)
+        if not rank:
+            outcome = meet_square(ground, i, j, &ray, Span(t, leaves), span, normal)
+            if outcome != PASSES:
+                return outcome == MEETS
+        else:
+            peak = peak_of(peaks, ground, rank, i >> rank, j >> rank) + 1 - ray.origin.z
+            if (leaves if way.z < 0 else t) * ray.direction.z < peak:
+                if way.z < 0 and peak * ray.inverse.z > t:
+                    t = peak * ray.inverse.z
+                    i = cell_within(ray.origin.x + t * way.x, first_i, last_i)
+                    j = cell_within(ray.origin.y + t * way.y, first_j, last_j)
+                rank = rank - 1 if rank > LEAST_RANK else 0
+                continue
+
+        if leaves >= rest.end:
+            return False
+        t = max(t, leaves)
+        if leaves_i <= leaves_j:
+            crossed = last_i + 1 if is_east else first_i
+            i, j = crossed - 1 + is_east, cell_within(ray.origin.y + t * way.y, first_j, last_j)
+        else:
+            crossed = last_j + 1 if is_north else first_j
+            i, j = cell_within(ray.origin.x + t * way.x, first_i, last_i), crossed - 1 + is_north
+        if rank < peaks.top_rank and not crossed & ((1 << max(rank + 1, LEAST_RANK)) - 1):
+            rank = max(rank + 1, LEAST_RANK)
+
+
+cdef inline int cell_within(double position, int first, int last) noexcept nogil:
+    return <int>min(max(position, <double>first), <double>last)
+
+
+cdef inline Outcome meet_square(
+    Ground* ground, int i, int j, const Ray* ray, Span part, Span* span, Vec* normal
+) noexcept nogil:
+    """Along the part of the ray that is over a square, its height above the ground is a parabola."""
+    cdef Square square
+    cdef bint has_hole = read_square(ground, i, j, &square)
+    cdef Vec point = point_on(ray, part.start), way = ray.direction
+    cdef double u = point.x - i, v = point.y - j, further
+    cdef double over = point.z - level_in(&square, u, v), bend = -square.twist * way.x * way.y
+    cdef double rise = way.z - (square.along_u + square.twist * v) * way.x
+    rise -= (square.along_v + square.twist * u) * way.y
+    cdef double root = rise * rise - 4 * bend * over
+    if over < -0.01:  # by more than rounding: it starts in the ground, or else it has come in under it
+        if part.start > span.start:
+            return IS_LOST
+        further = 0
+    elif root < 0 or (rise >= 0 and bend >= 0):
+        return PASSES
+    else:
+        further = 2 * over / (sqrt(root) - rise) if rise < 0 else (rise + sqrt(root)) / (-2 * bend)
+        if further > part.end - part.start:
+            return PASSES
+        further = max(further, 0.0)
+    u, v = u + further * way.x, v + further * way.y
+    if has_hole and is_over_hole(ground, i + u, j + v):
+        return IS_LOST
+    span.end = part.start + further
+    normal[0] = Vec(-square.along_u - square.twist * v, -square.along_v - square.twist * u, QUANTA)
+    return MEETS
