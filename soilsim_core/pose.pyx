@@ -11,6 +11,7 @@ from . import limits
 from ._support.errors import blaming
 from ._support.memory import require_spare_memory
 
+cdef tuple X = (1.0, 0.0, 0.0), Y = (0.0, 1.0, 0.0), Z = (0.0, 0.0, 1.0)
 cdef double SHORTEST_QUATERNION = 1e-6
 # Within it a quaternion is left alone, so that normalising twice changes nothing.
 cdef double UNIT_TOLERANCE = 1e-12
@@ -34,10 +35,25 @@ cdef class Pose:
         turn = product((0, sin(y / 2), 0, cos(y / 2)), (sin(x / 2), 0, 0, cos(x / 2)))
         return Pose(position, product((0, 0, sin(z / 2), cos(z / 2)), turn))
 
+    @staticmethod
+    def from_matrix(matrix):
+        """From a 4 by 4 matrix of a rotation and a translation."""
+        values = np.asarray(matrix, np.float64)
+        if values.shape != (4, 4) or not is_rotation(values[:3, :3]):
+            raise ValueError(f"matrix must be 4 by 4, with a rotation in its first three rows, not {matrix}")
+        (a, b, c), (d, e, f), (g, h, i) = values[:3, :3].tolist()
+        # Each row is the quaternion times one of its own parts. The longest is the least rounded.
+        rows = np.array([
+            (1 + a - e - i, b + d, c + g, h - f), (b + d, 1 - a + e - i, f + h, c - g),
+            (c + g, f + h, 1 - a - e + i, d - b), (h - f, c - g, d - b, 1 + a + e + i),
+        ])
+        return Pose(values[:3, 3], rows[rows.diagonal().argmax()])
+
     @property
     def axes(self):
         """The matrix of its rotation, whose columns are its x, y and z axes."""
-        return np.array([turned(self.orientation, axis) for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1))]).T
+        turn = self.orientation
+        return np.array(turned(turn, X) + turned(turn, Y) + turned(turn, Z)).reshape(3, 3).T
 
     def apply(self, point):
         """Where a point of its own frame is."""
@@ -53,6 +69,10 @@ cdef class Pose:
 
     def __reduce__(self):
         return type(self), (self.position, self.orientation)
+
+
+cdef bint is_rotation(matrix) except -1:
+    return np.allclose(matrix @ matrix.T, np.eye(3), atol=1e-4) and np.linalg.det(matrix) > 0
 
 
 cdef tuple product(tuple first, tuple second):

@@ -54,7 +54,8 @@ class Shot(NamedTuple):
     def subject(self) -> Floats:
         """Points that outline the bodies, the props and the worked ground; with none, the site's corners."""
         terrain = self.sim.terrain
-        solids = [(each.shape, each.pose) for each in (*self.sim.bodies.values(), *self.props)]
+        solids = [(body.shape, body.pose) for body in self.sim.bodies.values()]
+        solids += [(prop.shape, prop.pose) for prop in self.props]
         points = [shape.vertices @ pose.axes.T + pose.position for shape, pose in solids]
         if self.maps:
             grids = [(self.maps.x, self.maps.y, self.maps.heights, self.maps.survey)]

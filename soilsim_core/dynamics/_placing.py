@@ -1,6 +1,7 @@
 """Stand a machine on the ground."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -30,6 +31,7 @@ def standing_pose(sim: Simulator, model: MachineModel, x: float, y: float, headi
     return pose
 
 
+@lru_cache(maxsize=32)
 def _soles(model: MachineModel) -> Floats:
     """Points along both edges of each, in the root's frame. With no gear, it stands on its origin."""
     poses, points = link_poses(model.links, model.posture), []
@@ -44,15 +46,20 @@ def _soles(model: MachineModel) -> Floats:
 
 
 def _heights(sim: Simulator, points: Floats) -> Floats:
-    left, bottom, right, top = sim.terrain.bounds
-    heights = []
-    for x, y in points.tolist():
-        if not (left <= x <= right and bottom <= y <= top):
-            raise ValueError(
-                f"it would stand at ({x:.2f}, {y:.2f}), off the site, which has x from {left:.2f} "
-                f"to {right:.2f} and y from {bottom:.2f} to {top:.2f}: set its position"
-            )
-        heights.append(sim.heights(sim.terrain.window((x, y, x, y))).max())
-        if math.isnan(heights[-1]):
-            raise ValueError(f"it would stand in a hole of the site, at ({x:.2f}, {y:.2f}): set its position")
-    return np.array(heights)
+    """Of the cells that they lie in."""
+    terrain = sim.terrain
+    left, bottom, right, top = terrain.bounds
+    if len(outside := points[((points < (left, bottom)) | (points > (right, top))).any(axis=1)]):
+        raise ValueError(
+            f"it would stand at ({outside[0, 0]:.2f}, {outside[0, 1]:.2f}), off the site, which has x from "
+            f"{left:.2f} to {right:.2f} and y from {bottom:.2f} to {top:.2f}: set its position"
+        )
+    cells = ((points - (left, bottom)) / terrain.cell_size).astype(np.intp)
+    i, j = np.minimum(cells, np.subtract(terrain.shape, 1)).T
+    heights = sim.heights((slice(i.min(), i.max() + 1), slice(j.min(), j.max() + 1)))[
+        i - i.min(), j - j.min()
+    ]
+    if len(holes := points[np.isnan(heights)]):
+        x, y = holes[0]
+        raise ValueError(f"it would stand in a hole of the site, at ({x:.2f}, {y:.2f}): set its position")
+    return heights

@@ -11,6 +11,7 @@ most steps need no other.
 """
 
 from libc.math cimport INFINITY, fabs, sqrt
+from libc.string cimport memcpy
 
 from .._engine.forces.trial cimport Spatial, Trial
 from .._engine.lock cimport acquire, release
@@ -29,6 +30,9 @@ cdef double DAMPING_TIME = 0.02
 # Less takes more solves.
 cdef double TOLERANCE = 0.005
 cdef double LEAST_ACCELERATION = 1e-3
+# Seconds. A longer step has a greater error of its own, so the share grows as its square, up to the most.
+cdef double FINE_STEP = 0.01
+cdef double MOST_TOLERANCE = 0.03
 # Share of the imbalance at its ends within which a search along a line stops.
 cdef double SEARCH_TOLERANCE = 0.3
 
@@ -53,10 +57,12 @@ cdef class Solver:
     cdef object storage
     cdef Guess guess, latest, between
     cdef double* offered  # the soil's force at the speeds last tried
+    cdef double* offered_at_guess
     cdef double* aim  # for the dofs of lone bodies: the speed that is expected,
     cdef double* diagonal  # the damping that stands in for JᵀCJ,
     cdef double* mass  # and the force for each unit of acceleration, as the solves so far have shown it
     cdef readonly long solves  # so far
+    cdef int expected_solves  # those of the last step; it changes only how quickly the same answer comes
 
     def __init__(self, MachineSide machine, SoilSide soil):
         self.machine, self.soil = machine, soil
@@ -66,11 +72,12 @@ cdef class Solver:
             for number in range(self.count) for index in range(self.links[number].dofs.size())
         }
         self.dofs = np.array(sorted(dofs), np.intc)
-        self.storage = np.zeros((10, machine.nv + 1))
+        self.storage = np.zeros((11, machine.nv + 1))
         cdef double[:, ::1] rows = self.storage
         self.guess, self.latest = Guess(&rows[0, 0], &rows[1, 0]), Guess(&rows[2, 0], &rows[3, 0])
         self.between, self.offered = Guess(&rows[4, 0], &rows[5, 0]), &rows[6, 0]
         self.aim, self.diagonal, self.mass = &rows[7, 0], &rows[8, 0], &rows[9, 0]
+        self.offered_at_guess = &rows[10, 0]
 
     def step(self):
         acquire(self.soil.engine.lock)
@@ -106,10 +113,13 @@ cdef class Solver:
             self.guess.needed[dof] = machine.qfrc_bias[dof] - machine.qfrc_passive[dof]
             self.guess.needed[dof] -= machine.qfrc_applied[dof]
         for solve in range(MOST_SOLVES):
-            self.try_speeds(self.guess.speeds, True)
+            if not (solve and self.soil.trials.wants_damping):  # or the last trial was this one
+                self.try_speeds(self.guess.speeds, True)
+            memcpy(self.offered_at_guess, self.offered, machine.nv * sizeof(double))
             self.solve(self.offered)
-            self.try_speeds(self.latest.speeds)
+            self.try_speeds(self.latest.speeds, solve + 1 < self.expected_solves)
             if self.is_balanced():
+                self.expected_solves = solve + 1
                 return 0
             machine.go_back()
             if solve:
@@ -227,6 +237,8 @@ cdef class Solver:
     cdef bint is_balanced(self) noexcept:
         """At `latest`. Forces and torques are weighed by the energy that they would give each dof."""
         cdef double excess = 0, size = 0, inertia, least = INFINITY
+        cdef double coarseness = max(self.machine.step / FINE_STEP, 1)
+        cdef double tolerance = min(TOLERANCE * coarseness * coarseness, MOST_TOLERANCE)
         cdef int index, dof
         for index in range(self.dofs.shape[0]):
             dof = self.dofs[index]
@@ -234,15 +246,15 @@ cdef class Solver:
             excess += (self.latest.needed[dof] - self.offered[dof]) ** 2 / inertia
             size += self.offered[dof] ** 2 / inertia
             least = min(least, inertia)
-        return not excess or sqrt(excess) <= TOLERANCE * sqrt(size) + LEAST_ACCELERATION * sqrt(least)
+        return not excess or sqrt(excess) <= tolerance * sqrt(size) + LEAST_ACCELERATION * sqrt(least)
 
-    cdef double imbalance(self, const Guess* at) noexcept:
-        """Along the way from `guess` to `latest`, on which it grows. `offered` is for the same speeds."""
+    cdef double imbalance(self, const Guess* at, const double* offered) noexcept:
+        """Along the way from `guess` to `latest`, on which it grows."""
         cdef double total = 0
         cdef int index, dof
         for index in range(self.dofs.shape[0]):
             dof = self.dofs[index]
-            total += (self.latest.speeds[dof] - self.guess.speeds[dof]) * (at.needed[dof] - self.offered[dof])
+            total += (self.latest.speeds[dof] - self.guess.speeds[dof]) * (at.needed[dof] - offered[dof])
         return total
 
     cdef void search_line(self) noexcept:
@@ -250,13 +262,11 @@ cdef class Solver:
 
         MuJoCo's need is taken as linear between two of its solves, so this takes none.
         """
-        cdef double low = 0, high = 1, below, above = self.imbalance(&self.latest), share, here, enough
+        cdef double low = 0, high = 1, share, here, enough
+        cdef double below = self.imbalance(&self.guess, self.offered_at_guess)
+        cdef double above = self.imbalance(&self.latest, self.offered)
         cdef int index, dof, side = 0
-        if above <= 0:
-            return
-        self.try_speeds(self.guess.speeds)
-        below = self.imbalance(&self.guess)
-        if below >= 0:
+        if above <= 0 or below >= 0:
             return
         enough = SEARCH_TOLERANCE * min(-below, above)
         for _ in range(MOST_SEARCHES):
@@ -266,7 +276,7 @@ cdef class Solver:
                 self.between.speeds[dof] = mix(self.guess.speeds[dof], self.latest.speeds[dof], share)
                 self.between.needed[dof] = mix(self.guess.needed[dof], self.latest.needed[dof], share)
             self.try_speeds(self.between.speeds)
-            here = self.imbalance(&self.between)
+            here = self.imbalance(&self.between, self.offered)
             if fabs(here) <= enough:
                 break
             if here < 0:

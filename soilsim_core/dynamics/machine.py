@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from copy import copy
+from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -21,13 +23,14 @@ from ..simulator import Simulator
 from ._errors import InstabilityError
 from ._library import mujoco
 from ._mjcf import compiled, link_body, mount_body
-from ._servo import Servo
+from ._servo import Controller, Servo
 from ._steering import Steering
 from .coupling import Coupling
 
 # The cosine of the tilt at which it has tipped over. Only its tools and its gear meet the soil, so it could
 # not lie on its side.
 _TIPPED = 0.5
+_steering_of = lru_cache(maxsize=32)(Steering)  # at rest, to be copied
 
 
 class Motion(NamedTuple):
@@ -49,7 +52,7 @@ class Machine:
         self._is_free = bool(model.gear)
         physics = compiled(model, timestep, sim.gravity, None if self._is_free else start)
         self._physics, self._data = physics, mujoco.MjData(physics)
-        self._qpos, self._qvel, self._ctrl = self._data.qpos, self._data.qvel, self._data.ctrl
+        self._qpos, self._qvel = self._data.qpos, self._data.qvel
         self._axes, self._last_qvel = self._data.xmat[1], np.zeros(physics.nv)
         found = {name: physics.joint(f"joint {name}") for name in model.joints}
         self._places = {name: int(joint.qposadr[0]) for name, joint in found.items()}
@@ -59,13 +62,15 @@ class Machine:
         for joint in model.joints.values():
             self._qpos[self._places[joint.name]] = position_of(joint, model.posture)
         self._servos = {
-            name: Servo(joint, model.posture[name], float(gain), float(physics.dof_M0[self._dofs[name]]))
+            name: Servo(
+                joint, self._places[name], model.posture[name], gain, physics.dof_M0[self._dofs[name]]
+            )
             for (name, joint), gain in zip(
                 driven_joints(model.links).items(), physics.actuator_gainprm[:, 0], strict=True
             )
         }
-        self._controls = [(servo.control, self._places[name]) for name, servo in self._servos.items()]
-        self._steering = Steering(model) if self._is_free else None
+        self._controller = Controller(list(self._servos.values()), self._data, self._last_qvel)
+        self._steering = copy(_steering_of(model)) if self._is_free else None
         self._mounts = {mount: mount_body(number) for number, mount in enumerate(model.mounts)}
         self._links = {link.name: physics.body(link_body(n)).id for n, link in enumerate(model.links)}
         self._fault: str | None = None
@@ -189,11 +194,9 @@ class Machine:
     def _step(self) -> None:
         if self._fault:
             return
-        qpos, step = self._qpos.tolist(), self._timestep
         if self._steering and not self._steering.is_idle:
-            self._steer(self._steering, qpos)
-        self._ctrl[:] = [control(qpos[place], step) for control, place in self._controls]
-        self._last_qvel[:] = self._qvel
+            self._steer(self._steering)
+        self._controller.advance(self._timestep)
         try:
             self._coupling.step()
         except InstabilityError:
@@ -203,8 +206,8 @@ class Machine:
         if self._axes[8] < _TIPPED:
             self._halt("it has tipped over, or off the site")
 
-    def _steer(self, steering: Steering, qpos: list[float]) -> None:
-        bend = qpos[self._places[self._model.steering]] if self._model.steering else 0.0
+    def _steer(self, steering: Steering) -> None:
+        bend = self._qpos.item(self._places[self._model.steering]) if self._model.steering else 0.0
         for (name, _, per_metre), speed in zip(
             steering.runners, steering.advance(self._timestep, bend), strict=True
         ):

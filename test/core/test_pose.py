@@ -51,5 +51,7 @@ def test_poses_turn_and_compose_as_scipys_rotations_do():
         a, b = Pose.from_angles(here, *first), Pose.from_angles(there, *second)
         turn, next_turn = Rotation.from_euler("xyz", [first, second]).as_matrix()
         assert a.axes == pytest.approx(turn)
+        again = Pose.from_matrix(np.block([[turn, here[:, None]], [np.eye(4)[3]]]))
+        assert (again.position, again.axes) == (a.position, pytest.approx(turn))
         assert (a @ b).axes == pytest.approx(turn @ next_turn)
         assert (a @ b).position == a.apply(there) == pytest.approx(turn @ there + here)

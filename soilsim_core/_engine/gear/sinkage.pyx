@@ -12,7 +12,10 @@ from ..base.material cimport Material, Strength
 from ..base.relief cimport ABYSS, QUANTA
 from ..bodies.clearance cimport site_box
 from ..data.gear cimport TREADS_A_ROW, WHEEL, Row, tread_point
-from ..data.ground cimport Column, bank_top, column_at, has_changed_in, highest_in, unpressed_depth
+from ..data.ground cimport (
+    TILE, Cells, Column, Ground, bank_top, column_at, find_cells, has_changed_in, highest_in, index_in_tile,
+    unpressed_depth,
+)
 from ..data.strata cimport material_at
 from ..forces.constants cimport HARDENING
 from .carriage cimport box_of
@@ -79,8 +82,7 @@ cdef inline void lift_off(Tread* tread) noexcept nogil:
 cdef inline void feel(
     World* world, const Gear* gear, const Row* row, Tread* tread, Vec point, bint has_moved
 ) noexcept nogil:
-    cdef Column nearest
-    cdef Levels ground = levels_at(world, point, &nearest)
+    cdef Levels ground = levels_at(world, point)
     cdef double depth = ground.unpressed - point.z
     # Gear that is rolled cuts its rut to the level of its lower edge.
     cdef double reach = world.material.give + gear.outline.width * fabs(gear.carriage.y.z)
@@ -102,27 +104,46 @@ cdef inline void feel(
         return
     tread.is_yielding = tread.is_yielding and gap == 0
     cdef double grip = tread.grip
-    bear(world, gear, row, tread, point, nearest, sinkage, 1 - gap / tread.recovery)
+    bear(world, gear, row, tread, point, sinkage, 1 - gap / tread.recovery)
     # If load alone added to the shear on the slopes of its pit, a wheel would keep itself rocking there.
     if row.sin and tread.grip > grip > 0 and not tread.is_yielding:
         tread.along, tread.across = tread.along * grip / tread.grip, tread.across * grip / tread.grip
 
 
-cdef inline Levels levels_at(World* world, Vec point, Column* nearest) noexcept nogil:
-    """Over a hole there is no ground, and beside one the ground is level."""
-    cdef int i = round_down(point.x - 0.5), j = round_down(point.y - 0.5), corner
+cdef inline Levels levels_at(World* world, Vec point) noexcept nogil:
+    """Most sets of four columns lie in one worked tile, which need then be found only once."""
+    cdef int i = round_down(point.x - 0.5), j = round_down(point.y - 0.5), corner, index
     cdef double x = point.x - 0.5 - i, y = point.y - 0.5 - j
-    cdef Column columns[4]
+    cdef const Cells* cells = find_cells(&world.ground, i, j)
     cdef double low[4]
     cdef double high[4]
+    if cells == NULL or not ((i + 1) & (TILE - 1) and (j + 1) & (TILE - 1)):
+        return levels_anywhere(&world.ground, i, j, x, y)
     for corner in range(4):
-        columns[corner] = column_at(&world.ground, i + (corner >> 1), j + (corner & 1))
-    nearest[0] = columns[2 * (x >= 0.5) + (y >= 0.5)]
+        index = index_in_tile(i, j) + (corner >> 1) * TILE + (corner & 1)
+        low[corner] = cells.surfaces[index] / <double>QUANTA
+        high[corner] = max(cells.surfaces[index], cells.histories[index].rebound) / <double>QUANTA
+    if min(low[0], low[1], low[2], low[3]) == ABYSS / <double>QUANTA:
+        return levels_anywhere(&world.ground, i, j, x, y)
+    return levels_between(low, high, x, y)
+
+
+cdef Levels levels_anywhere(Ground* ground, int i, int j, double x, double y) noexcept nogil:
+    """Over a hole there is no ground, and beside one the ground is level."""
+    cdef Column nearest = column_at(ground, i + (x >= 0.5), j + (y >= 0.5)), column
+    cdef double low[4]
+    cdef double high[4]
+    cdef int corner
     for corner in range(4):
-        if columns[corner].surface == ABYSS or nearest.surface == ABYSS:
-            columns[corner] = nearest[0]
-        low[corner] = columns[corner].surface / <double>QUANTA
-        high[corner] = max(columns[corner].surface, columns[corner].history.rebound) / <double>QUANTA
+        column = column_at(ground, i + (corner >> 1), j + (corner & 1))
+        if column.surface == ABYSS or nearest.surface == ABYSS:
+            column = nearest
+        low[corner] = column.surface / <double>QUANTA
+        high[corner] = max(column.surface, column.history.rebound) / <double>QUANTA
+    return levels_between(low, high, x, y)
+
+
+cdef inline Levels levels_between(const double* low, const double* high, double x, double y) noexcept nogil:
     return Levels(
         blended(low, x, y),
         blended(high, x, y),
@@ -137,10 +158,10 @@ cdef inline double blended(const double* corners, double x, double y) noexcept n
 
 
 cdef inline void bear(
-    World* world, const Gear* gear, const Row* row, Tread* tread, Vec point, Column column, double sinkage,
-    double loaded,
+    World* world, const Gear* gear, const Row* row, Tread* tread, Vec point, double sinkage, double loaded
 ) noexcept nogil:
     """`loaded` is the share that it bears of the most that the soil has borne."""
+    cdef Column column = column_at(&world.ground, round_down(point.x), round_down(point.y))
     cdef double width = gear.outline.width, area = row.length * width / TREADS_A_ROW
     cdef const Material* bank = bank_under(world, point, column)
     cdef const Material* top = &world.material
@@ -185,7 +206,7 @@ cdef inline double flank_thrust(
 ) noexcept nogil:
     """The tread's share of the most that the side of the rut bears."""
     cdef double depth = min(tread.depth, 2 * gear.outline.radius)
-    cdef double thrust = in_spoil * passive_thrust(&world.material.loose, depth)
+    cdef double thrust = in_spoil * passive_thrust(&world.material.loose, depth) if in_spoil else 0
     thrust += (1 - in_spoil) * passive_thrust(&bank.bank, depth)
     return thrust * row.length * row.cos / TREADS_A_ROW
 

@@ -2,5 +2,5 @@ from ..base.geometry cimport Frame
 from ..data.gear cimport Gear
 
 
-cdef double slip_treads(Gear* gear, const Frame* carriage, double belt) noexcept nogil
+cdef void slip_treads(Gear* gear, const Frame* carriage, double belt) noexcept nogil
 cdef double work_over(Gear* gear, const Frame* motion, double belt) noexcept nogil

@@ -24,10 +24,9 @@ cdef struct Slip:
     double into, ahead, along, across  # `ahead` is the carriage's part of `along`
 
 
-cdef double slip_treads(Gear* gear, const Frame* carriage, double belt) noexcept nogil:
-    """On the way to a carriage that is within a stride. Return the work against the forces at the start."""
+cdef void slip_treads(Gear* gear, const Frame* carriage, double belt) noexcept nogil:
+    """On the way to a carriage that is within a stride."""
     cdef Frame motion = difference(carriage, &gear.carriage)
-    cdef double work = work_over(gear, &motion, belt)
     cdef Memory behind, own, ahead
     cdef Tread* tread
     cdef Slip slip
@@ -48,7 +47,6 @@ cdef double slip_treads(Gear* gear, const Frame* carriage, double belt) noexcept
                     tread.across = faded(tread.across, strain, fabs(strain))
             behind, own = own, ahead
     gear.carriage = carriage[0]
-    return work
 
 
 cdef double work_over(Gear* gear, const Frame* motion, double belt) noexcept nogil:

@@ -67,7 +67,8 @@ cdef void roll(World* world, Body* body, const Pose* goal, double share) noexcep
     if has_sunk and drift(gear, &gear.carriage, &carriage).sunk <= 0:
         leave_rut(world, gear)
 
-    work = slip_treads(gear, &carriage, belt)
+    work = work_over(gear, &motion, belt)
+    slip_treads(gear, &carriage, belt)
     body.pose, body.frame = goal[0], frame
     feel_ground(world, gear, True)
     body.work += (work + work_over(gear, &motion, belt)) / 2 * world.cell_size

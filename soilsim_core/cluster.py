@@ -1,0 +1,110 @@
+"""Run many jobs on Ray: on this computer's cores, or on a cluster. This needs the extra `cluster`."""
+
+import os
+import site
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
+from unittest.mock import patch
+
+from ._support.extras import needing
+
+with needing("cluster"):
+    import ray
+    from tqdm import tqdm
+
+__all__ = ["connected", "run_all"]
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+_TASKS_A_CORE = 8  # with fewer, the last leave cores idle; with more, unpickling the function adds up
+_MOST_JOBS_A_TASK = 64  # so that progress shows, and a cluster that is still growing gets work
+
+
+def run_all(
+    function: Callable[[Job], Result],
+    jobs: Iterable[Job],
+    address: str | None = None,
+    *,
+    progress: bool = True,
+) -> list[Result]:
+    """`[function(job) for job in jobs]`, on the Ray that is `connected` to `address`.
+
+    The function, the jobs and the results travel by pickle. The jobs of a worker that dies are run again, so
+    a result must depend on nothing but its job. An exception in a job is raised here.
+    """
+    jobs = list(jobs)
+    if not jobs:
+        return []
+    with connected(address), tqdm(total=len(jobs), unit="job", disable=not progress) as bar:
+        cores = int(ray.cluster_resources().get("CPU", 1))
+        size = min(len(jobs) // (_TASKS_A_CORE * cores) + 1, _MOST_JOBS_A_TASK)
+        task, shared = ray.remote(_run_some), ray.put(function)
+        tasks = [task.remote(shared, jobs[first : first + size]) for first in range(0, len(jobs), size)]
+        waiting, results = tasks, {}
+        try:
+            while waiting:
+                done, waiting = ray.wait(waiting, num_returns=len(waiting) // 100 + 1)
+                for each, values in zip(done, ray.get(done), strict=True):
+                    results[each] = values
+                    bar.update(len(values))
+        finally:
+            for each in waiting:
+                ray.cancel(each)
+        return [value for each in tasks for value in results[each]]
+
+
+@contextmanager
+def connected(address: str | None = None, cores: int | None = None) -> Iterator[None]:
+    """Join the cluster at `address`. With none, use the Ray that runs already, or start one of so many cores.
+
+    One that is started here listens on loopback alone, has no dashboard and sends no statistics.
+    """
+    if ray.is_initialized():
+        if address is not None:
+            raise ValueError("this process is connected to a Ray already: give no address, to use that one")
+        yield
+        return
+    with TemporaryDirectory(prefix="soilsim-ray-") as home:
+        try:
+            if address is None:
+                workers = {"env_vars": {"HOME": str(Path.home())}}
+                with on_loopback(Path(home)):
+                    ray.init(
+                        "local",
+                        num_cpus=cores,
+                        include_dashboard=False,
+                        runtime_env=workers,
+                        logging_level="error",
+                    )
+            else:
+                ray.init(address, logging_level="error")
+            yield
+        finally:
+            ray.shutdown()
+
+
+@contextmanager
+def on_loopback(home: Path) -> Iterator[None]:
+    """Around the start of a Ray that is to reach nothing outside this computer. `home` is an empty folder.
+
+    Even with statistics off, Ray asks the clouds' metadata services where it is, unless its home has this file.
+    """
+    (home / "ray_bootstrap_config.yaml").write_text("{}")
+    settings = {
+        "HOME": str(home),
+        "PYTHONUSERBASE": site.getuserbase(),
+        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # on any system, this is Ray's switch for loopback
+        "RAY_USAGE_STATS_ENABLED": "0",
+        "RAY_USAGE_STATS_REPORT_URL": "",
+    }
+    # It read that switch as it was imported.
+    with patch.dict(os.environ, settings), patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False):
+        yield
+
+
+def _run_some(function: Callable[[Any], Any], jobs: list[Any]) -> list[Any]:
+    return [function(job) for job in jobs]

@@ -1,0 +1,79 @@
+"""Read a machine at work: the numbers that every task observes, and whether it has broken a limit."""
+
+import math
+
+import numpy as np
+
+from ..body import Body
+from ..dynamics import Machine
+from ..machines.parts import Floats
+from ..pose import Pose
+from .rig import Rig
+
+BOUND = 10.0  # of every observed number
+MAP_SHAPE = 9, 3
+_MAP_SPACING = 1 / 5  # of the tool's size
+# For a machine that stands: the share of its length by which it may be dragged, and its tilt in radians.
+_MOST_DRAG, _MOST_TILT = 0.1, math.radians(5)
+_MOST_BURIAL = 0.25  # of the tool's size: the soil that may lie over its hinge, which its arm would meet
+
+
+class Gauges:
+    def __init__(self, rig: Rig, joints: list[str], machine: Machine, drives: bool, gravity: float) -> None:
+        self._rig, self._drives, self.start = rig, drives, machine.pose
+        self._joints = [rig.model.joints[name] for name in joints]
+        self._weight = rig.model.mass * gravity
+        self._upright, self.spacing = self.start.axes[:, 2], _MAP_SPACING * rig.size
+
+    @staticmethod
+    def count(joints: int) -> int:
+        return 2 * joints + 21 + math.prod(MAP_SHAPE)
+
+    def read(self, machine: Machine, tool: Body) -> None:
+        rig, root, pose = self._rig, machine.pose, tool.pose
+        axes, tool_axes = root.axes, pose.axes
+        self.payload = tool.payload_volume
+        self.ground = tool.height_map(MAP_SHAPE, self.spacing)  # over the tool's origin
+        corners = rig.outline @ tool_axes.T
+        self.lowest = min(corners[:, 2].tolist())  # likewise
+        highest = float(np.fmax.reduce(self.ground, None))
+        self.clearance = self.lowest - highest if highest == highest else 0.0
+        offset = np.subtract(pose.position, root.position)
+        self.broken_limit = machine.fault or self._broken_limit(root, axes, (corners + offset) @ axes)
+
+        positions, velocities, motion = machine.positions, machine.velocities, machine.motion
+        numbers = [velocities[joint.name] / joint.speed for joint in self._joints]
+        for joint in self._joints:
+            position, travel = positions[joint.name], joint.upper - joint.lower
+            is_endless = math.isinf(travel)
+            numbers.append(
+                math.remainder(position, math.tau)
+                if is_endless
+                else 2 * (position - joint.lower) / (travel or 1) - 1
+            )
+        numbers += [self.clearance / rig.size, 10 * self.payload / rig.size**3]
+        numbers += [motion.velocity[0] / rig.model.max_speed, motion.angular_velocity[2]]
+        vectors = np.array([offset / rig.reach, tool.force * (4 / self._weight), *tool_axes.T]) @ axes
+        self.values: list[Floats] = [
+            np.array(numbers),
+            vectors,
+            10 * axes[2, :2],
+            (self.ground - self.lowest) * (2 / rig.size),
+        ]
+
+    def _broken_limit(self, root: Pose, axes: Floats, corners: Floats) -> str:
+        """The soil meets only its tool and its gear, so the rest of it must keep clear by rule."""
+        rig = self._rig
+        (back, right, _), (front, left, top) = rig.low.tolist(), rig.high.tolist()
+        if any(back < x < front and right < y < left and z < top for x, y, z in corners.tolist()):
+            return "its tool has struck its undercarriage, or gone under it"
+        over_hinge = float(self.ground[MAP_SHAPE[0] // 2, MAP_SHAPE[1] // 2])
+        if self._drives:
+            return "it has driven off the site" if math.isnan(over_hinge) else ""
+        if over_hinge > _MOST_BURIAL * rig.size:
+            return "it has buried its arm"
+        if axes[:, 2] @ self._upright < math.cos(_MOST_TILT):
+            return "it has lifted itself off the ground"
+        if math.dist(root.position[:2], self.start.position[:2]) > _MOST_DRAG * (front - back) > 0:
+            return "it has dragged itself along"
+        return ""
