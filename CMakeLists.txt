@@ -36,7 +36,7 @@ install_program(soilsim_node soilsim_ros.node.main)
 install_program(demo_excavator soilsim_ros.demo.excavator)
 install_program(demo_operators soilsim_ros.demo.operators)
 install_program(demo soilsim_ros.demo.main)
-install_program(soilsim soilsim_ros.replay.command)
+install_program(soilsim soilsim_ros.cli.main)
 install(PROGRAMS "${CMAKE_CURRENT_BINARY_DIR}/programs/soilsim" DESTINATION bin)
 
 install(DIRECTORY config launch DESTINATION share/soilsim PATTERN __pycache__ EXCLUDE)

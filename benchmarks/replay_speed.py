@@ -100,7 +100,7 @@ def usage_of(case: Case) -> tuple[float, float]:
         entries = ((time, "/tf", serialized_tf(samples)) for time, samples in case.messages)
         write_bag(Path(folder, "bag"), entries, case.storage)
         Path(folder, "site.yaml").write_text(yaml.safe_dump({"/**": {"ros__parameters": case.parameters}}))
-        command = [sys.executable, "-m", "soilsim_ros.replay", "replay", "bag", "--params-file", "site.yaml"]
+        command = [sys.executable, "-m", "soilsim_ros.cli", "replay", "bag", "--params-file", "site.yaml"]
         with subprocess.Popen([*command, *case.options], cwd=folder, stdout=subprocess.DEVNULL) as process:
             _, status, usage = os.wait4(process.pid, 0)
     if status:

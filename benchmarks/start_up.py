@@ -42,7 +42,7 @@ def rows() -> Iterator[Row]:
         stamps = [SECOND + tick * SECOND // 10 for tick in range(10)]
         poses = [(stamp, "/tf", tf([("map", "scoop", stamp, Transform(z=0.9))])) for stamp in stamps]
         write_bag(folder / "bag", poses)
-        replay = "-m", "soilsim_ros.replay", "replay", "bag", "--params-file", "site.yaml", "--overwrite"
+        replay = "-m", "soilsim_ros.cli", "replay", "bag", "--params-file", "site.yaml", "--overwrite"
         yield (
             "start, and write the results",
             "`soilsim replay`",

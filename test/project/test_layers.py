@@ -18,7 +18,7 @@ LAYERS = {
     "soilsim_core._sites": "limits,no_data coordinates options gridding formats *",
     "soilsim_core._sites.formats": "text *",
     "soilsim_core._meshes": "* formats urdf",
-    "soilsim_ros": "errors tf config session replay,node demo",
+    "soilsim_ros": "errors tf config session replay,node demo cli",
 }
 NEEDS_ROS = re.compile(r"rclpy\b|\w+\.(msg|srv)$")
 IMPORT = re.compile(r"^\s*(?:from ([\w.]+) c?import (\([^)]*\)|.*)|c?import ([\w.]+))", re.MULTILINE)

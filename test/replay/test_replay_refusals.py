@@ -172,7 +172,7 @@ def test_a_bad_remapping_is_refused(refusal, rule):
 
 @pytest.mark.parametrize("module", ["rosbags", "matplotlib", "yaml", "rasterio"])
 def test_a_missing_extra_is_named(module):
-    script = f"import sys; sys.modules['{module}'] = None; import soilsim_ros.replay.__main__"
+    script = f"import sys; sys.modules['{module}'] = None; import soilsim_ros.cli.__main__"
     done = subprocess.run([sys.executable, "-c", script, *arguments("bag")], capture_output=True, text=True)
     (line,) = done.stderr.splitlines()
     assert done.returncode == 1
@@ -222,7 +222,7 @@ def test_an_interrupted_replay_leaves_nothing(number):
     before = on_disk()
     script = (
         "import signal, soilsim_ros.replay.job as job; signal.signal(signal.SIGINT, signal.SIG_DFL);"
-        f"job.draw = lambda *_: signal.raise_signal({int(number)}); import soilsim_ros.replay.__main__"
+        f"job.draw = lambda *_: signal.raise_signal({int(number)}); import soilsim_ros.cli.__main__"
     )
     done = subprocess.run([sys.executable, "-c", script, *arguments(bag)], capture_output=True, text=True)
     assert done.returncode == 128 + number

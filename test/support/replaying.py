@@ -8,7 +8,7 @@ from bag_writing import header, message, tf, time_of, write_bag
 from samples import VALUES, file_of
 
 from soilsim_core import Simulator
-from soilsim_ros.replay import command
+from soilsim_ros.cli import main
 
 RESULTS = Path("out")
 
@@ -50,7 +50,7 @@ def arguments(bag, values=VALUES, *options):
 
 
 def run(*given):
-    return command.run(arguments(*given))
+    return main.run(arguments(*given))
 
 
 def replayed(*given):

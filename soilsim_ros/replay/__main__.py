@@ -1,5 +1,0 @@
-"""Run the `soilsim` command as `python -m soilsim_ros.replay`."""
-
-from soilsim_ros.replay.command import main
-
-main()
