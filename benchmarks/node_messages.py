@@ -24,8 +24,7 @@ if HAS_ROS:
     from rclpy.serialization import serialize_message
 
     from soilsim_ros.node import messages, step_messages
-    from soilsim_ros.node.rviz.bodies import BodyMarkers
-    from soilsim_ros.node.rviz.ground import GroundMarkers
+    from soilsim_ros.node.rviz.markers import BodyMarkers, GroundMarkers
 
 SCOOP = Scoop()
 BUCKET = {
@@ -119,10 +118,11 @@ def small_messages(simulation: Simulation) -> Iterator[Row]:
     yield "a load as points", "`~/body_soil`", "a full bucket", *load
 
 
-def draw(ground: "GroundMarkers", simulation: Simulation) -> None:
+def draw(ground: "GroundMarkers", simulation: Simulation) -> dict[Any, bytes]:
     ground.look(simulation.simulator)
     while not ground.is_up_to_date:
         ground.draw_next()
+    return ground.picture
 
 
 def serialised(build: Callable[[], Any]) -> tuple[float, str]:

@@ -11,6 +11,7 @@ from ..terrain import Window
 SMALLEST = 32  # cells a side
 # Of each size, this many tiles stay divided: those that were worked in last.
 _DIVIDED = 24
+_AROUND = 2  # tiles of each size that are divided on each side of a focus
 _COARSE_SQUARES = 16  # a side, in any tile but the smallest
 
 
@@ -73,6 +74,13 @@ class Quadtree:
             layer = {tile.within(level) for tile in layer}
             found |= layer
         return found
+
+    def around(self, focus: Tile) -> Iterator[Tile]:
+        """Tiles of the smallest size to visit, so that detail falls off by steps from this one."""
+        for level in range(1, self._top.level + 1):
+            _, i, j = focus.within(level)
+            spans = (range(max(index - _AROUND, 0), index + _AROUND + 1) for index in (i, j))
+            yield from filter(self._is_on_site, (Tile(0, i << level, j << level) for i, j in product(*spans)))
 
     def cover(self, visited: Iterable[Tile]) -> list[Tile]:
         """Tiles that cover the site once. Those `visited`, of the smallest size, are among them."""

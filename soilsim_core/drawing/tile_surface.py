@@ -10,6 +10,7 @@ from ..simulator import Simulator
 from ..stratum import Stratum
 from ..terrain import Terrain, Window
 from . import shading
+from .layers import Layer
 from .quadtree import Tile
 from .strata_bands import banded
 from .surface import Floats, Indices, grid_corners, grid_faces, slopes
@@ -48,22 +49,24 @@ class _Axis(NamedTuple):
 class TileSurface:
     """The ground of a tile as it was when this was made."""
 
-    def __init__(self, simulator: Simulator, tile: Tile) -> None:
+    def __init__(self, simulator: Simulator, tile: Tile, layer: Layer | None = None) -> None:
+        self._layer = layer
         self._terrain, self._strata = simulator.terrain, simulator.strata
         self._spacing = tile.stride * self._terrain.cell_size
         self._rows = _Axis.of(tile, tile.i, self._terrain.shape[0])
         self._columns = _Axis.of(tile, tile.j, self._terrain.shape[1])
-        layers = simulator.heights, simulator.loose_depths, simulator.materials, simulator.compaction
-        heights, loose, materials, compaction = map(self._read, layers)
+        maps = simulator.heights, simulator.loose_depths, simulator.materials, simulator.compaction
+        heights, loose, materials, compaction = map(self._read, maps)
         packed = shading.packing(compaction, loose, shading.least_swell(simulator))
-        self._layers = np.array([heights, loose, materials, packed])
+        values = [self._read(layer.reader(simulator))] if layer else []
+        self._maps = np.array([heights, loose, materials, packed, *values])
 
     def looks_like(self, other: "TileSurface") -> bool:
         """`other` is of the same tile."""
         return (
             self._terrain is other._terrain
-            and self._strata == other._strata
-            and self._layers.tobytes() == other._layers.tobytes()  # for which NaN equals NaN
+            and (self._strata, self._layer) == (other._strata, other._layer)
+            and self._maps.tobytes() == other._maps.tobytes()  # for which NaN equals NaN
         )
 
     def triangles(self) -> tuple[Floats, Floats]:
@@ -72,12 +75,14 @@ class TileSurface:
         if min(nx, ny) < 2:
             return np.empty((0, 3, 3)), np.empty((0, 3, 3))
         x, y = self._rows.offsets(cell_size, nx), self._columns.offsets(cell_size, ny)
-        heights, loose, materials, packed = self._layers
+        heights, loose, materials, packed, *values = self._maps
         survey = self._read(self._terrain.heights)
         cut = survey - (heights - loose)
         own = self._rows.own, self._columns.own
         light = shading.light_on_slopes(*slopes(x, y, heights))
         soil = shading.soil_colours(cut / cell_size, loose / cell_size, materials, packed)
+        if self._layer:
+            soil = self._layer.paint(values[0], soil)
         colours = (soil * light[..., None])[own]
         corners = grid_corners(x, y, heights)[own]
         tolerance = HEIGHT_TOLERANCE * self._spacing
@@ -87,7 +92,8 @@ class TileSurface:
         points, shades = corners.reshape(-1, 3), colours.reshape(-1, 3)
         hem = points - (0.0, 0.0, x[1] - x[0] + 4 * cell_size)
         bands = np.empty((2, 0, 3, 3))
-        if deepest := int(np.nanmax(materials, initial=0)):
+        shows_strata = not self._layer or self._layer.name == "material"
+        if shows_strata and (deepest := int(np.nanmax(materials, initial=0))):
             tops = np.dstack([self._top_of(stratum, survey) for stratum in self._strata[:deepest]])
             lit_corners = np.dstack([corners, light[own]])
             faces, pieces, unlit = banded(faces, lit_corners, soil[own], materials[own], tops[own], cell_size)
@@ -101,8 +107,8 @@ class TileSurface:
             return self._read(stratum.surface.heights)
         return survey - (stratum.depth or 0.0)
 
-    def _read(self, layer: Callable[[Window], Floats]) -> Floats:
-        strips = [[layer((rows, columns)) for columns in self._columns.runs] for rows in self._rows.runs]
+    def _read(self, read: Callable[[Window], Floats]) -> Floats:
+        strips = [[read((rows, columns)) for columns in self._columns.runs] for rows in self._rows.runs]
         return np.concatenate([np.concatenate(strip, axis=1) for strip in strips])
 
 

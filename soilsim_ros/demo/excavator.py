@@ -11,12 +11,12 @@ from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
 from soilsim_core.drawing import shading
+from soilsim_core.drawing.parts import Key, Place
 from soilsim_ros.demo import job, machine
 from soilsim_ros.node import messages, qos
 from soilsim_ros.node.latched_topic import REPEAT_SECONDS
 from soilsim_ros.node.process import run_node
 from soilsim_ros.node.rviz import serialization
-from soilsim_ros.node.rviz.serialization import Key, Place
 
 _TICK = 1_000_000_000 // job.POSES_PER_SECOND
 

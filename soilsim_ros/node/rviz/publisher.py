@@ -11,8 +11,7 @@ from visualization_msgs.msg import MarkerArray
 
 from soilsim_ros.node import qos
 from soilsim_ros.node.rviz import serialization
-from soilsim_ros.node.rviz.bodies import BodyMarkers
-from soilsim_ros.node.rviz.ground import GroundMarkers
+from soilsim_ros.node.rviz.markers import BodyMarkers, GroundMarkers
 from soilsim_ros.node.rviz.resend_queue import ResendQueue
 from soilsim_ros.node.scheduling import RateLimit
 from soilsim_ros.session.simulation import Simulation

@@ -5,9 +5,9 @@ RViz drops its markers at a Reset, a tick box or a new fixed frame, and the publ
 
 from collections.abc import Iterable, Mapping
 
+from soilsim_core.drawing.parts import Key
 from soilsim_ros.node.latched_topic import REPEAT_SECONDS
 from soilsim_ros.node.rviz import serialization
-from soilsim_ros.node.rviz.serialization import Key
 
 MESSAGE_BYTES = 1_000_000
 WHOLE_BYTES = 3_000_000  # a picture up to this size is repeated in one message

@@ -6,13 +6,13 @@ Each marker is serialised once, by itself, and an array is any of them joined.
 import struct
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from typing import NamedTuple
 
 import numpy as np
 from geometry_msgs.msg import Point, Vector3
 from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
+from soilsim_core.drawing.parts import HEAD_LENGTH, HEAD_WIDTH, Arrow, Key, Part, Place
 from soilsim_core.drawing.shading import Colour
 from soilsim_core.drawing.surface import Floats
 from soilsim_ros.node import messages
@@ -28,18 +28,10 @@ _PLACEHOLDER_BYTES = struct.pack("=I3dI", 1, _PLACEHOLDER.x, _PLACEHOLDER.y, _PL
 _WHITE = (1.0, 1.0, 1.0)
 
 
-class Key(NamedTuple):
-    """A marker replaces the last one that had its key."""
-
-    namespace: str
-    number: int = 0
-
-
-class Place(NamedTuple):
-    """What a marker's points count from."""
-
-    frame: str
-    pose: Transform = Transform()
+def marker(key: Key, part: Part) -> bytes:
+    if isinstance(part, Arrow):
+        return arrow(key, part.place, part.ends, part.thickness, part.colour)
+    return triangles(key, part.place, part.corners, part.colours)
 
 
 def triangles(key: Key, place: Place, corners: Floats, colours: Floats) -> bytes:
@@ -54,7 +46,8 @@ def triangles(key: Key, place: Place, corners: Floats, colours: Floats) -> bytes
 
 def arrow(key: Key, place: Place, ends: Floats, thickness: float, colour: Colour) -> bytes:
     """`ends` is (2, 3): the tail, then the tip."""
-    before, after = _outline(key, place, Marker.ARROW, (thickness, 2.5 * thickness, 3 * thickness), colour)
+    scale = thickness, HEAD_WIDTH * thickness, HEAD_LENGTH * thickness
+    before, after = _outline(key, place, Marker.ARROW, scale, colour)
     return before + _COUNT.pack(2) + ends.tobytes() + _COUNT.pack(0) + after
 
 
@@ -85,7 +78,7 @@ def _outline(
         ns=key.namespace,
         id=key.number,
         type=kind,
-        pose=messages.pose(place.pose),
+        pose=messages.pose(Transform(*place.pose)),
         scale=Vector3(x=scale[0], y=scale[1], z=scale[2]),
         color=ColorRGBA(r=colour[0], g=colour[1], b=colour[2], a=1.0),
         # Or RViz would place it once, by TF at its stamp, and hide it if that TF had not come yet.

@@ -9,7 +9,7 @@ from worksite import dump_bed
 
 from soilsim_core import Mesh, Pose, Simulator, Soil, Terrain
 from soilsim_core.drawing.surface import grid_corners, grid_faces
-from soilsim_ros.node.rviz.bodies import BodyMarkers
+from soilsim_ros.node.rviz.markers import BodyMarkers
 from soilsim_ros.node.rviz.resend_queue import MESSAGE_BYTES
 
 NO_MACHINES = SimpleNamespace(running={})

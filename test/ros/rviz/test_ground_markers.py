@@ -7,7 +7,7 @@ from viewer import Viewer
 
 from soilsim_core import Bucket, Pose, Simulator, Soil, Terrain
 from soilsim_core.drawing.tile_surface import HEIGHT_TOLERANCE
-from soilsim_ros.node.rviz.ground import GroundMarkers
+from soilsim_ros.node.rviz.markers import GroundMarkers
 
 CELL = 0.05
 BUCKET = Bucket(joint=(0, 0, 0), base=(0, 0, -1), teeth=(1.4, 0, -1), width=1.2)

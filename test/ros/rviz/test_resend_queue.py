@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from soilsim_core.drawing.parts import Key
 from soilsim_ros.node.latched_topic import REPEAT_SECONDS
 from soilsim_ros.node.rviz import serialization
 from soilsim_ros.node.rviz.resend_queue import (
@@ -12,7 +13,6 @@ from soilsim_ros.node.rviz.resend_queue import (
     WHOLE_BYTES,
     ResendQueue,
 )
-from soilsim_ros.node.rviz.serialization import Key
 
 TICK = 1 / 15
 

@@ -5,8 +5,8 @@ import pytest
 from rclpy.serialization import deserialize_message
 from visualization_msgs.msg import Marker, MarkerArray
 
+from soilsim_core.drawing.parts import Key, Place
 from soilsim_ros.node.rviz import serialization
-from soilsim_ros.node.rviz.serialization import Key, Place
 from soilsim_ros.session import message_arrays
 from soilsim_ros.tf.transform import Transform
 

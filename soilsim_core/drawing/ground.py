@@ -1,15 +1,16 @@
-"""Draw the ground as a marker for each tile, and redraw it a tile at a time."""
+"""Draw the ground as a part for each tile, and redraw it a tile at a time."""
 
+from collections.abc import Iterable
 from itertools import count
 
 import numpy as np
 
-from soilsim_core import Simulator, Window
-from soilsim_core.drawing.quadtree import Quadtree, Tile, smallest_tiles
-from soilsim_core.drawing.tile_surface import TileSurface
-from soilsim_ros.node.rviz import serialization
-from soilsim_ros.node.rviz.serialization import Key, Place
-from soilsim_ros.tf.transform import Transform
+from ..simulator import Simulator
+from ..terrain import Window
+from .layers import Layer
+from .parts import GROUND, Key, Part, Place, Triangles
+from .quadtree import Quadtree, Tile, smallest_tiles
+from .tile_surface import TileSurface
 
 # A tile's rim, and the slope there, depend on this many cells beyond it.
 _RIM = 2
@@ -17,10 +18,11 @@ _RIM = 2
 _MANY_CHANGES = 64
 
 
-class GroundMarkers:
+class GroundParts:
     def __init__(self, frame: str, simulator: Simulator) -> None:
-        self.picture: dict[Key, bytes] = {}
+        self.parts: dict[Key, Part] = {}
         self._frame = frame
+        self._layer: Layer | None = None
         self._drawn: dict[Tile, tuple[Key, TileSurface]] = {}
         self._stale: dict[Tile, None] = {}  # a queue with no repeats
         self._retiring: dict[Tile, set[Tile]] = {}  # each with the undrawn tiles that take its place
@@ -31,8 +33,10 @@ class GroundMarkers:
         """As of the last `look`."""
         return not self._stale
 
-    def look(self, simulator: Simulator) -> None:
-        """Find what must be redrawn."""
+    def look(
+        self, simulator: Simulator, layer: Layer | None = None, focus: tuple[float, float] | None = None
+    ) -> None:
+        """Find what must be redrawn. A `layer` replaces the soil's colours. `focus` gets more detail."""
         is_new = simulator is not self._simulator
         if is_new:
             self._simulator, self._revision, self._quadtree = simulator, 0, Quadtree(simulator.terrain.shape)
@@ -43,7 +47,14 @@ class GroundMarkers:
         else:
             self._quadtree.note_work(tile for window in changes for tile in self._worked_in(window))
             touched = self._quadtree.holding(p for window in changes for p in smallest_tiles(window, _RIM))
-        cover = self._quadtree.cover(self._visited())
+        if layer != self._layer:
+            self._layer, touched = layer, set(self._drawn)
+        focused = self._tiles_at([focus]) if focus else []
+        # A body would seem to float over coarse ground, or sink into it.
+        visited = self._tiles_at(body.pose.position for body in simulator.bodies.values())
+        cover = self._quadtree.cover(
+            [*visited, *(near for tile in focused for near in self._quadtree.around(tile))]
+        )
         wanted = set(cover)
         stale = [tile for tile in cover if tile in touched or tile not in self._drawn]
         self._stale = dict.fromkeys([*filter(wanted.__contains__, self._stale), *stale])
@@ -53,7 +64,7 @@ class GroundMarkers:
     def draw_next(self) -> None:
         tile = next(iter(self._stale))
         del self._stale[tile]
-        surface = TileSurface(self._simulator, tile)
+        surface = TileSurface(self._simulator, tile, self._layer)
         key, before = self._drawn.get(tile) or (self._free_key(), None)
         if before and surface.looks_like(before):
             return
@@ -61,10 +72,10 @@ class GroundMarkers:
         corners, colours = surface.triangles()
         if len(corners):
             # From the site's centre, since viewers draw in float32.
-            place = Place(self._frame, Transform(*self._simulator.terrain.center))
-            self.picture[key] = serialization.triangles(key, place, corners, colours)
+            place = Place.at(self._frame, *self._simulator.terrain.center)
+            self.parts[key] = Triangles(place, corners, colours)
         else:
-            self.picture.pop(key, None)
+            self.parts.pop(key, None)
         if not before:
             for successors in self._retiring.values():
                 successors.discard(tile)
@@ -81,10 +92,8 @@ class GroundMarkers:
         )
         return list(smallest_tiles((rows, columns), _RIM))
 
-    def _visited(self) -> list[Tile]:
-        """A body would seem to float over coarse ground, or sink into it."""
-        places = (body.pose.position[:2] for body in self._simulator.bodies.values())
-        windows = (self._simulator.terrain.window((x, y, x, y)) for x, y in places)
+    def _tiles_at(self, points: Iterable[tuple[float, ...]]) -> list[Tile]:
+        windows = (self._simulator.terrain.window((x, y, x, y)) for x, y, *_ in points)
         on_site = (window for window in windows if all(cells.start < cells.stop for cells in window))
         return [tile for window in on_site for tile in smallest_tiles(window)]
 
@@ -93,12 +102,12 @@ class GroundMarkers:
         for tile in [each for each, successors in self._retiring.items() if not successors]:
             del self._retiring[tile]
             key, _ = self._drawn.pop(tile)
-            self.picture.pop(key, None)
+            self.parts.pop(key, None)
 
     def _free_key(self) -> Key:
         """Keys are used again, since the deletion of each is repeated for as long as it is not."""
         used = {key.number for key, _ in self._drawn.values()}
-        return Key("terrain", next(number for number in count() if number not in used))
+        return Key(GROUND, next(number for number in count() if number not in used))
 
 
 def _overlapping(old: set[Tile], new: set[Tile]) -> dict[Tile, set[Tile]]:

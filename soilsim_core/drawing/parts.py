@@ -1,0 +1,68 @@
+"""Define the parts that describe a scene to a viewer: coloured triangles and arrows, each in a frame.
+
+A scene is a dict of parts by their keys. A part never changes: what is redrawn gets a new one. So a viewer
+need only send those that it has not met before, and move the frames.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from .shading import Colour
+from .surface import Floats
+
+GROUND = "terrain"  # the namespace of the ground's tiles
+
+
+class Key(NamedTuple):
+    """A part replaces the last one that had its key."""
+
+    namespace: str
+    number: int = 0
+
+
+class Place(NamedTuple):
+    """What a part's points count from: a pose in a frame, as x, y, z, qx, qy, qz, qw."""
+
+    frame: str
+    pose: tuple[float, ...] = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0)
+
+    @classmethod
+    def at(cls, frame: str, x: float, y: float, z: float = 0.0) -> "Place":
+        return cls(frame, (x, y, z, 0.0, 0.0, 0.0, 1.0))
+
+
+@dataclass(frozen=True, eq=False)
+class Triangles:
+    """Both arrays are (n, 3, 3), and n is at least 1. Daylight is mixed into the colours."""
+
+    place: Place
+    corners: Floats
+    colours: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Arrow:
+    place: Place
+    ends: Floats  # (2, 3): the tail, then the tip
+    thickness: float  # of the shaft
+    colour: Colour
+
+
+Part = Triangles | Arrow
+# The width and the length of an arrow's head, in thicknesses of its shaft.
+HEAD_WIDTH, HEAD_LENGTH = 2.5, 3.0
+
+
+def matrix_of(pose: tuple[float, ...]) -> Floats:
+    """4 by 4, from x, y, z and a unit quaternion."""
+    x, y, z, i, j, k, w = pose
+    return np.array(
+        [
+            (1 - 2 * (j * j + k * k), 2 * (i * j - k * w), 2 * (i * k + j * w), x),
+            (2 * (i * j + k * w), 1 - 2 * (i * i + k * k), 2 * (j * k - i * w), y),
+            (2 * (i * k - j * w), 2 * (j * k + i * w), 1 - 2 * (i * i + j * j), z),
+            (0.0, 0.0, 0.0, 1.0),
+        ]
+    )

@@ -1,0 +1,69 @@
+"""Describe a whole site in this process: its parts, and the pose of each frame that they are in."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..machines.postures import link_poses
+from ..pose import Pose
+from ..simulator import Simulator
+from .bodies import BodyParts
+from .ground import GroundParts
+from .layers import Layer
+from .parts import Key, Part, Place, matrix_of
+from .surface import Floats
+
+if TYPE_CHECKING:  # it would import MuJoCo
+    from ..dynamics import Fleet, Machine
+
+_SITE = "site"
+
+
+def contents_of(site: Simulator | Fleet) -> tuple[Simulator, Mapping[str, Machine]]:
+    if isinstance(site, Simulator):
+        return site, {}
+    if not isinstance(getattr(site, "sim", None), Simulator):
+        raise TypeError(f"site must be a Simulator or a Fleet, not {type(site).__name__}")
+    return site.sim, site.machines
+
+
+class Scene:
+    """`parts` are by their keys. `frames` has a 4 by 4 pose for each of their frames, in the site's."""
+
+    def __init__(self) -> None:
+        self.parts: dict[Key, Part] = {}
+        self.frames: dict[str, Floats] = {}
+        self._ground: GroundParts | None = None
+        self._bodies = BodyParts(_link_frame)
+
+    def update(
+        self, site: Simulator | Fleet, layer: Layer | None = None, focus: tuple[float, float] | None = None
+    ) -> None:
+        """Catch up with the site, which need not be the last one. See `GroundParts.look` for the rest."""
+        simulator, machines = contents_of(site)
+        ground = self._ground = self._ground or GroundParts(_SITE, simulator)
+        ground.look(simulator, layer, focus)
+        while not ground.is_up_to_date:
+            ground.draw_next()
+
+        mounted = {f"{name}/{mount}" for name, machine in machines.items() for mount in machine.model.mounts}
+        free = {f"bodies/{name}": body for name, body in simulator.bodies.items() if name not in mounted}
+        shapes = [(body.name, body.shape, Place(frame)) for frame, body in free.items()]
+        self.parts = ground.parts | self._bodies.draw(_SITE, simulator, shapes, machines)
+
+        self.frames = {_SITE: np.eye(4)} | {frame: _matrix(body.pose) for frame, body in free.items()}
+        for name, machine in machines.items():
+            root = _matrix(machine.pose)
+            for link, pose in link_poses(machine.model.links, machine.positions).items():
+                self.frames[_link_frame(name, link)] = root @ pose
+
+
+def _link_frame(machine: str, link: str) -> str:
+    return f"machines/{machine}/{link}"
+
+
+def _matrix(pose: Pose) -> Floats:
+    return matrix_of((*pose.position, *pose.orientation))
