@@ -33,6 +33,7 @@ function(install_program name module)
 endfunction()
 
 install_program(soilsim_node soilsim_ros.node.main)
+install_program(browser_view soilsim_ros.node.browser.main)
 install_program(demo_excavator soilsim_ros.demo.excavator)
 install_program(demo_operators soilsim_ros.demo.operators)
 install_program(demo soilsim_ros.demo.main)

@@ -20,6 +20,7 @@ GROUPS = (
     "site_files",
     "machine_files",
     "node_messages",
+    "live_view",
     "replay_speed",
     "start_up",
 )

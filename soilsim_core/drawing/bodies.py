@@ -32,6 +32,11 @@ _OUTLINE_VERTICES = 200  # are enough to tell where a body is
 _UNSEEN = 1e-3  # in diameters of the body: a smaller change is not worth a message
 
 
+def mounted_bodies(machines: Mapping[str, Machine]) -> set[str]:
+    """The names of their tools, wheels and tracks."""
+    return {body.name for machine in machines.values() for body in machine.bodies.values()}
+
+
 class BodyParts:
     def __init__(self, link_frame: Callable[[str, str], str]) -> None:
         """`link_frame` names the frame of a machine's link, from the names of both."""
@@ -51,9 +56,9 @@ class BodyParts:
 
         Loads and forces are redrawn by turns, for about `seconds`. The others stay as they were.
         """
-        deadline, tools = time.monotonic() + seconds, self._tools(machines)
+        deadline = time.monotonic() + seconds
         known, self._drawn = self._drawn, {}
-        for name, shape, place in (*shapes, *tools):
+        for name, shape, place in (*shapes, *self._tools(machines)):
             identity = name, id(shape), place
             self._drawn[identity] = known.get(identity) or _DrawnBody(name, shape, place, site_frame)
         for drawn in sorted(self._drawn.values(), key=lambda drawn: drawn.drawn_at):
@@ -61,7 +66,7 @@ class BodyParts:
                 drawn.redraw(body, simulator.terrain.cell_size)
                 if drawn.drawn_at > deadline:
                     break
-        parts, mounted = self._machine_links(machines), {name for name, _, _ in tools}
+        parts, mounted = self._machine_links(machines), mounted_bodies(machines)
         for drawn in self._drawn.values():
             if drawn.name not in mounted:
                 parts |= drawn.steel

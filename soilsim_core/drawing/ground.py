@@ -49,12 +49,11 @@ class GroundParts:
             touched = self._quadtree.holding(p for window in changes for p in smallest_tiles(window, _RIM))
         if layer != self._layer:
             self._layer, touched = layer, set(self._drawn)
-        focused = self._tiles_at([focus]) if focus else []
         # A body would seem to float over coarse ground, or sink into it.
         visited = self._tiles_at(body.pose.position for body in simulator.bodies.values())
-        cover = self._quadtree.cover(
-            [*visited, *(near for tile in focused for near in self._quadtree.around(tile))]
-        )
+        for tile in self._tiles_at([focus] if focus else []):
+            visited += self._quadtree.around(tile)
+        cover = self._quadtree.cover(visited)
         wanted = set(cover)
         stale = [tile for tile in cover if tile in touched or tile not in self._drawn]
         self._stale = dict.fromkeys([*filter(wanted.__contains__, self._stale), *stale])

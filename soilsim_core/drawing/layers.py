@@ -39,10 +39,8 @@ class Layer:
             return cls(name, "", 0, len(simulator.strata), (shading.UNTOUCHED, *strata))
         if name == "compaction":
             soils = simulator.soil, *(stratum.soil for stratum in simulator.strata)
-            low, high = (
-                min(1 / (1 + each.swell) for each in soils),
-                max(1 + each.compaction for each in soils),
-            )
+            low = min(1 / (1 + each.swell) for each in soils)
+            high = max(1 + each.compaction for each in soils)
             return cls(name, "of the bank's density", low, max(high, low + 0.01), _RISING)
         sample = slice(None, None, max(simulator.terrain.shape) // _SAMPLED + 1)
         values = _reader(name, simulator, design)((sample, sample))

@@ -10,7 +10,7 @@ import numpy as np
 from ..machines.postures import link_poses
 from ..pose import Pose
 from ..simulator import Simulator
-from .bodies import BodyParts
+from .bodies import BodyParts, mounted_bodies
 from .ground import GroundParts
 from .layers import Layer
 from .parts import Key, Part, Place, matrix_of
@@ -49,7 +49,7 @@ class Scene:
         while not ground.is_up_to_date:
             ground.draw_next()
 
-        mounted = {f"{name}/{mount}" for name, machine in machines.items() for mount in machine.model.mounts}
+        mounted = mounted_bodies(machines)
         free = {f"bodies/{name}": body for name, body in simulator.bodies.items() if name not in mounted}
         shapes = [(body.name, body.shape, Place(frame)) for frame, body in free.items()]
         self.parts = ground.parts | self._bodies.draw(_SITE, simulator, shapes, machines)

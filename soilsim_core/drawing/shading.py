@@ -29,9 +29,9 @@ _STRATA = np.array(
         (0.28, 0.56, 0.54),
     ]
 )
-_SHALLOW_CUT: Colour = (0.76, 0.58, 0.36)
+SHALLOW_CUT: Colour = (0.76, 0.58, 0.36)
 _DEEP_CUT: Colour = (0.47, 0.36, 0.27)
-_SOIL_CHANNELS = np.array([UNTOUCHED, LOOSE, _SHALLOW_CUT, _DEEP_CUT, COMPACTED])[..., None, None]
+_SOIL_CHANNELS = np.array([UNTOUCHED, LOOSE, SHALLOW_CUT, _DEEP_CUT, COMPACTED])[..., None, None]
 
 # In cells, so that a sandbox looks as a quarry does.
 _COVERING_DEPTH = 0.25  # a thinner cut or layer lets the old colour through

@@ -17,6 +17,7 @@ from rclpy.signals import SignalHandlerOptions
 from soilsim_ros.demo import animation, picture
 from soilsim_ros.demo.isolation import isolate
 from soilsim_ros.demo.job import CLAY_DEPTH
+from soilsim_ros.demo.live import watch
 from soilsim_ros.demo.snapshot import LAYERS
 from soilsim_ros.demo.watcher import FRAMES_PER_SECOND, Watcher
 from soilsim_ros.node.process import spin, stop_signals
@@ -27,7 +28,7 @@ _FILM_SIZE = (840, 480)
 
 
 def main() -> None:
-    output = _output_path()
+    output, is_live = _arguments()
     isolate()
     parameters = get_package_share_path("soilsim") / "config" / "soilsim.yaml"
     films = output.suffix.lower() == ".gif"
@@ -35,6 +36,8 @@ def main() -> None:
     options += ["-p", "strata:=[clay]", "-p", f"clay.depth:={CLAY_DEPTH}"]
     if films:
         options += ["-p", f"rates.map:={2 * FRAMES_PER_SECOND}"]
+    if is_live:
+        watch(_running("soilsim_node", *options), _running("demo_excavator"))
     deadline = time.monotonic() + _TIME_LIMIT
     rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
     watcher = Watcher(films=films)  # first, so that the others find it as they start
@@ -72,18 +75,22 @@ def _save_film(film: dict[int, picture.Scene], output: Path) -> None:
     animation.save_gif(list(picture.draw(list(film.values()), _FILM_SIZE)), milliseconds.tolist(), output)
 
 
-def _output_path() -> Path:
+def _arguments() -> tuple[Path, bool]:
+    """Where the picture goes, and whether to watch in its place."""
     parser = argparse.ArgumentParser(description="Digs a trench, and draws it from the node's topics.")
     kinds = "a .png of the result, or a .gif of a work cycle (default: %(default)s)"
-    parser.add_argument("-o", "--output", type=Path, default=Path("demo.png"), help=kinds)
-    output: Path = parser.parse_args().output.absolute()
-    if (
+    either = parser.add_mutually_exclusive_group()
+    either.add_argument("-o", "--output", type=Path, default=Path("demo.png"), help=kinds)
+    either.add_argument("--watch", action="store_true", help="show it live in a web browser instead")
+    arguments = parser.parse_args()
+    output: Path = arguments.output.absolute()
+    if not arguments.watch and (
         output.suffix.lower() not in (".png", ".gif")
         or output.is_dir()
         or not os.access(output.parent, os.W_OK)
     ):
         parser.error(f"{output} must be a .png or .gif file, in a folder that exists and can be written to")
-    return output
+    return output, arguments.watch
 
 
 @contextmanager

@@ -13,7 +13,9 @@ ROOT = Path(__file__).parents[2]
 # each other, in no circle. `*` stands for the package's other modules.
 LAYERS = {
     "": "soilsim_core soilsim_ros",
-    "soilsim_core": "limits _support pose,soil _engine _sites _meshes _saves * machines dynamics drawing viewer",
+    "soilsim_core": (
+        "limits _support pose,soil _engine _sites _meshes _saves * machines dynamics drawing viewer"
+    ),
     "soilsim_core._engine": "base data soil bodies forces gear stepping *",
     "soilsim_core._sites": "limits,no_data coordinates options gridding formats *",
     "soilsim_core._sites.formats": "text *",

@@ -1,0 +1,1 @@
+"""Show any running node in a web browser, from its markers and TF."""
