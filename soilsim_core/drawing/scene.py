@@ -31,28 +31,33 @@ def contents_of(site: Simulator | Fleet) -> tuple[Simulator, Mapping[str, Machin
 
 
 class Scene:
-    """`parts` are by their keys. `frames` has a 4 by 4 pose for each of their frames, in the site's."""
+    """`frames` has a 4 by 4 pose, in the site's frame, for each frame of the parts."""
 
     def __init__(self) -> None:
-        self.parts: dict[Key, Part] = {}
-        self.frames: dict[str, Floats] = {}
+        self.frames = {_SITE: np.eye(4)}
         self._ground: GroundParts | None = None
         self._bodies = BodyParts(_link_frame)
+        self._body_parts: dict[Key, Part] = {}
 
-    def update(
-        self, site: Simulator | Fleet, layer: Layer | None = None, focus: tuple[float, float] | None = None
+    @property
+    def parts(self) -> dict[Key, Part]:
+        return (self._ground.parts if self._ground else {}) | self._body_parts
+
+    def draw_ground(
+        self, simulator: Simulator, layer: Layer | None = None, focus: tuple[float, float] | None = None
     ) -> None:
-        """Catch up with the site, which need not be the last one. See `GroundParts.look` for the rest."""
-        simulator, machines = contents_of(site)
+        """Catch up with a simulator, which need not be the last one. See `GroundParts.look` for the rest."""
         ground = self._ground = self._ground or GroundParts(_SITE, simulator)
         ground.look(simulator, layer, focus)
         while not ground.is_up_to_date:
             ground.draw_next()
 
+    def draw_bodies(self, site: Simulator | Fleet) -> None:
+        simulator, machines = contents_of(site)
         mounted = mounted_bodies(machines)
         free = {f"bodies/{name}": body for name, body in simulator.bodies.items() if name not in mounted}
         shapes = [(body.name, body.shape, Place(frame)) for frame, body in free.items()]
-        self.parts = ground.parts | self._bodies.draw(_SITE, simulator, shapes, machines)
+        self._body_parts = self._bodies.draw(_SITE, simulator, shapes, machines)
 
         self.frames = {_SITE: np.eye(4)} | {frame: _matrix(body.pose) for frame, body in free.items()}
         for name, machine in machines.items():

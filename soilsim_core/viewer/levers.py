@@ -37,7 +37,7 @@ LEVERS = {
 
 
 class Levers:
-    """Each sets a speed, as a share of the greatest, and stays where it is put."""
+    """Each sets a speed, up to the greatest, and stays where it is put."""
 
     def __init__(self, gui: viser.GuiApi, preset: str) -> None:
         self._sliders = {
@@ -53,8 +53,7 @@ class Levers:
         }
 
     def work(self, machine: Machine) -> None:
-        # The values come from a browser, so they may be anything.
-        shares = {lever: s.value if abs(s.value) <= 1 else 0.0 for lever, s in self._sliders.items()}
+        shares = {lever: _share(slider.value) for lever, slider in self._sliders.items()}
         machine.drive(shares.pop(_TRAVEL) * machine.model.max_speed, -shares.pop(_STEER) * _TURN_RATE)
         joints = machine.model.joints
         machine.command(
@@ -71,3 +70,8 @@ class Levers:
     def remove(self) -> None:
         for slider in self._sliders.values():
             slider.remove()
+
+
+def _share(position: float) -> float:
+    """Finer near the middle. The position comes from a browser, so it may be anything."""
+    return position * abs(position) if abs(position) <= 1 else 0.0

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Mapping
+from typing import NamedTuple
 from urllib.parse import quote
 
 import numpy as np
@@ -18,12 +19,21 @@ _STILL = 1e-4  # metres or radians: a smaller move is not sent
 _SHADOW = 0.3  # its opacity on the ground, where it tells how high a tool is
 
 
+class _Pose(NamedTuple):
+    matrix: Floats
+    wxyz: Floats
+
+    @property
+    def position(self) -> Floats:
+        return self.matrix[:3, 3]
+
+
 class Meshes:
     def __init__(self, server: viser.ViserServer) -> None:
         self._server = server
         self._root = server.scene.add_frame("/site", show_axes=False)
         self._shown: dict[Key, tuple[Part, viser.SceneNodeHandle]] = {}
-        self._poses: dict[Place, Floats] = {}  # as last sent
+        self._poses: dict[Place, _Pose] = {}  # as last sent
         self._retiring: dict[Key, viser.SceneNodeHandle] = {}
         self._lock = threading.Lock()  # since the server's thread removes those
 
@@ -37,10 +47,11 @@ class Meshes:
                 before, handle = self._shown.get(key, (None, None))
                 if part is not before:
                     self._shown[key] = part, self._replace(key, part, handle)
-                if part is not before or part.place in moved:
-                    self._place(self._shown[key][1], part.place)
-                    if before and before.place == part.place and key in self._retiring:
-                        self._place(self._retiring[key], part.place)
+                if before and before.place == part.place and part.place in moved:
+                    # The mesh that is on its way out moves too, or a load would trail behind its bucket.
+                    for each in filter(None, (self._shown[key][1], self._retiring.get(key))):
+                        pose = self._poses[part.place]
+                        each.position, each.wxyz = pose.position, pose.wxyz
 
     def shift(self, offset: Floats) -> None:
         """Move them all."""
@@ -53,19 +64,15 @@ class Meshes:
         for place in places:
             pose = frames[place.frame] @ matrix_of(place.pose)
             pose[:3, 3] -= origin
-            if place not in self._poses or abs(pose - self._poses[place]).max() > _STILL:
-                self._poses[place] = pose
+            if place not in self._poses or abs(pose - self._poses[place].matrix).max() > _STILL:
+                self._poses[place] = _Pose(pose, SO3.from_matrix(pose[:3, :3]).wxyz)
                 moved.add(place)
         return moved
-
-    def _place(self, handle: viser.SceneNodeHandle, place: Place) -> None:
-        pose = self._poses[place]
-        handle.position = pose[:3, 3]
-        handle.wxyz = SO3.from_matrix(pose[:3, :3]).wxyz
 
     def _replace(self, key: Key, part: Part, old: viser.SceneNodeHandle | None) -> viser.SceneNodeHandle:
         """A key has two names, used by turns, since the server remembers each name that it removes."""
         name = f"{self._root.name}/{quote(key.namespace, safe='', errors='replace')} {key.number}"
+        pose = self._poses[part.place]
         if old and not (isinstance(part, Arrow) and old.name == name):  # an arrow is replaced at once
             self._retire(key, old)
         if isinstance(part, Arrow):
@@ -77,6 +84,8 @@ class Meshes:
                 shaft_radius=radius,
                 head_radius=HEAD_WIDTH * radius,
                 head_length=HEAD_LENGTH * part.thickness,
+                position=pose.position,
+                wxyz=pose.wxyz,
             )
         if key in self._retiring and self._retiring[key].name == f"{name}a":
             name += "b"
@@ -86,6 +95,8 @@ class Meshes:
         return self._server.scene.add_glb(
             name,
             binary_gltf(part.corners, part.colours),
+            position=pose.position,
+            wxyz=pose.wxyz,
             cast_shadow=not is_ground,
             receive_shadow=is_ground and _SHADOW,
         )

@@ -27,6 +27,9 @@ class Page:
         )
         server.gui.set_panel_label("soilsim")
         server.scene.set_background_image(np.full((1, 1, 3), _SKY, np.uint8), "png")
+        # Only arrows are lit, and reflections would bleach them.
+        server.scene.configure_environment_map(None)
+        server.scene.add_light_ambient("/daylight", intensity=2.0)
         server.initial_camera.fov = _FIELD_OF_VIEW
         self._caption = server.gui.add_html("")
         self._meshes = Meshes(server)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
+import time
 from typing import TYPE_CHECKING
 
-from .._support.arguments import instance
+from .._support.arguments import instance, number
 from ..drawing.layers import CUT_AND_FILL, LAYERS, SOIL, Layer
 from ..drawing.scene import Scene, contents_of
 from ..simulator import Simulator
@@ -24,6 +26,7 @@ class Viewer:
 
     `layer` is the one shown at first: by default the soil, or the cut and fill once there is a design.
     With `detail_at_camera`, the ground is also drawn finely where the camera looks.
+    With a `ground_interval`, it is redrawn only after so many seconds, which suits a steady stream of calls.
     """
 
     def __init__(
@@ -33,9 +36,12 @@ class Viewer:
         *,
         layer: str | None = None,
         detail_at_camera: bool = False,
+        ground_interval: float = 0.0,
     ) -> None:
         if layer not in (None, *LAYERS):
             raise ValueError(f"there is no layer {layer!r}; the layers are {', '.join(LAYERS)}")
+        self._ground_interval = number("ground_interval (s)", ground_interval, 0.0)
+        self._ground_due = -math.inf
         self.page, self._scene = Page(host, port), Scene()
         self._first_layer, self._detail_at_camera = layer, detail_at_camera
         gui = self.page.server.gui
@@ -51,15 +57,19 @@ class Viewer:
         return self.page.server.url
 
     def show(self, site: Simulator | Fleet, design: Terrain | None = None, caption: str = "") -> None:
-        """Send what has changed since the last call, whose site may have been another. It never waits."""
+        """Send what has changed since the last call, whose site may have been another."""
         if self.page.is_closed:
             raise ValueError("the viewer is closed")
         simulator, _ = contents_of(site)
         instance("caption", caption, str)
         self._choose_layer(simulator, design)
-        scene = self._scene
-        scene.update(site, self._layer, self.page.focus if self._detail_at_camera else None)
-        if simulator.terrain.bounds != self._aimed_at:
+        scene, now = self._scene, time.monotonic()
+        is_elsewhere = simulator.terrain.bounds != self._aimed_at
+        if is_elsewhere or now >= self._ground_due:
+            self._ground_due = now + self._ground_interval
+            scene.draw_ground(simulator, self._layer, self.page.focus if self._detail_at_camera else None)
+        scene.draw_bodies(site)
+        if is_elsewhere:
             self._aimed_at = simulator.terrain.bounds
             self.page.aim(scene.parts, scene.frames)
         self.page.show(scene.parts, scene.frames, caption)

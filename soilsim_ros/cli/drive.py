@@ -8,6 +8,7 @@ from soilsim_core.support import needing
 from soilsim_ros.cli.serving import add_address
 
 SUMMARY = "Work a machine with on-screen levers, in a web browser."
+_GROUND_INTERVAL = 0.09  # seconds: every third frame
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,5 +25,5 @@ def run(options: argparse.Namespace) -> int:
     with needing("view"):
         from soilsim_core.viewer import Viewer
         from soilsim_core.viewer.driving import Cab
-    with Viewer(options.host, options.port) as viewer:
+    with Viewer(options.host, options.port, ground_interval=_GROUND_INTERVAL) as viewer:
         Cab(viewer, options.machine, soil).run()
