@@ -22,9 +22,8 @@ _WORKING_ROOM = 6.0  # metres: the most that is shown around a lone tool
 class Page:
     def __init__(self, host: str, port: int) -> None:
         self.server = server = Server(host, port)
-        server.gui.configure_theme(
-            control_layout="collapsible", control_width="large", show_logo=False, show_share_button=False
-        )
+        server.gui.configure_theme(control_width="large", show_logo=False, show_share_button=False)
+        server.gui.main_panel.dock_right()
         server.gui.set_panel_label("soilsim")
         server.scene.set_background_image(np.full((1, 1, 3), _SKY, np.uint8), "png")
         # Only arrows are lit, and reflections would bleach them.
