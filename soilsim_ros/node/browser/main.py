@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.serialization import deserialize_message
 from soilsim.msg import State
 from tf2_msgs.msg import TFMessage
@@ -23,6 +24,8 @@ from soilsim_ros.tf.tree import TransformTree
 
 _FRAME_SECONDS = 1 / 30
 _ARRIVING_SECONDS = 2.0  # a new scene comes in several messages, and the camera keeps up with it for so long
+# A message holds only what has changed, so none should be lost while a frame is drawn.
+_MARKERS = QoSProfile(depth=16, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
 class BrowserView(Node):
@@ -36,7 +39,7 @@ class BrowserView(Node):
             self.page = Page(host.value, port.value)
         self._readers = {topic: MarkerReader() for topic in ("soilsim/markers", *more_markers)}
         for topic, reader in self._readers.items():
-            self.create_subscription(MarkerArray, topic, reader.receive, qos.LATCHED, raw=True)
+            self.create_subscription(MarkerArray, topic, reader.receive, _MARKERS, raw=True)
         self._tree = TransformTree()
         self.create_subscription(TFMessage, "/tf_static", self._receive_static, qos.TF_STATIC)
         # These come far more often than frames do.
@@ -63,9 +66,9 @@ class BrowserView(Node):
                 for sample in decode_tf(serialized):
                     self._tree.add(*sample)
         if (serialized := self._state.take()) is not None:
-            bodies = deserialize_message(serialized, State).bodies
-            loads = (f"{b.name}: {b.payload_volume:.2f} m³, {b.payload_mass:,.0f} kg" for b in bodies)
-            self._caption = "\n".join(loads)
+            loaded = (body for body in deserialize_message(serialized, State).bodies if body.payload_volume)
+            loads = (f"{b.name}: {b.payload_volume:.2f} m³, {b.payload_mass:,.0f} kg" for b in loaded)
+            self._caption = "\n".join(loads) or "No payload"
 
     def _show(self) -> None:
         self._catch_up()

@@ -61,7 +61,7 @@ def test_the_demo_can_be_watched_until_ctrl_c(tmp_path):
     with subprocess.Popen([program("demo"), "--watch"], cwd=tmp_path, text=True, **pipes) as demo:
         try:
             with Client(re.search(r"http\S+", demo.stdout.readline())[0]) as client:
-                client.read_until(lambda: len(client.triangles("loads")) and len(client.triangles("boom")))
+                client.read_until(lambda: all(len(client.triangles(n)) for n in ("loads", "bodies", "boom")))
                 client.read_until(lambda: re.search(r"scoop: 0\.[1-9]\d m³", client.html))
                 load, bucket = (client.triangles(name).mean(axis=(0, 1)) for name in ("loads", "bodies"))
                 assert np.linalg.norm(load - bucket) < 1.0
