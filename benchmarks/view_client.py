@@ -54,6 +54,11 @@ class Client:
         self.send("GuiUpdateMessage", uuid=self.control(label)["uuid"], updates={"value": value})
 
     @property
+    def has_backlog(self) -> bool:
+        """Whether all has come that was shown before it joined."""
+        return any(message["type"] == "ReplayDoneMessage" for message in self.messages)
+
+    @property
     def html(self) -> str:
         return "".join(each.get("content", "") for each in self.controls.values())
 

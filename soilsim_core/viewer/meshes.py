@@ -65,7 +65,7 @@ class Meshes:
             pose = frames[place.frame] @ matrix_of(place.pose)
             pose[:3, 3] -= origin
             if place not in self._poses or abs(pose - self._poses[place].matrix).max() > _STILL:
-                self._poses[place] = _Pose(pose, SO3.from_matrix(pose[:3, :3]).wxyz)
+                self._poses[place] = _Pose(pose, SO3.from_matrix(pose[:3, :3]).wxyz.astype(float))
                 moved.add(place)
         return moved
 

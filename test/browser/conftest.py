@@ -19,6 +19,7 @@ def client(viewer):
     from view_client import Client
 
     with Client(viewer.url) as client:
+        client.read_until(lambda: client.has_backlog)
         yield client
 
 
@@ -31,7 +32,8 @@ def show(viewer, client):
         caption, first = f"update {next(numbers)}.", len(client.messages)
         viewer.show(site, design, caption)
         client.read_until(lambda: caption in client.html)
-        return client.messages[first:]
+        # Those for its own camera come by another queue, at any time.
+        return [message for message in client.messages[first:] if "Camera" not in message["type"]]
 
     return show
 

@@ -97,7 +97,7 @@ def test_the_levers_are_centred_when_the_browser_goes(viewer):
     driver.cab.advance(2.0)
     assert driver.machine.motion.velocity[0] == pytest.approx(0, abs=0.01)
     with Client(viewer.url) as client:
-        client.read_until(lambda: any(message["type"] == "ReplayDoneMessage" for message in client.messages))
+        client.read_until(lambda: client.has_backlog)
         assert client.control("Travel")["value"] == 0
 
 

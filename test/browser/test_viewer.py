@@ -85,7 +85,7 @@ def test_a_late_browser_gets_only_the_present(viewer):
         sim.pour((1.0, 1.0), 0.01)
         viewer.show(sim, caption="now")
     with Client(viewer.url) as late:
-        late.read_until(lambda: any(message["type"] == "ReplayDoneMessage" for message in late.messages))
+        late.read_until(lambda: late.has_backlog)
         wait_for_ground(late, 8.0)
         ground = late.triangles("terrain")
         heights = ground[upward_areas(ground) > 1e-6][..., 2]
