@@ -8,3 +8,11 @@
     excavator: {preset: excavator, position: [-10.5, -3.0]}
     carrier: {preset: carrier, position: [-5.9, 1.2], heading: 1.5708}
     dozer: {preset: dozer, position: [1.0, 6.0], heading: 3.1416}
+    sensors: [roof_lidar]
+    roof_lidar:
+      type: lidar
+      machine: excavator
+      link: cab_link
+      offset: [0.9, 0.85, 3.4]
+      elevations: [-0.79, 0.17]
+      noise: 0.01

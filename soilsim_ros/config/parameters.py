@@ -17,6 +17,13 @@ from soilsim_ros.config.machine import MachineSettings, machine_names, machine_p
 from soilsim_ros.config.maps import MAP_NAMES, MAP_PARAMETERS, MapSettings, read_maps
 from soilsim_ros.config.parameter_types import Frame, Integer, Names, Parameter, Real, Text
 from soilsim_ros.config.paths import resolve
+from soilsim_ros.config.sensor import (
+    SENSOR_TYPES,
+    SensorSettings,
+    read_sensors,
+    sensor_names,
+    sensor_parameters,
+)
 from soilsim_ros.config.site import SITE_NAMES, Survey, read_site, site_parameters
 from soilsim_ros.config.soil import GRAVITY, read_soil, soil_names, soil_parameters
 from soilsim_ros.config.stratum import StratumSettings, read_strata, stratum_names, stratum_parameters
@@ -26,10 +33,12 @@ from soilsim_ros.tf.motion import MotionLimits
 BODIES = Names("bodies", "The tools. Each name has a section of parameters of its own.", [])
 STRATA = Names("strata", "The soils under the top one, from the top down. Each name has a section.", [])
 MACHINES = Names("machines", "The driven machines. Each name has a section.", [])
+SENSORS = Names("sensors", "The lidars and depth cameras. Each name has a section.", [])
+SEED = Integer("seed", "One seed and one set of transforms give one result.", 0, low=0, high=2**63 - 1)
 GENERAL = (
     Frame("frame_id", "The frame that the site is fixed in, with z up.", "map"),
     GRAVITY,
-    Integer("seed", "One seed and one set of transforms give one result.", 0, low=0, high=2**63 - 1),
+    SEED,
     Real(
         "max_speed",
         "A body that moves faster jumps, and cuts nothing.",
@@ -47,10 +56,11 @@ GENERAL = (
     BODIES,
     STRATA,
     MACHINES,
+    SENSORS,
     *CLOCK_PARAMETERS,
 )
 SECTIONS = {"terrain", "soil", "maps", "design", *(parameter.name.partition(".")[0] for parameter in GENERAL)}
-_LONGEST_MACHINE_NAME = 100  # it is part of its topics' names
+_LONGEST_NAME = 100  # of a machine or a sensor: it is part of its topics' names
 _SHORTHANDS = {"terrain": "terrain.file", "design": "design.file", "soil": "soil.preset"}
 
 
@@ -69,6 +79,7 @@ class Settings:
     max_noise: float
     bodies: dict[str, BodySettings]
     machines: dict[str, MachineSettings]
+    sensors: dict[str, SensorSettings]
     clock: ClockSettings
     save_folder: Path
     step_rate: float
@@ -77,12 +88,14 @@ class Settings:
 
 
 def parameters_for(given: dict[str, Any]) -> list[Parameter]:
-    """Every parameter that exists, with the site, strata, bodies and machines that `given` chooses."""
+    """Every parameter that exists, with the site and the sections that `given` chooses."""
     of_bodies = (each for body in _body_names(given) for each in body_parameters(body, given))
     of_site = (*soil_parameters(given), *site_parameters(given), *MAP_PARAMETERS, *design_parameters(given))
     of_strata = (each for stratum in _stratum_names(given) for each in stratum_parameters(stratum, given))
     of_machines = (each for machine in _machine_names(given) for each in machine_parameters(machine, given))
-    return [*GENERAL, *of_site, *of_strata, *of_bodies, *of_machines]
+    seed = SEED.read(given)
+    of_sensors = (each for sensor in _sensor_names(given) for each in sensor_parameters(sensor, given, seed))
+    return [*GENERAL, *of_site, *of_strata, *of_bodies, *of_machines, *of_sensors]
 
 
 def read_settings(given: dict[str, Any]) -> Settings:
@@ -99,6 +112,8 @@ def read_settings(given: dict[str, Any]) -> Settings:
                 check_fits(body.shape, terrain)
     with blaming_parameter("save_folder"):
         save_folder = resolve(values["save_folder"])
+    machines = _read_machines(given, values["gravity"])
+    frames = {body.frame: name for name, body in bodies.items()} | {values["frame_id"]: "the site"}
     return Settings(
         frame_id=values["frame_id"],
         terrain=terrain,
@@ -112,7 +127,8 @@ def read_settings(given: dict[str, Any]) -> Settings:
         limits=MotionLimits(values["max_speed"], values["max_gap"]),
         max_noise=values["max_noise"],
         bodies=bodies,
-        machines=_read_machines(given, values["gravity"]),
+        machines=machines,
+        sensors=read_sensors(values["sensors"], given, values["seed"], frames, machines),
         clock=read_clock(given),
         save_folder=save_folder,
         step_rate=values["rates.step"],
@@ -149,15 +165,23 @@ def _stratum_names(given: dict[str, Any]) -> list[str]:
 
 
 def _machine_names(given: dict[str, Any]) -> list[str]:
-    names: list[str] = MACHINES.read(given)
+    taken = {*_body_names(given), *_stratum_names(given)}
+    return _new_names(MACHINES, given, taken, "a parameter, a body or a stratum")
+
+
+def _sensor_names(given: dict[str, Any]) -> list[str]:
+    taken = {*_body_names(given), *_stratum_names(given), *_machine_names(given)}
+    return _new_names(SENSORS, given, taken, "a parameter, a body, a stratum or a machine")
+
+
+def _new_names(listing: Names, given: dict[str, Any], taken: set[str], owners: str) -> list[str]:
+    names: list[str] = listing.read(given)
     for name in names:
-        if name in {*SECTIONS, *_body_names(given), *_stratum_names(given)}:
+        if name in SECTIONS | taken:
+            raise ParameterError(f"{listing.name}: '{name}' is the name of {owners} already")
+        if len(name) > _LONGEST_NAME:
             raise ParameterError(
-                f"machines: '{name}' is the name of a parameter, a body or a stratum already"
-            )
-        if len(name) > _LONGEST_MACHINE_NAME:
-            raise ParameterError(
-                f"machines: a name may have {_LONGEST_MACHINE_NAME} characters, not {len(name)}"
+                f"{listing.name}: a name may have {_LONGEST_NAME} characters, not {len(name)}"
             )
     return names
 
@@ -176,6 +200,8 @@ def _read_machines(given: dict[str, Any], gravity: float) -> dict[str, MachineSe
 
 def _refuse_unknown(given: dict[str, Any]) -> None:
     bodies, strata, machines = _body_names(given), _stratum_names(given), _machine_names(given)
+    sensors = _sensor_names(given)
+    listed = {*SECTIONS, *bodies, *strata, *machines, *sensors}
     known = SITE_NAMES.union(
         soil_names(),
         MAP_NAMES,
@@ -184,24 +210,27 @@ def _refuse_unknown(given: dict[str, Any]) -> None:
         *map(possible_names, bodies),
         *map(stratum_names, strata),
         *(machine_names(machine, given) for machine in machines),
+        *map(sensor_names, sensors),
     )
     # A misspelt `bodies` comes first: it makes every body's section unknown too.
     for name in sorted(given.keys() - known, key=lambda name: ("." in name, name)):
         section = name.partition(".")[0]
         close = get_close_matches(name, known, n=1)
-        is_unlisted = section.isidentifier() and section not in {*SECTIONS, *bodies, *strata, *machines}
+        is_unlisted = section.isidentifier() and section not in listed
         is_a_machines = given.get(f"{section}.preset") in [*PRESETS] or f"{section}.tools" in given
         # Either kind of section may have a file, so its other names tell which it is.
         if is_unlisted and is_a_machines:
             hint = f": '{section}' is not in machines, which is [{', '.join(machines)}]"
+        elif is_unlisted and given.get(f"{section}.type") in [*SENSOR_TYPES]:
+            hint = f": '{section}' is not in sensors, which is [{', '.join(sensors)}]"
         elif is_unlisted and given.keys() & {f"{section}.depth", f"{section}.preset"}:
             hint = f": '{section}' is not in strata, which is [{', '.join(strata)}]"
         elif is_unlisted and name in possible_names(section):
             hint = f": '{section}' is not in bodies, which is [{', '.join(bodies)}]"
             if name in stratum_names(section):
                 hint += ", nor in strata"
-        elif section == STRATA.name:
-            hint = ": strata is a list of names, and each has a section beside it, as bodies do"
+        elif section in (STRATA.name, SENSORS.name):
+            hint = f": {section} is a list of names, and each has a section beside it, as bodies do"
         elif name in _SHORTHANDS:
             hint = f": did you mean {_SHORTHANDS[name]}?"
         else:

@@ -17,6 +17,7 @@ from soilsim_ros.node.machines.topics import MachineTopics
 from soilsim_ros.node.parameter_declaration import declare_settings
 from soilsim_ros.node.process import parameter_files, run_node
 from soilsim_ros.node.rviz.publisher import MarkerPublisher
+from soilsim_ros.node.sensors.topics import SensorTopics
 from soilsim_ros.node.services import Services
 from soilsim_ros.node.site_listener import SiteListener
 from soilsim_ros.node.tf_listener import TfListener
@@ -41,6 +42,7 @@ class SoilsimNode(Node):
         self._simulation = Simulation(settings, warn=throttle.warn, advise=self._warn)
         self._topics = Topics(self, self._simulation)
         self._machine_topics = MachineTopics(self, self._simulation)
+        self._sensors = SensorTopics(self, self._simulation)
         self._own_clock = None
         if settings.clock.publish:
             self._own_clock = OwnClock(
@@ -73,6 +75,8 @@ class SoilsimNode(Node):
         self._every(1 / settings.step_rate, self._step)
         if settings.step_rate < _LEAST_TF_RATE:
             self._every(1 / _LEAST_TF_RATE, self._tf.catch_up)
+        if settings.sensors:
+            self._every(_CLOCK_REPEAT_SECONDS, lambda: self._sensors.repeat(self._now()))
         self._every(_WARNING_SECONDS, self._report_obstacles)
         self._every(_WARNING_SECONDS, throttle.start_period)
         self._every(_DIAGNOSTICS_SECONDS, self._publish_diagnostics)
@@ -80,6 +84,10 @@ class SoilsimNode(Node):
 
     def owes_answer(self) -> bool:
         return self._service_handlers.owes_answer
+
+    def destroy_node(self) -> None:
+        self._sensors.close()  # first, since their threads publish
+        super().destroy_node()
 
     def _every(self, seconds: float, callback: Callable[[], None]) -> Timer:
         """In wall time, so that results and warnings still come while a simulated clock stands."""
@@ -116,14 +124,15 @@ class SoilsimNode(Node):
 
     def _advance(self) -> None:
         self._take_input()
-        start = time.monotonic()
-        if self._simulation.advance(self._now()):
+        start, now = time.monotonic(), self._now()
+        if self._simulation.advance(now):
             self._health.count_step(time.monotonic() - start)
         self._machine_topics.publish()
+        self._sensors.publish(now, waits=bool(self._own_clock and not self._own_clock.is_paced))
 
     def _publish_diagnostics(self) -> None:
         now = self._now()
-        reports = self._health.reports(now, time.monotonic(), self._obstacles())
+        reports = self._health.reports(now, time.monotonic(), self._obstacles()) + self._sensors.reports(now)
         self._diagnostics.publish(messages.diagnostics(self.get_fully_qualified_name(), now, reports))
 
     def _report_start(self) -> None:
@@ -137,11 +146,15 @@ class SoilsimNode(Node):
             self.get_logger().info(f"{name} is driven: {machine.model!r}")
             for warning in machine.model.warnings:
                 self._warn(f"{name}: {' '.join(warning.split())}")
+        for name, sensor in settings.sensors.items():
+            self.get_logger().info(
+                f"{name} is on '{sensor.frame}', and publishes {self._sensors.topics_of(name)}"
+            )
         if not (settings.bodies or settings.machines):
             self._warn("the parameter 'bodies' is empty, so nothing will dig until ~/add_body is called")
 
     def _report_obstacles(self) -> None:
-        obstacles = self._obstacles() | {"/tf": self._tf.obstacle()}
+        obstacles = self._obstacles() | self._sensors.obstacles(self._now()) | {"/tf": self._tf.obstacle()}
         for name, obstacle in obstacles.items():
             if obstacle and obstacle != self._reported_obstacles.get(name):
                 self._warn(f"{name}: {obstacle}")

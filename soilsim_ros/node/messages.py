@@ -74,7 +74,7 @@ def point_cloud(header: Header, points: Reals) -> PointCloud2:
     message = PointCloud2(header=header, height=1, width=len(points), fields=fields, is_dense=True)
     message.point_step = 4 * len(fields)
     message.row_step = message.point_step * message.width
-    message.data.frombytes(_bytes_of(np.ascontiguousarray(points, "<f4")))
+    message.data.frombytes(bytes_of(np.ascontiguousarray(points, "<f4")))
     return message
 
 
@@ -117,10 +117,10 @@ def _layer(values: Reals) -> Float32MultiArray:
         MultiArrayDimension(label="column_index", size=ny, stride=nx * ny),
         MultiArrayDimension(label="row_index", size=nx, stride=nx),
     ]
-    layer.data.frombytes(_bytes_of(np.ascontiguousarray(values[::-1, ::-1].T, np.float32)))
+    layer.data.frombytes(bytes_of(np.ascontiguousarray(values[::-1, ::-1].T, np.float32)))
     return layer
 
 
-def _bytes_of(array: Reals) -> memoryview:
+def bytes_of(array: NDArray[Any]) -> memoryview:
     """With no copy."""
     return array.reshape(-1).view(np.uint8).data

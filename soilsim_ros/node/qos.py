@@ -12,6 +12,9 @@ TF_STATIC = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 # A driven machine's commands and readings. Reliable, so that a run in lock-step loses none.
 MACHINE = QoSProfile(depth=100)
 
+# Reliable, since that matches best-effort subscribers too. A slow one loses the oldest, and holds up nothing.
+SENSOR = QoSProfile(depth=10)
+
 DIAGNOSTICS = QoSProfile(depth=10)
 
 # Latched, as robot_state_publisher's. Several robots may share the topic.

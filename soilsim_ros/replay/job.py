@@ -40,6 +40,8 @@ def replay(
             console.say(
                 "machines are not driven in a replay: to follow their recorded TF, list links in bodies"
             )
+        if settings.sensors:
+            console.say("sensors are not read in a replay: for their topics, play the bag to the node")
         simulation = Simulation(replace(settings, machines={}), warn=console.warn, advise=console.say)
         with open_bag(path) as bag, (drafts / results.TABLE).open("w", newline="", encoding="utf-8") as file:
             player = Player(bag, simulation, names, console, use_sim_time=use_sim_time)

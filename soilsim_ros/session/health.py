@@ -30,9 +30,13 @@ class Report(NamedTuple):
 
 def tf_obstacle(simulation: Simulation, body: str, now: int) -> str | None:
     """What keeps a body from following the clock, if anything does."""
+    return frame_obstacle(simulation, simulation.bodies[body].frame, now)
+
+
+def frame_obstacle(simulation: Simulation, frame: str, now: int) -> str | None:
     settings = simulation.settings
     try:
-        chain = simulation.tf.tree.chain(settings.frame_id, simulation.bodies[body].frame)
+        chain = simulation.tf.tree.chain(settings.frame_id, frame)
     except NoChainError as error:
         return str(error)
     if not chain.moving:
@@ -114,7 +118,7 @@ class Health:
             ledger |= {f"dug from {name}": volume for name, volume in dug}
             values |= {f"{entry} (m3)": f"{volume:.6f}" for entry, volume in ledger.items()}
         dropping = "dropping poses" if simulation.tf.dropped_poses > self._dropped else None
-        return _report("soil", obstacle or dropping, values)
+        return report_of("soil", obstacle or dropping, values)
 
     def _of_machine(self, name: str) -> Report:
         machines = self._simulation.machines
@@ -127,7 +131,7 @@ class Health:
             "dropping commands" if machines.dropped[name] > self._dropped_commands[name] else None,
             "behind the clock" if machines.skipped > self._skipped else None,
         ]
-        return _report(f"machine {name}", next(filter(None, troubles), None), values)
+        return report_of(f"machine {name}", next(filter(None, troubles), None), values)
 
     def _of_body(self, name: str, now: int, obstacle: str | None) -> Report:
         simulation = self._simulation
@@ -144,8 +148,8 @@ class Health:
                 values["last jump"] = record.last_jump
             if record.jumps > self._reported[name].jumps:
                 jumped = record.last_jump
-        return _report(f"body {name}", obstacle or jumped, values)
+        return report_of(f"body {name}", obstacle or jumped, values)
 
 
-def _report(name: str, trouble: str | None, values: dict[str, str]) -> Report:
+def report_of(name: str, trouble: str | None, values: dict[str, str]) -> Report:
     return Report(name, Level.WARN if trouble else Level.OK, trouble or "OK", values)

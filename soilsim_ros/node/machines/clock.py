@@ -63,6 +63,11 @@ class OwnClock:
         )
         self._publish()
 
+    @property
+    def is_paced(self) -> bool:
+        """Whether it keeps up with the wall's time. If not, it loses nothing by waiting."""
+        return bool(self._state == _PLAYING and self._period)
+
     def _publish(self) -> None:
         self._publisher.publish(Clock(clock=messages.time(self.now)))
 

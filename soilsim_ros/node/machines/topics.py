@@ -13,7 +13,8 @@ from sensor_msgs.msg import Imu, JointState
 from tf2_msgs.msg import TFMessage
 
 from soilsim_ros.node import messages, qos
-from soilsim_ros.node.rclpy_compat import PolledPublisher, PolledSubscription
+from soilsim_ros.node.rclpy_compat import PolledSubscription
+from soilsim_ros.node.stream import Stream
 from soilsim_ros.session.machine_frames import LinkFrames
 from soilsim_ros.session.machines import Machines
 from soilsim_ros.session.simulation import Simulation
@@ -30,7 +31,7 @@ class MachineTopics:
         self._node, self._simulation, self._machines = node, simulation, simulation.machines
         self._each = {name: _OneMachine(node, name, self._machines) for name in simulation.settings.machines}
         self._frames: dict[str, LinkFrames] = {}
-        self._tf: _Stream | None = None
+        self._tf: Stream | None = None
         self._tf_static: Publisher | None = None
         self._shown: tuple[int, int | None] = 0, None
 
@@ -61,26 +62,11 @@ class MachineTopics:
             name: LinkFrames(machine.model, machines.frame(name, ""))
             for name, machine in machines.running.items()
         }
-        self._tf = self._tf or _Stream(self._node, TFMessage, "/tf")
+        self._tf = self._tf or Stream(self._node, TFMessage, "/tf", qos.MACHINE)
         self._tf_static = self._tf_static or self._node.create_publisher(TFMessage, "/tf_static", qos.LATCHED)
         self._tf_static.publish(
             messages.tf([link for each in self._frames.values() for link in each.fixed], 0)
         )
-
-
-class _Stream(PolledPublisher):
-    def __init__(self, node: Node, message_type: type, topic: str) -> None:
-        super().__init__(node, message_type, topic, qos.MACHINE)
-        self._listeners = 0
-
-    def wants(self, has_changed: bool) -> bool:
-        """Whether a subscriber lacks the present message."""
-        if matches := self.take_matches():
-            self._listeners, has_changed = (
-                matches.current_count,
-                has_changed or matches.total_count_change > 0,
-            )
-        return has_changed and self._listeners > 0
 
 
 class _OneMachine:
@@ -88,8 +74,11 @@ class _OneMachine:
         self._name, self._machines = name, machines
         self._joint_commands = PolledSubscription(node, JointState, f"{name}/joint_commands", qos.MACHINE)
         self._cmd_vel = PolledSubscription(node, Twist, f"{name}/cmd_vel", qos.MACHINE)
-        self._joint_states = _Stream(node, JointState, f"{name}/joint_states")
-        self._odom, self._imu = _Stream(node, Odometry, f"{name}/odom"), _Stream(node, Imu, f"{name}/imu")
+        self._joint_states = Stream(node, JointState, f"{name}/joint_states", qos.MACHINE)
+        self._odom, self._imu = (
+            Stream(node, Odometry, f"{name}/odom", qos.MACHINE),
+            Stream(node, Imu, f"{name}/imu", qos.MACHINE),
+        )
 
     def take_commands(self) -> None:
         """No more than a queue's worth, so that a flood leaves time for the rest."""

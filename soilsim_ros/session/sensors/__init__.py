@@ -1,0 +1,1 @@
+"""When lidars and depth cameras are read, from where, and on which thread."""
