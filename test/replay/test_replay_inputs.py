@@ -26,6 +26,12 @@ def assert_digs_as_a_plain_bag(bag):
     assert np.array_equal(heights, replayed(plain, VALUES, "--overwrite").heights())
 
 
+def test_the_nodes_file_will_do_with_its_sensors(capsys):
+    sensors = {"sensors": ["roof"], "roof": {"type": "lidar", "frame": "cab", "offset": [0.0, 0.0, 3.0]}}
+    assert replayed(bag_of(ENTRIES), VALUES | sensors).heights().min() < -0.1
+    assert "sensors are not read in a replay" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize("encoding", ["", "unknown"])
 @pytest.mark.parametrize("file", ["", "bag.db3"])
 def test_sqlite_needs_no_type_definitions(file, encoding):
