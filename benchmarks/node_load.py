@@ -42,6 +42,19 @@ _SAMPLES = 10
 _COUNTING_SECONDS = 0.05
 # Their handlers would slow the listener, whose own delay counts against the node.
 _NO_EVENTS = SubscriptionEventCallbacks(use_default_callbacks=False)
+_ON_THE_CAB = {"frame": "cab", "noise": 0.01}
+# Each reads at 10 Hz. The lidar has 32 rings of 1,024 columns.
+_SENSORS = {
+    "lidar": {"type": "lidar", "offset": [-3.0, 0.0, 3.0], **_ON_THE_CAB},
+    "camera": {
+        "type": "depth_camera",
+        "offset": [-3.0, 0.0, 2.5],
+        "rpy": [0.0, 0.5, 0.0],
+        "width": 640,
+        "height": 480,
+        **_ON_THE_CAB,
+    },
+}
 
 
 class Load(NamedTuple):
@@ -50,9 +63,12 @@ class Load(NamedTuple):
     topics: str  # a pattern for those to listen to
 
 
-def three_machines(*, layers: bool) -> Load:
+def three_machines(*, layers: bool, sensors: list[str]) -> Load:
     """On a large survey, with every topic heard but RViz's copies of the clouds."""
-    return Load(partial(_survey_parameters, layers=layers), send_fleet, r"(?!/soilsim/rviz_).*")
+    on_cab = {"sensors": sensors, **{name: _SENSORS[name] for name in sensors}} if sensors else {}
+    return Load(
+        lambda folder: _survey_parameters(folder, layers=layers) | on_cab, send_fleet, r"(?!/soilsim/rviz_).*"
+    )
 
 
 def many_bodies(count: int, *, markers: bool) -> Load:

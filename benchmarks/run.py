@@ -42,14 +42,16 @@ def measure_node(parser: argparse.ArgumentParser, arguments: argparse.Namespace)
         parser.error("--node needs ROS 2")
     if not 1 <= arguments.seconds <= 86_400:
         parser.error("--seconds must be from 1 to 86400")
-    if arguments.bodies is not None and (arguments.layers or not 1 <= arguments.bodies <= 500):
-        parser.error("--bodies must be from 1 to 500, and does not go with --layers")
+    if arguments.bodies is not None and (
+        arguments.layers or arguments.sensor or not 1 <= arguments.bodies <= 500
+    ):
+        parser.error("--bodies must be from 1 to 500, and does not go with --layers or --sensor")
     from node_load import many_bodies, report, three_machines  # the rest runs without ROS
 
     if arguments.bodies:
         load = many_bodies(arguments.bodies, markers=arguments.markers)
     else:
-        load = three_machines(layers=arguments.layers)
+        load = three_machines(layers=arguments.layers, sensors=sorted(set(arguments.sensor)))
     print(report(load, arguments.seconds))
 
 
@@ -61,6 +63,9 @@ def main() -> None:
     parser.add_argument("--layers", action="store_true", help="with --node: add a design and all map layers")
     parser.add_argument("--bodies", type=int, help="with --node: so many buckets, each on TF at 50 Hz")
     parser.add_argument("--markers", action="store_true", help="with --bodies: listen to ~/markers too")
+    parser.add_argument(
+        "--sensor", action="append", default=[], choices=("lidar", "camera"), help="with --node: add one"
+    )
     arguments = parser.parse_args()
     if arguments.node:
         measure_node(parser, arguments)

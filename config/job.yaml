@@ -13,6 +13,6 @@
       type: lidar
       machine: excavator
       link: cab_link
-      offset: [0.9, 0.85, 3.4]
-      elevations: [-0.79, 0.17]
+      offset: [1.1, 0.85, 3.6]
+      elevations: [-0.61, 0.17]
       noise: 0.01
