@@ -5,7 +5,7 @@ import math
 from soilsim_core import Track, Wheel
 from soilsim_core.gear import Gear
 from soilsim_core.limits import GEAR_SIZES
-from soilsim_ros.config.parameter_types import Parameter, Real, Vector
+from soilsim_ros.config.parameter_types import Angles, Parameter, Real, Vector
 from soilsim_ros.tf.transform import Transform
 
 GEAR: dict[str, type[Wheel | Track]] = {"wheel": Wheel, "track": Track}
@@ -31,12 +31,10 @@ def gear_parameters(shape: str, body: str) -> list[Parameter]:
         *sizes,
         size("width", "Along its y axis."),
         Vector(f"{body}.offset", f"Where {origin} is in the frame.", [0.0] * 3, axes="xyz"),
-        Vector(
+        Angles(
             f"{body}.rpy",
             "How it is turned in the frame, as in a URDF. Unturned, it rolls along x, about y.",
             [0.0] * 3,
-            axes=("roll", "pitch", "yaw"),
-            unit="rad",
         ),
     ]
 

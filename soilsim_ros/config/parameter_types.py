@@ -84,6 +84,12 @@ class Vector(Parameter):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Angles(Vector):
+    axes: Sequence[str] = ("roll", "pitch", "yaw")
+    unit: str = "rad"
+
+
+@dataclass(frozen=True, kw_only=True)
 class Bounds(Vector):
     axes: Sequence[str] = ("least x", "least y", "greatest x", "greatest y")
 

@@ -9,6 +9,7 @@ from soilsim_core import DepthCamera, Lidar, Pose
 from soilsim_core.limits import MAX_SENSOR_RANGE, SENSOR_RATES
 from soilsim_ros.config.machine import MachineSettings
 from soilsim_ros.config.parameter_types import (
+    Angles,
     Choice,
     Flag,
     Frame,
@@ -152,12 +153,10 @@ def _frames(name: str) -> list[Parameter]:
 def _mount(name: str) -> list[Parameter]:
     return [
         Vector(f"{name}.offset", "Where it is on what carries it.", [0.0] * 3, axes="xyz"),
-        Vector(
+        Angles(
             f"{name}.rpy",
             "How it is turned there, as in a URDF. Unturned, it looks along x, with z up.",
             [0.0] * 3,
-            axes=("roll", "pitch", "yaw"),
-            unit="rad",
         ),
     ]
 
