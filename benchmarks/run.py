@@ -18,6 +18,7 @@ GROUPS = (
     "coupled_machines",
     "driven_machines",
     "batches",
+    "environments",
     "rays",
     "site_files",
     "machine_files",

@@ -1,9 +1,11 @@
 """Run many jobs on Ray: on this computer's cores, or on a cluster. This needs the extra `cluster`."""
 
 import os
+import secrets
 import site
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
@@ -91,12 +93,14 @@ def connected(address: str | None = None, cores: int | None = None) -> Iterator[
 def on_loopback(home: Path) -> Iterator[None]:
     """Around the start of a Ray that is to reach nothing outside this computer. `home` is an empty folder.
 
-    Even with statistics off, Ray asks the clouds' metadata services where it is, unless its home has this file.
+    Even with statistics off, Ray asks the clouds' metadata services where it runs, unless it finds a
+    cluster's settings in its home. So it gets a home of its own.
     """
     (home / "ray_bootstrap_config.yaml").write_text("{}")
     settings = {
         "HOME": str(home),
         "PYTHONUSERBASE": site.getuserbase(),
+        "RAY_AUTH_TOKEN_PATH": os.environ.get("RAY_AUTH_TOKEN_PATH") or _users_token(),
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # on any system, this is Ray's switch for loopback
         "RAY_USAGE_STATS_ENABLED": "0",
         "RAY_USAGE_STATS_REPORT_URL": "",
@@ -104,6 +108,15 @@ def on_loopback(home: Path) -> Iterator[None]:
     # It read that switch as it was imported.
     with patch.dict(os.environ, settings), patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False):
         yield
+
+
+def _users_token() -> str:
+    """Its file, which is made as Ray would have made it in the user's own home."""
+    path = Path.home() / ".ray" / "auth_token"
+    path.parent.mkdir(0o700, exist_ok=True)
+    with suppress(FileExistsError), open(path, "x", opener=partial(os.open, mode=0o600)) as file:
+        file.write(secrets.token_hex(32))
+    return str(path)
 
 
 def _run_some(function: Callable[[Any], Any], jobs: list[Any]) -> list[Any]:

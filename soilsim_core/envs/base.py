@@ -17,7 +17,7 @@ from .._support.arguments import instance, number
 from ..body import Body
 from ..drawing.rendering import Shot, View, render
 from ..dynamics import Fleet, Machine
-from ..limits import MAX_CELL_SIZE, MIN_CELL_SIZE
+from ..limits import MAX_CELL_SIZE, MIN_CELL_SIZE, TIMESTEPS
 from ..machines import MachineModel
 from ..machines.parts import Floats
 from ..sensors import DepthCamera, Lidar
@@ -35,9 +35,9 @@ if TYPE_CHECKING:
 
 RATE = 10  # actions a second
 MACHINE = "machine"  # its name in the fleet
-_TIMESTEP = 0.025
 _TURN_RATE = 0.5  # rad/s, at full lever
 _FRAME_SIZE = 480, 320
+_LIVE = "machine", "tool", "_camera", "_works"  # attributes that are made anew for each fleet
 
 Observation = NDArray[np.float32] | dict[str, NDArray[np.float32]]
 SiteMaker = Callable[[Generator], Site | Simulator]
@@ -46,8 +46,8 @@ SiteMaker = Callable[[Generator], Site | Simulator]
 class EarthworkEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
     """A task is a subclass, which lays out a site and scores the work on it. See docs/reference/envs.md.
 
-    A step's reward is what the score has gained, less a little for the tool's work. So an episode's return
-    is its last score, less that cost. If the machine breaks a limit, the episode ends and the score is lost.
+    A step's reward is what the score has gained, so an episode's return is its last score. If the machine
+    breaks a limit, the episode ends and the score is lost.
     """
 
     metadata: ClassVar[dict[str, Any]] = {"render_modes": ["human", "rgb_array"], "render_fps": RATE}  # type: ignore[misc]
@@ -63,6 +63,7 @@ class EarthworkEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
         site: Site | Simulator | SiteMaker | None = None,
         soil: Soil | str | None = None,
         cell_size: float | None = None,
+        timestep: float = 0.025,
         reward: Callable[[Any, float], float] | None = None,
         sensors: Mapping[str, Lidar | DepthCamera] | None = None,
         render_mode: str | None = None,
@@ -90,6 +91,9 @@ class EarthworkEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
         self._cell_size = number(
             "cell_size", 0.1 if cell_size is None else cell_size, MIN_CELL_SIZE, MAX_CELL_SIZE
         )
+        self._substeps = round(1 / (RATE * number("timestep (s)", timestep, *TIMESTEPS)))
+        if not math.isclose(self._substeps * timestep * RATE, 1, rel_tol=0.02):
+            raise ValueError(f"timestep must divide {1 / RATE:g} s, as 0.025 and 0.01 do, not {timestep}")
         self.rig = rig_of(machine or self.default_machine, tool)
         self.levers = self.rig.checked_levers(self._default_levers() if levers is None else list(levers))
         joints = self.rig.model.joints
@@ -133,9 +137,6 @@ class EarthworkEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
         """The part of an observation that is the task's own."""
         return []
 
-    def _cost(self, joules: float) -> float:
-        return 0.0
-
     # ---- What users read ----
 
     @property
@@ -162,18 +163,23 @@ class EarthworkEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        site = self._laid_out(self._new_site())
-        fleet = Fleet(site.sim, _TIMESTEP)
-        fleet.add(MACHINE, self.rig.model, site.start.position[:2], site.heading)
+        self._fleet = None
         for name in _LIVE:
             vars(self).pop(name, None)
+        site = self._laid_out(self._new_site())
+        fleet = Fleet(site.sim, 1 / (RATE * self._substeps))
+        fleet.add(MACHINE, self.rig.model, site.start.position[:2], site.heading)
         self._fleet, self.site = fleet, site
         self._attach()
         self.gauges = Gauges(self.rig, list(self._speeds), self.machine, self._drives, site.sim.gravity)
         self.gauges.read(self.machine, self.tool)
+        if fault := self.gauges.broken_limit:
+            raise ValueError(
+                f"the machine breaks a limit as it starts, for {fault}: set its posture or position"
+            )
         self._senses.start(self.np_random)
         info = self._judge() | {"fault": ""}
-        self._score, self._work = info["score"], self.tool.work
+        self._score = info["score"]
         return self._observe(), info
 
     def step(self, action: ArrayLike) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
@@ -183,14 +189,13 @@ class EarthworkEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
             machine.drive(
                 levers.get(DRIVE, 0.0) * self.rig.model.max_speed, levers.get(TURN, 0.0) * _TURN_RATE
             )
-        self.fleet.step(round(1 / (RATE * _TIMESTEP)))
+        self.fleet.step(self._substeps)
         self.gauges.read(machine, self.tool)
-        info, work, fault = self._judge(), self.tool.work, self.gauges.broken_limit
+        info, fault = self._judge(), self.gauges.broken_limit
         info["fault"] = fault
         if fault:
             info.update(score=min(info["score"], 0.0), is_success=False)
-        reward = info["score"] - self._score - self._cost(max(work - self._work, 0.0))
-        self._score, self._work = info["score"], work
+        reward, self._score = info["score"] - self._score, info["score"]
         if self._reward:
             reward = number("the reward", float(self._reward(self, reward)))
         return self._observe(), reward, bool(fault) or info["is_success"], False, info
@@ -265,6 +270,3 @@ class EarthworkEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
         return View(
             np.array([start.apply(point) for point in points]), _FRAME_SIZE, self.site.heading - 1.25, 0.5
         )
-
-
-_LIVE = "machine", "tool", "_camera", "_works"  # made anew for each fleet

@@ -34,7 +34,7 @@ def struck_capacity(shape: Mesh, upright: Pose) -> Capacity:
 
 
 def _trough_volume(shape: Mesh, turn: Pose, rays: tuple[int, int]) -> float:
-    """Of the water that would stand in it, if it had no way out at the sides. Overhangs hide what is under."""
+    """Of the water that would stand in it, if it had no way out at the sides. An overhang hides some."""
     corners = shape.vertices @ turn.axes.T
     low, high = corners.min(axis=0), corners.max(axis=0)
     x, y = (low[k] + (np.arange(rays[k]) + 0.5) * (high - low)[k] / rays[k] for k in (0, 1))

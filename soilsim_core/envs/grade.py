@@ -49,7 +49,7 @@ class GradeEnv(DesignedEnv):
             middle = near + share * (far - near), random.uniform(-0.5, 0.5) * half
             height = random.uniform(0.08, 0.14) if sign > 0 else -random.uniform(0.04, 0.08)
             ground += height * width * mound(x, y, middle, (0.25 * width, 0.4 * width))
-        return np.asarray(ground + self.rig.low[2])
+        return ground
 
     def _laid_out(self, site: Site) -> Site:
         if site.design is None:

@@ -42,7 +42,7 @@ def scripted(env: Env) -> Actor:
 
 
 class _Backhoe:
-    """Leads the teeth and the tilt of a bucket. Places are a bearing from the machine, a reach and a height."""
+    """Leads the teeth and the tilt of a bucket. A place is a reach, a height and a bearing."""
 
     def __init__(self, env: EarthworkEnv) -> None:
         rig = self.rig = env.rig
@@ -109,7 +109,7 @@ class _Backhoe:
             yield levers * min(0.3 + error / self.rig.size, 1.0)
 
     def cut(self, floor: Callable[[float], float], end: float, fill: float) -> Levers:
-        """Draw the teeth in along the heights of a floor, until the reach is `end` or the bucket that full."""
+        """Draw the teeth in along a floor, until the reach is `end` or the bucket that full."""
         size, env = self.rig.size, self._env
         weight = self.rig.model.mass * env.sim.gravity
         for _ in range(6 * RATE):

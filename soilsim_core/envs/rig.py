@@ -11,6 +11,7 @@ from ..gear import Gear
 from ..machines import Joint, MachineModel
 from ..machines.parts import Floats
 from ..machines.postures import driven_joints, link_poses, sample_postures
+from ..machines.presets import READY_POSTURES
 from ..pose import Pose
 from .capacity import Capacity, struck_capacity
 
@@ -74,7 +75,9 @@ class Rig:
 @lru_cache(maxsize=32)
 def rig_of(machine: MachineModel | str, tool: str | None) -> Rig:
     """A name is that of a preset."""
-    return Rig(MachineModel.preset(machine) if isinstance(machine, str) else machine, tool)
+    if isinstance(machine, str):
+        machine = MachineModel.preset(machine, posture=READY_POSTURES.get(machine))
+    return Rig(machine, tool)
 
 
 def _placed(pose: Floats, points: Floats) -> Floats:

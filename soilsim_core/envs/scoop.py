@@ -13,7 +13,7 @@ from .sites import mound, rolling_ground
 FULL = 0.8  # of the struck capacity
 _BURIED_SHARE = 0.25  # of a load's worth that it has while it is still deep in the ground
 _DEEP, _CLEAR = -0.3, 0.1  # of the tool's size: its clearances between which the rest is earned
-_JOULES_A_CUBIC_METRE = 2e6  # whose cost is the worth of that much soil
+_JOULES_A_CUBIC_METRE = 2e6  # of capacity, at which the score is halved
 
 
 class ScoopEnv(EarthworkEnv):
@@ -24,7 +24,7 @@ class ScoopEnv(EarthworkEnv):
     | actions | the levers of the excavator's boom, arm and bucket, from -1 to 1 |
     | observations | the 54 numbers that every task has; see docs/reference/envs.md |
     | score | the payload over the struck capacity: a quarter in the ground, and all once it is lifted |
-    | cost | 1 for each 2 MJ that the bucket spends, over its capacity in m³ |
+    | | less some percent for the work of the bucket |
     | success | it is clear of the ground, and at least 80% full |
     """
 
@@ -64,14 +64,16 @@ class ScoopEnv(EarthworkEnv):
             middle = random.uniform(0.5, 0.8) * rig.reach, random.uniform(-0.5, 0.5) * rig.size
         ground += height * rig.size * mound(x, y, middle, (0.8 * rig.size, 1.2 * rig.size))
         ground *= np.clip((x[:, None] - start) / rig.size, 0.0, 1.0)
+        if not self._drives:  # so that the bucket starts clear of it
+            aside = np.maximum(abs(x[:, None] - rig.corners[:, 0].mean()) - rig.size / 2, 0.0)
+            ground = np.minimum(ground, max(rig.corners[:, 2].min() - 0.15 * rig.size, 0.0) + aside / 3)
         rise_x, rise_y = random.uniform(-0.04, 0.04, 2)
-        return np.asarray(ground + (rig.low[2] + rise_x * x[:, None]) + rise_y * y)
+        return np.asarray(ground + rise_x * x[:, None] + rise_y * y)
 
     def _judge(self) -> dict[str, Any]:
         fill, clearance = self.gauges.payload / self.capacity, self.gauges.clearance / self.rig.size
         lifted = min(max((clearance - _DEEP) / (_CLEAR - _DEEP), 0.0), 1.0)
-        score = fill * (_BURIED_SHARE + (1 - _BURIED_SHARE) * lifted)
+        # Work only takes from what is earned. As a cost of its own, it teaches a learner to shun the ground.
+        thrift = 1 / (1 + max(self.tool.work, 0.0) / (_JOULES_A_CUBIC_METRE * self.capacity))
+        score = fill * (_BURIED_SHARE + (1 - _BURIED_SHARE) * lifted) * thrift
         return {"score": score, "fill": fill, "is_success": lifted == 1 and fill >= FULL}
-
-    def _cost(self, joules: float) -> float:
-        return joules / (_JOULES_A_CUBIC_METRE * self.capacity)

@@ -36,11 +36,12 @@ class Site:
 
     def __post_init__(self) -> None:
         instance("sim", self.sim, Simulator)
-        numbers("position", self.position or (0, 0), 2)
+        for name, count in ("position", 2), ("spoil", 3):
+            if (values := getattr(self, name)) is not None:
+                object.__setattr__(self, name, numbers(name, values, count))
         number("heading", self.heading)
         if self.design is not None:
             instance("design", self.design, Terrain)
-        number("the radius of spoil", numbers("spoil", self.spoil or (0, 0, 0), 3)[2], 0.0)
 
     @property
     def start(self) -> Pose:
@@ -55,7 +56,9 @@ class Site:
 
     def surface(self, heights: Floats) -> Terrain:
         """On the site's cells."""
-        return Terrain.from_heights(heights, self.sim.terrain.cell_size, self.sim.terrain.center)
+        site = self.sim.terrain
+        relief = Terrain.from_heights(heights, site.cell_size)._relief
+        return Terrain._assemble(site._grid, relief, site.origin, site.crs)
 
 
 def random_soil(random: Generator, names: Sequence[str]) -> Soil:

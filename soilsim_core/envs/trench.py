@@ -17,7 +17,7 @@ _EMPTY = 0.01  # of the trench's volume
 
 
 class TrenchEnv(DesignedEnv):
-    """Dig a trench ahead of the machine, and pile its spoil in a circle to one side, in 150 s.
+    """Dig a trench ahead of the machine, and pile its spoil in a circle to one side, in 300 s.
 
     | | by default |
     | --- | --- |
@@ -45,7 +45,7 @@ class TrenchEnv(DesignedEnv):
         rig, (rise_x, rise_y) = self.rig, self.np_random.uniform(-0.03, 0.03, 2)
         ground = rolling_ground(self.np_random, x, y, 0.04 * rig.size, 3 * rig.size)
         ground *= np.clip((np.hypot(x[:, None], y) - rig.high[0]) / rig.size, 0.0, 1.0)
-        return np.asarray(ground + (rig.low[2] + rise_x * x[:, None]) + rise_y * y)
+        return np.asarray(ground + rise_x * x[:, None] + rise_y * y)
 
     def _laid_out(self, site: Site) -> Site:
         rig, random, ground = self.rig, self.np_random, site.sim.heights()
@@ -64,7 +64,8 @@ class TrenchEnv(DesignedEnv):
             )
             cut = np.clip((half - abs(ahead - middle)) * _END_SLOPE, 0.0, depth) * (abs(left) < rig.width / 2)
             site = replace(site, design=site.surface(ground - cut))
-        assert site.design and site.spoil
+        assert site.design
+        assert site.spoil
         self._with_design(site, site.design)
 
         x, y, radius = site.spoil

@@ -10,6 +10,7 @@ import numpy as np
 from ..drawing import shading
 from ..dynamics import Fleet
 from ..machines import MachineModel
+from ..machines.presets import READY_POSTURES
 from ..simulator import Simulator
 from ..soil import Soil
 from ..terrain import Terrain
@@ -22,7 +23,6 @@ _MOST_CATCHING_UP = 0.25  # seconds: after a longer hold-up, the machine loses t
 _SIDE, _CELL = 60.0, 0.05  # of the site, in metres
 _HEAP = (8.0, 0.0), 6.0  # where, and its m³
 _BED_LOAD = (-0.7, 0.0), 3.0
-_POSTURES = {"excavator": {"boom_joint": -0.42, "arm_joint": 1.3, "bucket_joint": -1.5}}  # ready to dig
 
 
 class Cab:
@@ -85,7 +85,7 @@ class Cab:
 
     def _new_fleet(self) -> Fleet:
         fleet = Fleet(Simulator(self._terrain, self._soil))
-        fleet.add(self._preset, MachineModel.preset(self._preset, posture=_POSTURES.get(self._preset)))
+        fleet.add(self._preset, MachineModel.preset(self._preset, posture=READY_POSTURES.get(self._preset)))
         if self._preset != "excavator":
             fleet.sim.pour(*(_BED_LOAD if self._preset == "carrier" else _HEAP))
         return fleet

@@ -9,7 +9,7 @@ from soilsim_ros.errors import REFUSALS, one_line
 
 # Each is a module here, with a `SUMMARY`, `add_arguments(parser)` and `run(options)`, which gives the exit
 # status. Only `run` may import what needs an extra, so that `--help` needs none.
-_SUBCOMMANDS = ("drive", "view", "replay")
+_SUBCOMMANDS = ("drive", "view", "replay", "sweep")
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PIP_ONLY = ["trimesh", "rosbags", "laspy", "pypcd4", "mujoco"]
+PIP_ONLY = ["trimesh", "rosbags", "laspy", "pypcd4", "mujoco", "viser", "gymnasium", "ray"]
 WITHOUT_THEM = (
     f"import sys; sys.modules.update(dict.fromkeys({PIP_ONLY})); import pytest; sys.exit(pytest.main())"
 )

@@ -33,3 +33,6 @@ PRESETS: dict[str, dict[str, Any]] = {
         "carrier": {"tools": ["bed_link"], "tracks": Tracks(3.6, 0.7, 2.1, 0.9), "max_speed": 3.0},
     }.items()
 }
+
+# For those whose own posture is one to travel in.
+READY_POSTURES = {"excavator": {"boom_joint": -0.5, "arm_joint": 1.3, "bucket_joint": -1.5}}
