@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from soilsim_core import Batch, Bucket, Pose, Simulator, Soil, Stratum, Terrain
 
 Floats = NDArray[np.float64]
-FORCE_LIMIT, CAPACITY = 20e3, 0.84  # N and m³
+FORCE_LIMIT, CAPACITY = 35e3, 0.84  # N and m³
 TEETH = 1.4, -1.0  # x and z in the bucket's frame
 COUNT, BEST, ROUNDS = 192, 16, 10
 SHARES = np.linspace(0, 1, 80)  # of the way along a path
@@ -78,5 +78,5 @@ side.axhspan(-0.6, -0.25, color="#b9c4d0")
 side.set(ylabel="height of the teeth (m)", ylim=(-0.6, 0.5), title="Loam over clay")
 side.legend()
 forces.axhline(FORCE_LIMIT / 1e3, color="grey", linestyle="--")
-forces.set(xlabel="along the cut (m)", ylabel="force (kN)")
+forces.set(xlabel="along the cut (m)", ylabel="force (kN)", ylim=(0, 150))
 figure.savefig("plan_scoop.png", dpi=110)

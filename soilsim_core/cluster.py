@@ -1,5 +1,6 @@
 """Run many jobs on Ray: on this computer's cores, or on a cluster. This needs the extra `cluster`."""
 
+import logging
 import os
 import secrets
 import site
@@ -80,10 +81,10 @@ def connected(address: str | None = None, cores: int | None = None) -> Iterator[
                         num_cpus=cores,
                         include_dashboard=False,
                         runtime_env=workers,
-                        logging_level="error",
+                        logging_level=logging.ERROR,
                     )
             else:
-                ray.init(address, logging_level="error")
+                ray.init(address, logging_level=logging.ERROR)
             yield
         finally:
             ray.shutdown()

@@ -17,8 +17,8 @@ from soilsim_core.envs.rollouts import Env, Policy, episode, rollout
 
 Plan = NDArray[np.float64]  # a row of levers for each stretch of the episode
 # The steps of an episode, and those for which the levers are held.
-TASKS = {"Scoop": (150, 6), "Trench": (240, 10), "Grade": (240, 12)}
-PLANS, BEST = 80, 10
+TASKS = {"Scoop": (150, 6), "Trench": (48, 6), "Grade": (240, 12)}
+PLANS, BEST = 120, 12
 
 
 def following(plan: Plan, hold: int) -> Policy:
@@ -63,7 +63,7 @@ def main() -> None:
             ]
             sim = env.get_wrapper_attr("sim")
             sim.check()
-            print(f"seed {seed}: {moments[-1][0]}, {sim.ledger}", flush=True)
+            print(f"seed {seed}: {moments[-1][0]}, with {env.get_wrapper_attr('tool')}", flush=True)
             shots = [moments[index][1] for index in np.linspace(0, len(moments) - 1, 6, dtype=int)[1:]]
             rows.append(np.hstack([np.asarray(each) for each in draw(shots, (400, 260), azimuth=-1.2)]))
     Image.fromarray(np.vstack(rows)).save(f"{options.task.lower()}_search.png")

@@ -62,4 +62,4 @@ def _heights(sim: Simulator, points: Floats) -> Floats:
     if len(holes := points[np.isnan(heights)]):
         x, y = holes[0]
         raise ValueError(f"it would stand in a hole of the site, at ({x:.2f}, {y:.2f}): set its position")
-    return heights
+    return np.asarray(heights)

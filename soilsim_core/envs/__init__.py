@@ -12,5 +12,5 @@ from .trench import TrenchEnv
 
 __all__ = ["EarthworkEnv", "GradeEnv", "ScoopEnv", "Site", "TrenchEnv"]
 
-for _name, _steps in {"Scoop": 150, "Trench": 3000, "Grade": 1200}.items():
+for _name, _steps in {"Scoop": 150, "Trench": 2000, "Grade": 1200}.items():
     gymnasium.register(f"soilsim/{_name}-v0", f"{__name__}:{_name}Env", max_episode_steps=_steps)

@@ -52,6 +52,9 @@ class EarthworkEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
 
     metadata: ClassVar[dict[str, Any]] = {"render_modes": ["human", "rgb_array"], "render_fps": RATE}  # type: ignore[misc]
     default_machine: ClassVar[str]
+    ends_at_success: ClassVar[bool] = (
+        False  # if it did while more could be earned, it would pay to put it off
+    )
     soils: ClassVar[Sequence[str]] = SOILS
 
     def __init__(
@@ -172,14 +175,15 @@ class EarthworkEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
         self._fleet, self.site = fleet, site
         self._attach()
         self.gauges = Gauges(self.rig, list(self._speeds), self.machine, self._drives, site.sim.gravity)
-        self.gauges.read(self.machine, self.tool)
+        self.gauges.read(self.machine, self.tool, self.sim)
         if fault := self.gauges.broken_limit:
             raise ValueError(
                 f"the machine breaks a limit as it starts, for {fault}: set its posture or position"
             )
         self._senses.start(self.np_random)
-        info = self._judge() | {"fault": ""}
-        self._score = info["score"]
+        info = self._judge()
+        info["fault"] = ""
+        self.score = float(info["score"])
         return self._observe(), info
 
     def step(self, action: ArrayLike) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
@@ -190,17 +194,23 @@ class EarthworkEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
                 levers.get(DRIVE, 0.0) * self.rig.model.max_speed, levers.get(TURN, 0.0) * _TURN_RATE
             )
         self.fleet.step(self._substeps)
-        self.gauges.read(machine, self.tool)
+        self.gauges.read(machine, self.tool, self.sim)
         info, fault = self._judge(), self.gauges.broken_limit
         info["fault"] = fault
         if fault:
             info.update(score=min(info["score"], 0.0), is_success=False)
-        reward, self._score = info["score"] - self._score, info["score"]
+        reward, self.score = info["score"] - self.score, info["score"]
         if self._reward:
             reward = number("the reward", float(self._reward(self, reward)))
-        return self._observe(), reward, bool(fault) or info["is_success"], False, info
+        return (
+            self._observe(),
+            reward,
+            bool(fault) or (self.ends_at_success and info["is_success"]),
+            False,
+            info,
+        )
 
-    def render(self) -> NDArray[np.uint8] | None:  # type: ignore[override]
+    def render(self) -> NDArray[np.uint8] | None:
         if self.render_mode == "rgb_array":
             return render(Shot.of(self.fleet), self._camera)
         if self.render_mode == "human":
@@ -209,7 +219,7 @@ class EarthworkEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
             self._viewer = self._viewer or Viewer()
             time.sleep(max(self._shown_at + 1 / RATE - time.monotonic(), 0.0))
             self._shown_at = time.monotonic()
-            self._viewer.show(self.fleet, self.site.design, f"Score {self._score:.2f}")
+            self._viewer.show(self.fleet, self.site.design, f"Score {self.score:.2f}")
         return None
 
     def close(self) -> None:

@@ -8,6 +8,7 @@ from ..body import Body
 from ..dynamics import Machine
 from ..machines.parts import Floats
 from ..pose import Pose
+from ..simulator import Simulator
 from .rig import Rig
 
 BOUND = 10.0  # of every observed number
@@ -29,7 +30,7 @@ class Gauges:
     def count(joints: int) -> int:
         return 2 * joints + 21 + math.prod(MAP_SHAPE)
 
-    def read(self, machine: Machine, tool: Body) -> None:
+    def read(self, machine: Machine, tool: Body, sim: Simulator) -> None:
         rig, root, pose = self._rig, machine.pose, tool.pose
         axes, tool_axes = root.axes, pose.axes
         self.payload = tool.payload_volume
@@ -39,7 +40,11 @@ class Gauges:
         highest = float(np.fmax.reduce(self.ground, None))
         self.clearance = self.lowest - highest if highest == highest else 0.0
         offset = np.subtract(pose.position, root.position)
-        self.broken_limit = machine.fault or self._broken_limit(root, axes, (corners + offset) @ axes)
+        deepest = _MOST_BURIAL * rig.size
+        is_buried = highest > deepest and _depth_over(tool, sim, highest + rig.size) > deepest
+        self.broken_limit = machine.fault or self._broken_limit(
+            root, axes, (corners + offset) @ axes, is_buried
+        )
 
         positions, velocities, motion = machine.positions, machine.velocities, machine.motion
         numbers = [velocities[joint.name] / joint.speed for joint in self._joints]
@@ -61,19 +66,24 @@ class Gauges:
             (self.ground - self.lowest) * (2 / rig.size),
         ]
 
-    def _broken_limit(self, root: Pose, axes: Floats, corners: Floats) -> str:
+    def _broken_limit(self, root: Pose, axes: Floats, corners: Floats, is_buried: bool) -> str:
         """The soil meets only its tool and its gear, so the rest of it must keep clear by rule."""
         rig = self._rig
         (back, right, _), (front, left, top) = rig.low.tolist(), rig.high.tolist()
         if any(back < x < front and right < y < left and z < top for x, y, z in corners.tolist()):
             return "its tool has struck its undercarriage, or gone under it"
-        over_hinge = float(self.ground[MAP_SHAPE[0] // 2, MAP_SHAPE[1] // 2])
         if self._drives:
-            return "it has driven off the site" if math.isnan(over_hinge) else ""
-        if over_hinge > _MOST_BURIAL * rig.size:
+            return "it has driven off the site" if math.isnan(self.ground.flat[self.ground.size // 2]) else ""
+        if is_buried:
             return "it has buried its arm"
         if axes[:, 2] @ self._upright < math.cos(_MOST_TILT):
             return "it has lifted itself off the ground"
         if math.dist(root.position[:2], self.start.position[:2]) > _MOST_DRAG * (front - back) > 0:
             return "it has dragged itself along"
         return ""
+
+
+def _depth_over(tool: Body, sim: Simulator, above: float) -> float:
+    """Of the soil over its origin as seen from so far above it, whether that is ground or load."""
+    x, y, z = tool.pose.position
+    return above - float(sim.raycast((x, y, z + above), (0, 0, -1), ignore=[tool.name])[0])

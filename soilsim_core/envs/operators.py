@@ -6,7 +6,7 @@ They read the simulator itself, and so know more than an observation tells.
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import cycle
+from itertools import cycle, repeat
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from .grade import GradeEnv
 from .rig import DRIVE, TURN
 from .rollouts import Actor, Env
 from .scoop import ScoopEnv
-from .trench import TrenchEnv
+from .trench import DONE, TrenchEnv
 
 Levers = Iterator[Floats]
 
@@ -149,10 +149,10 @@ def _trench(env: TrenchEnv) -> Levers:
     design = env.designed.height_map(*line)[:, 0]
     while True:
         ground = env.sim.height_map(*line)[:, 0]
-        if not len(to_cut := np.flatnonzero(ground - design > 0.04 * size)):
-            yield np.zeros(len(env.levers))
-            continue
-        far = reaches[to_cut[-1]] + 0.05 * size
+        to_cut = np.flatnonzero(ground - design > 0.04 * size)
+        if not len(to_cut) or env.score > DONE + 0.02:
+            yield from repeat(np.zeros(len(env.levers)))
+        far = reaches[to_cut[-1]] + 0.15 * size
         floor = np.maximum(design, np.minimum(ground, [arm.level(each) for each in reaches]) - 0.17 * size)
         yield from arm.go(far, arm.level(far) + 0.5 * size, _ENTERING, seconds=6.0)
         yield from arm.go(far, ground[to_cut[-1]], _ENTERING)

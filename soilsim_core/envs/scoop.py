@@ -25,10 +25,10 @@ class ScoopEnv(EarthworkEnv):
     | observations | the 54 numbers that every task has; see docs/reference/envs.md |
     | score | the payload over the struck capacity: a quarter in the ground, and all once it is lifted |
     | | less some percent for the work of the bucket |
-    | success | it is clear of the ground, and at least 80% full |
+    | success | it is clear of the ground, and at least 80% full; that ends the episode |
     """
 
-    default_machine = "excavator"
+    default_machine, ends_at_success = "excavator", True
 
     def __init__(self, *arguments: Any, capacity: float | None = None, **options: Any) -> None:
         """`capacity` is the bucket's struck capacity in m³, in place of the one measured from its mesh."""

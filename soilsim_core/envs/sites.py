@@ -63,7 +63,7 @@ class Site:
 
 def random_soil(random: Generator, names: Sequence[str]) -> Soil:
     """One of those presets, with its strength and its weight changed a little."""
-    soil = Soil.preset(names[random.integers(len(names))])
+    soil = Soil.preset(names[int(random.integers(len(names)))])
     strength, friction, weight = random.uniform((0.6, 0.9, 0.9), (1.4, 1.1, 1.1)).tolist()
     return replace(
         soil,

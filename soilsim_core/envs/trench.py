@@ -12,12 +12,12 @@ from .designed import DesignedEnv
 from .sites import Site, rolling_ground
 
 DONE = 0.7  # the score
-_END_SLOPE = 1.0  # a bucket cannot cut an upright end
+_END_SLOPE = 0.7  # a bucket cannot cut an upright end
 _EMPTY = 0.01  # of the trench's volume
 
 
 class TrenchEnv(DesignedEnv):
-    """Dig a trench ahead of the machine, and pile its spoil in a circle to one side, in 300 s.
+    """Dig a trench ahead of the machine, and pile its spoil in a circle to one side, in 200 s.
 
     | | by default |
     | --- | --- |
@@ -57,12 +57,13 @@ class TrenchEnv(DesignedEnv):
             )
             site = replace(site, spoil=(x, y, 1.1 * rig.size))
         if site.design is None:
-            middle, half, depth = random.uniform((0.58, 0.17, 0.25), (0.64, 0.21, 0.4)) * (
+            middle, half, depth = random.uniform((0.56, 0.16, 0.25), (0.6, 0.19, 0.4)) * (
                 rig.reach,
                 rig.reach,
                 rig.size,
             )
-            cut = np.clip((half - abs(ahead - middle)) * _END_SLOPE, 0.0, depth) * (abs(left) < rig.width / 2)
+            side = rig.width / 2 + 0.6 * site.sim.terrain.cell_size  # steel takes up whole cells
+            cut = np.clip((half - abs(ahead - middle)) * _END_SLOPE, 0.0, depth) * (abs(left) < side)
             site = replace(site, design=site.surface(ground - cut))
         assert site.design
         assert site.spoil
@@ -94,6 +95,8 @@ class TrenchEnv(DesignedEnv):
     def _judge(self) -> dict[str, Any]:
         trench, pile = (each.remaining() for each in self._works)
         amiss = trench.cut + trench.fill + pile.fill + (self.sim.ledger.left - self._lost)
+        # Soil that only lies on a buried bucket has left the height field, but not the trench.
+        amiss += self.tool.soil_volume - self.gauges.payload
         dug = 1 - amiss / self._volume
         piled = min(pile.cut / self._volume, dug)
         score, is_empty = (dug + piled) / 2, self.tool.soil_volume < _EMPTY * self._volume

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from markdown_pages import code_blocks
 from PIL import Image
 from PIL.ImageSequence import Iterator
 
@@ -31,6 +32,13 @@ def test_an_animation_keeps_its_camera_its_timing_and_the_colour_of_a_small_thin
     assert [duration for _, duration in frames] == [80, 160, 80]
     assert [(pixels[..., 0] > 4 * pixels[..., 1]).any() for pixels, _ in frames] == [False, True, True]
     assert (frames[0][0] == frames[1][0]).mean() > 0.9
+
+
+@pytest.mark.usefixtures("in_tmp_path")
+def test_the_pages_example_films_a_growing_heap():
+    exec(*code_blocks("docs/reference/rays.md", "python"), {})
+    with Image.open("heap.gif") as film:
+        assert (film.n_frames, film.size) == (5, (400, 240))
 
 
 def test_a_roof_hides_the_ground_and_casts_a_shadow_away_from_the_sun():

@@ -75,7 +75,7 @@ def test_tracks_and_skid_steered_wheels_turn_on_the_spot():
         assert math.hypot(*machine.pose.position[:2]) < 1.5
 
 
-@pytest.mark.parametrize("timestep", [0.002, 0.01])
+@pytest.mark.parametrize("timestep", [0.002, 0.01, 0.025])
 def test_joints_reach_positions_within_their_speeds_and_travel(timestep):
     fleet, machine = at_work("excavator", timestep=timestep)
     goals = {"swing_joint": 4.0, "boom_joint": -1.0, "arm_joint": 1.2, "bucket_joint": -9.0}
@@ -239,3 +239,18 @@ def test_the_job_takes_soil_from_the_trench_to_a_packed_fill():
     assert sim.heights(fill).max() < 0.45
     assert np.mean(sim.compaction(fill)[sim.loose_depths(fill) > 0.05] > 0.85) > 0.4
     assert [machine.fault for machine in fleet.machines.values()] == [None] * 3
+
+
+@pytest.mark.parametrize("soil", ["sand", "clay"])
+@pytest.mark.parametrize("model", ["excavator", "dozer", "loader", "carrier"])
+def test_it_drives_and_comes_to_rest_alike_at_the_longest_timestep(model, soil):
+    ends = []
+    for timestep in 0.01, 0.025:
+        fleet, machine = at_work(model, soil, timestep, slope=0.1)
+        machine.drive(1.0, 0.1)
+        fleet.step(round(4 / timestep))
+        machine.stop()
+        fleet.step(round(3 / timestep))
+        assert abs(machine.motion.velocity).max() < 0.01
+        ends.append(machine.pose.position)
+    assert math.dist(*ends) < 0.1

@@ -8,6 +8,7 @@ from dataclasses import astuple
 
 import numpy as np
 import pytest
+from markdown_pages import code_blocks
 
 from soilsim_core import Batch, Bucket, Pose, Simulator, Soil, Stratum, Terrain, Wheel
 
@@ -179,6 +180,11 @@ def test_it_may_be_read_on_one_thread_while_it_is_stepped_on_another(sim, paths)
             assert np.ptp(batch.bodies["bucket"].pose[:, 0]) == 0
             batch[3].check()
     assert len(stepping.result()) == ROWS
+
+
+def test_the_guide_runs(capsys):
+    exec(*code_blocks("docs/guides/planning.md", "python"), {})
+    assert capsys.readouterr().out == "(256,) (256, 3) (256, 32, 32)\n"
 
 
 def followed(batch, paths):

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from markdown_pages import code_blocks
 
 gymnasium = pytest.importorskip("gymnasium")
 pytest.importorskip("mujoco")
@@ -106,7 +107,7 @@ def test_a_vector_of_them_goes_as_each_does_alone(mode):
     [
         ("Scoop", {}, 6, 0.8),
         ("Scoop", {"cell_size": 0.05, "timestep": 0.01}, 2, 0.8),
-        ("Trench", {"max_episode_steps": 1500}, 1, 0.5),
+        ("Trench", {}, 1, 0.7),
         ("Grade", {}, 1, 0.5),
     ],
 )
@@ -136,7 +137,7 @@ def test_a_load_that_is_left_in_the_ground_earns_little():
     ("task", "options", "levers", "fault"),
     [
         ("Scoop", {"soil": "rock"}, (1, 0, 0), "lifted itself"),
-        ("Scoop", {"soil": "sand"}, (0.3, 0.6, 0), "buried its arm"),
+        ("Scoop", {"soil": "sand"}, (0.2, 1, 0), "undercarriage"),
         ("Grade", {}, (1, 0, -1, 0), "off the site"),
         ("Grade", {}, (-1, 0, 0, 0), "off the site"),
     ],
@@ -149,11 +150,20 @@ def test_breaking_a_limit_ends_it_and_keeps_no_score(task, options, levers, faul
     assert not outcome.info["is_success"]
 
 
-def test_the_bucket_may_not_strike_the_undercarriage():
-    def policy(env):
-        return lambda _: np.array([0.4 * (env.unwrapped.fleet.time > 2), 1, 0.3], np.float32)
+def test_the_arm_may_not_go_through_the_ground():
+    env = make("Scoop", site=level_site("sand")).unwrapped
+    env.reset(seed=0)
+    env.sim.pour(env.tool.pose.position[:2], 150.0)
+    assert "buried its arm" in env.step(np.zeros(3))[4]["fault"]
 
-    assert "undercarriage" in rollout(make("Scoop", soil="sand"), policy, 3).info["fault"]
+
+def test_soil_that_only_lies_on_a_buried_bucket_is_not_dug():
+    env, spare = make("Trench", max_episode_steps=150), []
+    for step in episode(env, scripted, 0):
+        tool = env.unwrapped.tool
+        assert step.info["dug"] * env.unwrapped._volume <= tool.payload_volume + 0.01
+        spare.append(tool.soil_volume - tool.payload_volume)
+    assert max(spare) > 0.1
 
 
 def test_soil_that_is_not_from_the_trench_or_not_on_the_pile_earns_nothing():
@@ -243,6 +253,25 @@ def test_sensors_are_read_at_their_rates_with_noise_from_the_seed():
     assert changes == {"depth": [1, 1, 1, 1], "lidar": [0, 1, 0, 1]}
     assert 1 < seen[0]["depth"].min() < 4 < seen[0]["depth"].max() == 20
     assert data_equivalence(env.reset(seed=0)[0], seen[0], exact=True)
+
+
+def test_a_human_watches_it_in_a_browser_across_resets():
+    pytest.importorskip("viser")
+    from view_client import Client
+
+    with make("Grade", render_mode="human") as env:
+        env.reset(seed=0)
+        with Client(env.unwrapped._viewer.url) as client:
+            env.step([1, 0, 0, 0])
+            env.reset()
+            assert env.render() is None
+            client.read_until(lambda: "Score 0.00" in client.html and "blade_link" in str(client.messages))
+        pickle.loads(pickle.dumps(env.unwrapped)).close()
+
+
+def test_the_guide_runs(capsys):
+    exec("".join(code_blocks("docs/guides/learning.md", "python")), {})
+    assert capsys.readouterr().out == "(54,) (48, 64)\n"
 
 
 def test_levers_stop_at_their_ends_and_a_bad_action_moves_nothing():

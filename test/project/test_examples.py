@@ -49,6 +49,14 @@ def test_a_trench_through_loam_and_clay_ends_where_it_meets_the_rock(tmp_path):
     assert (tmp_path / "strata.png").stat().st_size > 5000
 
 
+def test_a_batch_plans_a_full_scoop_under_the_limit_of_force(tmp_path):
+    lines = run("plan_scoop.py", tmp_path).splitlines()
+    guess, plan = ([float(each) for each in re.findall(r"[\d.]+", line)] for line in lines[:2])
+    assert plan[0] >= 100
+    assert plan[1] < guess[1] / 2
+    assert plan[2] <= 35 < guess[2]
+
+
 def test_three_machines_haul_spread_and_pack_a_load(tmp_path):
     pytest.importorskip("mujoco")
     output = run("earthworks.py", tmp_path)
