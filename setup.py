@@ -35,23 +35,26 @@ class BuildEngine(build_ext):
     """Keeps the generated C++ in the build folder, and compiles on every core."""
 
     def build_extensions(self) -> None:
-        generated = cythonize(self.extensions, build_dir=self.build_temp, compiler_directives=DIRECTIVES)
+        self.parallel = self.parallel or os.cpu_count()
+        generated = cythonize(
+            self.extensions, nthreads=self.parallel, build_dir=self.build_temp, compiler_directives=DIRECTIVES
+        )
         for extension, translated in zip(self.extensions, generated, strict=True):
             extension.sources = translated.sources
-        self.parallel = self.parallel or os.cpu_count()
         super().build_extensions()
 
 
-setup(
-    cmdclass={"build_ext": BuildEngine},
-    ext_modules=[
-        Extension(
-            ".".join(source.with_suffix("").parts),
-            [str(source)],
-            language="c++",
-            extra_compile_args=COMMON_FLAGS + (CHECKED_FLAGS if CHECKED else RELEASE_FLAGS),
-            extra_link_args=SANITIZERS if CHECKED else [],
-        )
-        for source in sorted(Path().glob("soilsim_*/**/*.pyx"))
-    ],
-)
+if __name__ == "__main__":  # the processes that translate may import this file
+    setup(
+        cmdclass={"build_ext": BuildEngine},
+        ext_modules=[
+            Extension(
+                ".".join(source.with_suffix("").parts),
+                [str(source)],
+                language="c++",
+                extra_compile_args=COMMON_FLAGS + (CHECKED_FLAGS if CHECKED else RELEASE_FLAGS),
+                extra_link_args=SANITIZERS if CHECKED else [],
+            )
+            for source in sorted(Path().glob("soilsim_*/**/*.pyx"))
+        ],
+    )

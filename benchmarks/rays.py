@@ -1,6 +1,8 @@
 """Time rays, beside MuJoCo's on the same height field, and the sensors and pictures that they make."""
 
 from collections.abc import Iterator
+from itertools import pairwise
+from operator import itemgetter
 from typing import Any
 
 import mujoco
@@ -14,7 +16,7 @@ from soilsim_core.dynamics import Fleet
 from soilsim_core.machines import MachineModel
 
 Floats = NDArray[np.float64]
-RAYS, MUJOCO_RAYS = 200_000, 200
+RAYS, MUJOCO_RAYS = 200_000, 20_000
 MAX_RANGE = 100.0
 
 
@@ -23,12 +25,20 @@ def rows() -> Iterator[Row]:
         sim = worked_site(side, cell)
         site = f"a worked site of {side:g} m at {cell * 100:g} cm"
         origins, ways = scattered_rays(sim)
-        first = seconds_of(sim.raycast, origins, ways, MAX_RANGE)
-        seconds = min(seconds_of(sim.raycast, origins, ways, MAX_RANGE) for _ in range(5)) / RAYS
-        theirs, gap = beside_mujoco(sim, origins[:MUJOCO_RAYS], ways[:MUJOCO_RAYS])
-        comparison = f"{theirs / seconds:,.0f}x MuJoCo; the median gap is {gap * 1000:.2g} mm"
-        yield "a ray", "`raycast`", f"scattered over {site}", seconds, comparison
-        yield "a ray", "`raycast`", "the same, in the site's first cast", first / RAYS, ""
+        first = seconds_of(sim.raycast, origins, ways, MAX_RANGE) / RAYS
+        yield "a ray", "`raycast`", f"scattered over {site}, in its first cast", first, ""
+        theirs = mujoco_site(sim)
+        for how, starts in (
+            ("scattered", origins),
+            ("from ten lidars", origins[:10].repeat(RAYS // 10, axis=0)),
+        ):
+            seconds = min(seconds_of(sim.raycast, starts, ways, MAX_RANGE) for _ in range(5)) / RAYS
+            some = starts[:: RAYS // MUJOCO_RAYS], ways[:: RAYS // MUJOCO_RAYS]
+            their_seconds, distances = min((mujoco_cast(*theirs, *some) for _ in range(3)), key=itemgetter(0))
+            ours = sim.raycast(*some, MAX_RANGE)
+            gap = np.median(abs(ours - distances)[np.isfinite(ours)])
+            comparison = f"{their_seconds / seconds:.0f}x MuJoCo; the median gap is {gap * 1000:.1f} mm"
+            yield "a ray", "`raycast`", f"{how} over {site}", seconds, comparison
     yield "one ray alone", "`raycast`", "on that site", fastest(sim.raycast, origins[0], ways[0]), ""
 
     fleet = Fleet(sim)
@@ -76,8 +86,8 @@ def scattered_rays(sim: Simulator) -> tuple[Floats, Floats]:
     return origins, np.column_stack([np.cos(up) * np.cos(around), np.cos(up) * np.sin(around), np.sin(up)])
 
 
-def beside_mujoco(sim: Simulator, origins: Floats, ways: Floats) -> tuple[float, float]:
-    """MuJoCo's seconds for a ray, and how far its distances are from ours."""
+def mujoco_site(sim: Simulator) -> tuple[Any, Any]:
+    """Its model and data."""
     heights, half = sim.heights(), float(sim.terrain.x[-1])
     low, span = float(heights.min()), float(np.ptp(heights))
     model = mujoco.MjModel.from_xml_string(
@@ -86,12 +96,18 @@ def beside_mujoco(sim: Simulator, origins: Floats, ways: Floats) -> tuple[float,
         f'<worldbody><geom type="hfield" hfield="site" pos="0 0 {low}"/></worldbody></mujoco>'
     )
     model.hfield_data[:] = ((heights - low) / span).T.ravel()
-    data, distances = mujoco.MjData(model), []
+    data = mujoco.MjData(model)
     mujoco.mj_forward(model, data)
+    return model, data
 
-    def cast() -> None:
-        for origin, way in zip(origins, ways, strict=True):
-            distances.append(mujoco.mj_ray(model, data, origin, way, None, 1, -1, None))
 
-    seconds, ours = seconds_of(cast), sim.raycast(origins, ways)
-    return seconds / len(origins), float(np.median(abs(ours - distances)[np.isfinite(ours)]))
+def mujoco_cast(model: Any, data: Any, origins: Floats, ways: Floats) -> tuple[float, Floats]:
+    """Its seconds for a ray, and the distances. Rays from one place go in one call, with no Python between."""
+    distances, geoms = np.empty(len(ways)), np.empty(len(ways), np.int32)
+    firsts = np.flatnonzero(np.diff(origins[:, 0], prepend=np.inf)).tolist()
+    calls = [
+        (origins[a], ways[a:b].ravel(), None, 1, -1, geoms[a:b], distances[a:b], None, b - a, np.inf)
+        for a, b in pairwise([*firsts, len(ways)])
+    ]
+    seconds = seconds_of(lambda: [mujoco.mj_multiRay(model, data, *each) for each in calls])
+    return seconds / len(ways), distances

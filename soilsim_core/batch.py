@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sized
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any, Literal, overload
@@ -41,9 +41,20 @@ class Batch:
         if threads is not None and not 1 <= operator.index(threads) <= MAX_THREADS:
             raise ValueError(f"threads must be from 1 to {MAX_THREADS:,}, not {threads}")
         self._start, self._threads = sim.copy(), threads
-        # Their locks are then taken in the order in which `Simulator.restore` takes any two.
-        self._copies = sorted((self._start.copy() for _ in range(count)), key=id)
+        self._copies = [self._start.copy() for _ in range(count)]
+        self._list_engines()
+
+    def _list_engines(self) -> None:
+        """Locks are taken in the order in which `Simulator.restore` takes any two, so that none deadlock."""
         self._engines = [each._engine for each in self._copies]
+        self._locks = [each._engine.lock for each in sorted(self._copies, key=id)]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_engines": [], "_locks": []}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._list_engines()
 
     def __len__(self) -> int:
         return len(self._copies)
@@ -66,7 +77,7 @@ class Batch:
     def step(self, poses: Mapping[str, ArrayLike]) -> None:
         """As `Simulator.step`. For each named body, give a row of x, y, z, qx, qy, qz, qw for each copy."""
         if rows := self._checked("poses", poses, ()):
-            with Job(self._engines, rows) as job:
+            with self._job(rows) as job:
                 job.follow({name: each[:, None] for name, each in rows.items()}, False, self._pool)
         else:
             for each in self._copies:
@@ -85,14 +96,14 @@ class Batch:
         lengths = {name: path.shape[1] for name, path in rows.items()}
         if len(set(lengths.values())) > 1:
             raise ValueError(f"every path must have the same number of rows, not {lengths}")
-        with Job(self._engines, rows) as job:
+        with self._job(rows) as job:
             readings = job.follow(rows, bool(record), self._pool) if rows else {}
         return {name: recording_of(readings[name]) for name in rows} if record else None
 
     def teleport(self, poses: Mapping[str, ArrayLike]) -> None:
         """As `Simulator.teleport`, with rows as for `step`."""
         rows = self._checked("poses", poses, ())
-        with Job(self._engines, rows) as job:
+        with self._job(rows) as job:
             job.check_depths({name: each[:, None] for name, each in rows.items()})
             for index, each in enumerate(self._copies):
                 each.teleport({name: Pose(row[index, :3], row[index, 3:]) for name, row in rows.items()})
@@ -111,6 +122,9 @@ class Batch:
         for index in chosen.tolist():
             self._copies[index].restore(self._start if saved is None else saved)
 
+    def _job(self, names: Collection[str]) -> Job:
+        return Job(self._engines, self._locks, names)
+
     @property
     def _pool(self) -> tuple[ThreadPoolExecutor, int] | None:
         helpers = (self._threads or len(os.sched_getaffinity(0))) - 1
@@ -122,7 +136,7 @@ class Batch:
         instance(argument, given, Mapping)
         found = {}
         for name, values in given.items():
-            rows = np.array(values, np.float64, order="C")
+            rows = _array_of(values, f"the {argument} of {name!r}")
             if rows.ndim != 2 + len(axes) or (rows.shape[0], rows.shape[-1]) != (len(self), 7):
                 shape = ", ".join([str(len(self)), *axes, "7"])
                 raise ValueError(
@@ -149,7 +163,7 @@ class BatchBody:
     @property
     def pose(self) -> NDArray[np.float64]:
         """Rows of x, y, z, qx, qy, qz, qw."""
-        with self._job() as job:
+        with self._batch._job([self._name]) as job:
             return job.poses()
 
     @property
@@ -175,15 +189,24 @@ class BatchBody:
     def height_map(
         self, shape: Iterable[int] = (32, 32), spacing: float = 0.1, center: Iterable[float] = (0.0, 0.0)
     ) -> NDArray[np.float64]:
-        with self._job() as job:
+        with self._batch._job([self._name]) as job:
             return job.height_maps(shape, spacing, center, self._batch._pool)
 
     def _read(self, reader: Any) -> Recording:
-        with self._job() as job:
+        with self._batch._job([self._name]) as job:
             return recording_of(reader(job, self._batch._pool))
 
-    def _job(self) -> Job:
-        return Job(self._batch._engines, [self._name])
+
+def _array_of(values: ArrayLike, what: str) -> NDArray[np.float64]:
+    try:
+        return np.array(values, np.float64, order="C")
+    except (TypeError, ValueError) as error:
+        lengths = (
+            [len(row) for row in values if isinstance(row, Sized)] if isinstance(values, list | tuple) else []
+        )
+        odd = [index for index, length in enumerate(lengths) if length != lengths[0]]
+        cause = f"row {odd[0]} has {lengths[odd[0]]} items, and row 0 has {lengths[0]}" if odd else error
+        raise ValueError(f"{what} must be an array of numbers: {cause}") from None
 
 
 @cache

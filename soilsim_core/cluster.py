@@ -2,6 +2,7 @@
 
 import logging
 import os
+import pickle
 import secrets
 import site
 from collections.abc import Callable, Iterable, Iterator
@@ -9,13 +10,14 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, TypeVar
+from typing import TypeVar
 from unittest.mock import patch
 
 from ._support.extras import needing
 
 with needing("cluster"):
     import ray
+    from ray.cloudpickle import dumps
     from tqdm import tqdm
 
 __all__ = ["connected", "run_all"]
@@ -45,15 +47,16 @@ def run_all(
     with connected(address), tqdm(total=len(jobs), unit="job", disable=not progress) as bar:
         cores = int(ray.cluster_resources().get("CPU", 1))
         size = min(len(jobs) // (_TASKS_A_CORE * cores) + 1, _MOST_JOBS_A_TASK)
-        task, shared = ray.remote(_run_some), ray.put(function)
-        tasks = [task.remote(shared, jobs[first : first + size]) for first in range(0, len(jobs), size)]
+        # As bytes, since Ray would make every array in them read-only.
+        task, shared = ray.remote(_run_some), ray.put(dumps(function))
+        tasks = [task.remote(shared, dumps(jobs[at : at + size])) for at in range(0, len(jobs), size)]
         waiting, results = tasks, {}
         try:
             while waiting:
                 done, waiting = ray.wait(waiting, num_returns=len(waiting) // 100 + 1)
                 for each, values in zip(done, ray.get(done), strict=True):
-                    results[each] = values
-                    bar.update(len(values))
+                    results[each] = pickle.loads(values)
+                    bar.update(len(results[each]))
         finally:
             for each in waiting:
                 ray.cancel(each)
@@ -120,5 +123,5 @@ def _users_token() -> str:
     return str(path)
 
 
-def _run_some(function: Callable[[Any], Any], jobs: list[Any]) -> list[Any]:
-    return [function(job) for job in jobs]
+def _run_some(function: bytes, jobs: bytes) -> bytes:
+    return bytes(dumps(list(map(pickle.loads(function), pickle.loads(jobs)))))

@@ -27,7 +27,10 @@ class Surface(IntEnum):
 
 
 class Prop(NamedTuple):
-    """Something that rays meet and soil does not, such as a machine's cab or a wall."""
+    """Something that rays meet and soil does not, such as a machine's cab or a wall.
+
+    One that has a body's name counts as that body.
+    """
 
     name: str
     shape: Mesh
@@ -43,7 +46,7 @@ class Hits:
     surfaces: NDArray[np.int8]  # of `Surface`
     owners: NDArray[np.int32]  # for a load, a body or a prop, its index in `names`; else -1
     normals: NDArray[np.float64]  # of unit length, and facing the ray; zero for a miss
-    names: tuple[str, ...]  # of the bodies, and then of the props
+    names: tuple[str, ...]  # of the bodies, and then of the props, each once
 
 
 def cast_rays(
@@ -72,21 +75,23 @@ def cast_rays(
     furthest = number("max_range", ranges[1], nearest, np.inf)
     if isinstance(ignore, str):
         raise TypeError(f"ignore must be a list of names, such as [{ignore!r}]")
-    props = list(props)
+    props, ignore = list(props), set(ignore)
     for prop in props:
         instance("each of props", prop, Prop)
         instance("the shape of a prop", prop.shape, Mesh)
         instance("the pose of a prop", prop.pose, Pose)
-    poses = np.array([prop.pose.position + prop.pose.orientation for prop in props]).reshape(-1, 7)
     with engine.lock:
-        labels = engine.labels
-        for name in ignore:
-            if name not in labels:
-                raise KeyError(f"there is no body named {name!r} to ignore; the bodies are {list(labels)}")
-        solids = [None if name in ignore else _solid(label.shape) for name, label in labels.items()]
-        solids += [_solid(prop.shape) for prop in props]
-        found = cast(engine, starts, ways, nearest, furthest, solids, poses, is_detailed)
-        return Hits(*found, (*labels, *(prop.name for prop in props)))
+        names = dict.fromkeys([*engine.labels, *(prop.name for prop in props)])
+        if unknown := ignore - names.keys():
+            raise KeyError(
+                f"there is no body or prop named {min(unknown)!r} to ignore, but only {list(names)}"
+            )
+        owners = {name: owner for owner, name in enumerate(names)}
+        bodies = [None if name in ignore else _solid(label.shape) for name, label in engine.labels.items()]
+        placed = [
+            (_solid(each.shape), each.pose, owners[each.name]) for each in props if each.name not in ignore
+        ]
+        return Hits(*cast(engine, starts, ways, nearest, furthest, bodies, placed, is_detailed), tuple(names))
 
 
 _SOLIDS: WeakKeyDictionary[Mesh, Solid] = WeakKeyDictionary()

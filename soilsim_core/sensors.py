@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import operator
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._support.arguments import instance, number, numbers
-from .limits import MAX_SENSOR_RANGE, MAX_SENSOR_RAYS, SENSOR_RATES
+from .limits import (
+    CAMERA_VIEWS,
+    LIDAR_VIEWS,
+    MAX_SENSOR_RANGE,
+    MAX_SENSOR_RAYS,
+    MAX_SENSOR_SIDE,
+    SENSOR_RATES,
+)
 from .pose import Pose
 from .rays import Hits, Prop
 from .simulator import Simulator
@@ -41,14 +47,22 @@ class Sensor:
             )
         number("noise (m)", self.noise, 0.0, self.max_range)
         number("rate (Hz)", self.rate, *SENSOR_RATES)
-        if operator.index(self.seed) < 0:
-            raise ValueError(f"seed must be 0 or more, not {self.seed}")
+        if not isinstance(self.seed, int | np.integer) or self.seed < 0:
+            raise ValueError(f"seed must be a whole number, 0 or more, not {self.seed!r}")
         instance("link", self.link, str)
         instance("mount", self.mount, Pose)
 
     @cached_property
     def _random(self) -> np.random.Generator:
         return np.random.default_rng(self.seed)
+
+    def _place(self, sim: Simulator, pose: Pose, random: np.random.Generator | None) -> Pose:
+        """Its own pose, once the arguments of a reading have been checked."""
+        instance("sim", sim, Simulator)
+        instance("pose", pose, Pose)
+        if random is not None:
+            instance("random", random, np.random.Generator)
+        return pose @ self.mount
 
     def _noisy(
         self, distances: NDArray[np.float64], random: np.random.Generator | None
@@ -77,7 +91,7 @@ class Lidar(Sensor):
     """A spinning lidar, whose whole turn is seen at one instant. Angles are in radians.
 
     Rings are spread evenly from the first of `elevations` to the second. Columns sweep anticlockwise over
-    `field_of_view`, and the middle one looks along x.
+    `field_of_view`, which is centred on x.
 
     >>> from soilsim_core import Soil, Terrain
     >>> sim = Simulator(Terrain.flat(size=(20.0, 20.0), cell_size=0.1), Soil())
@@ -100,7 +114,7 @@ class Lidar(Sensor):
                 f"elevations must rise from -1.57 to 1.57 radians, not {lowest:g} to {highest:g}"
             )
         object.__setattr__(self, "elevations", (lowest, highest))
-        number("field_of_view (radians)", self.field_of_view, 1e-3, 2 * math.pi + 0.02)
+        number("field_of_view (radians)", self.field_of_view, *LIDAR_VIEWS)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -116,8 +130,7 @@ class Lidar(Sensor):
         random: np.random.Generator | None = None,
     ) -> Scan:
         """`pose` is of what carries it. Noise is drawn from `random`, or else from the sensor's own seed."""
-        instance("sim", sim, Simulator)
-        place, beams = pose @ self.mount, self._beams
+        place, beams = self._place(sim, pose, random), self._beams
         ways = np.einsum("ij,jn->in", place.axes, beams).T  # BLAS would wake a thread on every core
         hits = sim.hits(
             place.position, ways, self.max_range, min_range=self.min_range, props=props, ignore=ignore
@@ -131,8 +144,11 @@ class Lidar(Sensor):
     @cached_property
     def _beams(self) -> NDArray[np.float64]:
         """(3, rays)."""
-        step = min(self.field_of_view, 2 * math.pi) / self.columns
-        around = (np.arange(self.columns) - self.columns // 2) * step
+        is_full = self.field_of_view > 6.28
+        middle = self.columns // 2 if is_full else (self.columns - 1) / 2
+        around = (
+            (np.arange(self.columns) - middle) * (math.tau if is_full else self.field_of_view) / self.columns
+        )
         up = np.linspace(*self.elevations, self.rings)[:, None]
         if self.rings == 1:
             up[:] = sum(self.elevations) / 2
@@ -159,7 +175,7 @@ class DepthCamera(Sensor):
     def __post_init__(self) -> None:
         super().__post_init__()
         _check_size(width=self.width, height=self.height)
-        number("field_of_view (radians)", self.field_of_view, 1e-3, 3.0)
+        number("field_of_view (radians)", self.field_of_view, *CAMERA_VIEWS)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -181,8 +197,7 @@ class DepthCamera(Sensor):
         random: np.random.Generator | None = None,
     ) -> NDArray[np.float32]:
         """Depths in metres, with the top row first, and NaN for no return. See `Lidar.read`."""
-        instance("sim", sim, Simulator)
-        place, (pixels, lengths) = pose @ self.mount, self._pixels
+        place, (pixels, lengths) = self._place(sim, pose, random), self._pixels
         ways = np.einsum("ij,jn->in", place.axes, pixels).T
         # Rays start on the plane at the least depth.
         starts, reach = ways * self.min_range + place.position, self.max_range * float(lengths[0])
@@ -202,7 +217,7 @@ def _check_size(**counts: int) -> None:
     for name, count in counts.items():
         if not isinstance(count, int | np.integer):
             raise TypeError(f"{name} must be a whole number, not {count!r}")
-        if not 1 <= count < 2**16:
-            raise ValueError(f"{name} must be from 1 to {2**16 - 1:,}, not {count}")
+        if not 1 <= count <= MAX_SENSOR_SIDE:
+            raise ValueError(f"{name} must be from 1 to {MAX_SENSOR_SIDE:,}, not {count}")
     if (rays := math.prod(map(int, counts.values()))) > MAX_SENSOR_RAYS:
         raise ValueError(f"{' and '.join(counts)} make {rays:,} rays; the limit is {MAX_SENSOR_RAYS:,}")

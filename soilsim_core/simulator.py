@@ -246,7 +246,7 @@ class Simulator:
         """The metres along each ray to the ground, a load, a body or a prop, and inf for a miss.
 
         Both are rows of x, y, z, and one row may serve all the rays. Directions may have any length.
-        Rays pass through all that is nearer than `min_range`, and the steel of the bodies to `ignore`.
+        Rays pass through all that is nearer than `min_range`, and the bodies and props to `ignore`.
         """
         ranges = min_range, max_range
         return cast_rays(self._engine, origins, directions, ranges, props, ignore, False).distances

@@ -6,12 +6,13 @@ from numpy.typing import NDArray
 from typing_extensions import disjoint_base
 
 from .engine import Engine
+from .lock import Lock
 
 _Pool = tuple[Executor, int] | None
 
 @disjoint_base
 class Job:
-    def __init__(self, engines: list[Engine], names: Collection[str]) -> None: ...
+    def __init__(self, engines: list[Engine], locks: list[Lock], names: Collection[str]) -> None: ...
     def __enter__(self) -> Job: ...
     def __exit__(self, kind: object, error: object, traceback: object) -> None: ...
     def follow(

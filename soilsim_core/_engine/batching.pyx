@@ -7,10 +7,10 @@ from libcpp.atomic cimport atomic
 from .base.containers cimport guarded, vector
 from .base.geometry cimport Pose
 from .data.body cimport Body
-from .data.contacts cimport Record
+from .data.contacts cimport RECORD_SIZE, Record
 from .data.world cimport World
 from .engine cimport Engine
-from .lock cimport acquire, release
+from .lock cimport Lock, acquire, release
 from .sampling cimport sampling_of
 from .sensing.height_map cimport Sampling, sample_heights
 from .stepping.active_set cimport release_active
@@ -24,7 +24,6 @@ from concurrent.futures import wait
 import numpy as np
 
 cdef enum:
-    RECORD_SIZE = 9  # doubles
     POSE_SIZE = 7
     ROUNDS_A_SIGNAL = 64  # of work, between looks for Ctrl-C
     SHARES = 64  # that each thread takes, about: with more they wait for each other, and with fewer one lags
@@ -39,8 +38,8 @@ cdef enum Task:
 
 
 cdef class Job:
-    """For the bodies of some names. It holds the engines' locks, in their order, until it is left."""
-    cdef list engines, names
+    """For some bodies. It holds the engines' locks, taken in the order given, until it is left."""
+    cdef list engines, locks, names
     cdef Py_ssize_t locked, count, width, share
     cdef vector[World*] worlds
     cdef vector[int] bodies  # for each engine, the index of each name
@@ -52,13 +51,14 @@ cdef class Job:
     cdef atomic[Py_ssize_t] taken
     cdef atomic[bint] is_stopped
 
-    def __init__(self, list engines, names):
+    def __init__(self, list engines, list locks, names):
+        self.locks = locks
         self.engines, self.names, self.count, self.width = engines, list(names), len(engines), len(names)
 
     def __enter__(self):
         try:
-            for engine in self.engines:
-                acquire((<Engine?>engine).lock)
+            for lock in self.locks:
+                acquire(<Lock?>lock)
                 self.locked += 1
             self.find_bodies()
         except BaseException:
@@ -67,8 +67,8 @@ cdef class Job:
         return self
 
     def __exit__(self, kind, error, traceback):
-        for engine in self.engines[:self.locked]:
-            release((<Engine>engine).lock)
+        for lock in self.locks[:self.locked]:
+            release(<Lock>lock)
 
     def follow(self, dict paths, bint is_recorded, pool):
         """Each path is (engines, steps, 7). Return each body's records, as `Engine.follow` does."""

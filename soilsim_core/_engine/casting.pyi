@@ -2,6 +2,7 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import disjoint_base
 
+from ..pose import Pose
 from .engine import Engine
 
 @disjoint_base
@@ -14,7 +15,7 @@ def cast(
     directions: NDArray[np.float64],
     min_range: float,
     max_range: float,
-    solids: list[Solid | None],
-    prop_poses: NDArray[np.float64],
+    bodies: list[Solid | None],
+    props: list[tuple[Solid, Pose, int]],
     is_detailed: bool,
 ) -> tuple[NDArray[np.float64], NDArray[np.int8], NDArray[np.int32], NDArray[np.float64]]: ...

@@ -12,7 +12,7 @@ from .bodies.path cimport frame_of
 from .data.body cimport Body, load_of
 from .data.footprint cimport Footprint
 from .data.world cimport World
-from .engine cimport Engine
+from .engine cimport Engine, pose_from
 from .sensing.box_tree cimport BoxTree, Item, Node, Walk, build_tree, next_leaf, start_walk
 from .sensing.ground_rays cimport meet_ground
 from .sensing.load_rays cimport load_bounds, meet_load
@@ -36,7 +36,7 @@ cdef enum Kind:  # as `Surface` in rays.py
 
 cdef struct Target:
     Kind kind
-    int owner  # among the bodies and then the props
+    int owner  # the index of its name
     Frame inward  # from the site's lattice to its own frame
     Bounds bounds  # in that
     Triangles* solid
@@ -74,11 +74,12 @@ cdef class Solid:
 
 def cast(
     Engine engine, const double[:, :] origins, const double[:, :] directions, double min_range,
-    double max_range, list solids, const double[:, ::1] prop_poses, bint is_detailed,
+    double max_range, list bodies, list props, bint is_detailed,
 ):
     """Return the distances, and the kinds, owners and normals of the hits, which are empty unless detailed.
 
-    `solids` has one for each body, or None, and then one for each prop. The caller holds the engine's lock.
+    `bodies` has a `Solid` or None for each. `props` has a `Solid`, a `Pose` and an owner for each, which is a
+    body's index if the prop stands for that body. The caller holds the engine's lock.
     """
     cdef Py_ssize_t count = directions.shape[0], detailed = count * is_detailed, index
     results = (
@@ -94,7 +95,7 @@ def cast(
     cdef Span span
     cdef bint is_sound = True
     scene.world = engine.usable()
-    gather_targets(&scene, solids, prop_poses)
+    gather_targets(&scene, bodies, props)
     if engine.ray_peaks is None:
         engine.ray_peaks = Peaks(engine.world.ground.relief.ni, engine.world.ground.relief.nj)
     cdef Peaks peaks = engine.ray_peaks
@@ -117,7 +118,7 @@ def cast(
                 (<Vec*>&normals[index, 0])[0] = normal
     if not is_sound:
         raise ValueError(
-            f"ray {index} needs a finite origin, and a finite direction that is not zero: "
+            f"ray {index} needs an origin within {MAX_COORDINATE:g} m, and a direction that is not zero: "
             f"it has {(origin.x, origin.y, origin.z)} and {(way.x, way.y, way.z)}"
         )
     return results
@@ -127,22 +128,23 @@ cdef inline bint is_in_range(Vec a) noexcept nogil:
     return fabs(a.x) <= MAX_COORDINATE and fabs(a.y) <= MAX_COORDINATE and fabs(a.z) <= MAX_COORDINATE
 
 
-cdef int gather_targets(Scene* scene, list solids, const double[:, ::1] prop_poses) except -1:
-    cdef World* world = scene.world
-    cdef Py_ssize_t bodies = world.bodies.size(), owner
+cdef int gather_targets(Scene* scene, list bodies, list props) except -1:
+    cdef Py_ssize_t owner, count = scene.world.bodies.size()
     cdef Body* body
     cdef Footprint* load
     cdef Frame frame
-    scene.targets.reserve(len(solids) + bodies)
-    scene.tree.items.reserve(len(solids) + bodies)
-    for owner in range(bodies):
-        body = &world.bodies[owner]
+    cdef Pose pose
+    scene.targets.reserve(2 * count + len(props))
+    scene.tree.items.reserve(2 * count + len(props))
+    for owner in range(count):
+        body = &scene.world.bodies[owner]
         load = load_of(body)
         add_target(scene, Target(LOAD, owner, frame, load_bounds(load), NULL, load), &body.frame, &load.frame)
-        if solids[owner] is not None:
-            add_solid(scene, BODY, owner, solids[owner], &body.pose)
-    for owner in range(bodies, len(solids)):
-        add_solid(scene, PROP, owner, solids[owner], <const Pose*>&prop_poses[owner - bodies, 0])
+        if bodies[owner] is not None:
+            add_solid(scene, BODY, owner, bodies[owner], &body.pose)
+    for solid, place, owner in props:
+        pose = pose_from(place)
+        add_solid(scene, BODY if owner < count else PROP, owner, solid, &pose)
     guarded(build_tree, &scene.tree, 1)
     return 0
 

@@ -11,6 +11,8 @@ from ..soil import Soil
 from .lock import Lock
 from .prepared import PreparedMesh
 
+__pyx_capi__: dict[str, object]  # what the other compiled modules cimport
+
 @disjoint_base
 class Engine:
     @property

@@ -11,7 +11,7 @@ from .base.geometry cimport Pose, Quaternion, Vec, minus, times
 from .base.relief cimport QUANTA, SKY
 from .copying cimport copy_world, restore_world
 from .data.body cimport Body
-from .data.contacts cimport Record
+from .data.contacts cimport RECORD_SIZE, Record
 from .data.ground cimport site_of, tiles_over
 from .data.world cimport World, append_body, quantum_volume
 from .forces.stiffness cimport find_stiffness
@@ -39,7 +39,6 @@ from .. import limits
 
 cdef enum:
     FIRST_PARCEL = 64 * QUANTA
-    RECORD_SIZE = 9  # doubles
 
 cdef double MAX_DEPTH = limits.MAX_DEPTH
 

@@ -21,7 +21,7 @@ from ..shapes import Mesh
 from ..simulator import Simulator
 from . import shading
 from .body_shapes import ARROW_THICKNESS, diameter, force_arrow, load_surface
-from .parts import Arrow, Key, Part, Place, Triangles, matrix_of
+from .parts import Arrow, Key, Part, Place, Triangles
 from .surface import Floats
 
 if TYPE_CHECKING:  # it would import MuJoCo
@@ -164,4 +164,4 @@ def _solid(namespace: str, place: Place, corners: Floats, colours: Floats) -> di
 
 def _axes(body: Body) -> Floats:
     """As rows, in the site's frame."""
-    return matrix_of((0.0, 0.0, 0.0, *body.pose.orientation))[:3, :3].T
+    return body.pose.axes.T

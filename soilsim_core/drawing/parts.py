@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..pose import Pose
 from .shading import Colour
 from .surface import Floats
 
@@ -57,12 +58,6 @@ HEAD_WIDTH, HEAD_LENGTH = 2.5, 3.0
 
 def matrix_of(pose: tuple[float, ...]) -> Floats:
     """4 by 4, from x, y, z and a unit quaternion."""
-    x, y, z, i, j, k, w = pose
-    return np.array(
-        [
-            (1 - 2 * (j * j + k * k), 2 * (i * j - k * w), 2 * (i * k + j * w), x),
-            (2 * (i * j + k * w), 1 - 2 * (i * i + k * k), 2 * (j * k - i * w), y),
-            (2 * (i * k - j * w), 2 * (j * k + i * w), 1 - 2 * (i * i + j * j), z),
-            (0.0, 0.0, 0.0, 1.0),
-        ]
-    )
+    matrix = np.eye(4)
+    matrix[:3, :3], matrix[:3, 3] = Pose((0, 0, 0), pose[3:]).axes, pose[:3]
+    return matrix

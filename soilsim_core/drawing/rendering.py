@@ -15,6 +15,7 @@ from ..rays import Prop, Surface
 from ..simulator import Simulator
 from . import shading
 from .ground_paint import SoilMaps
+from .scene import contents_of
 from .surface import Floats
 
 if TYPE_CHECKING:
@@ -39,17 +40,16 @@ class Shot(NamedTuple):
 
     @classmethod
     def of(cls, site: Simulator | Fleet, caption: str = "") -> Shot:
-        if isinstance(site, Simulator):
-            return cls(site.copy(), (), caption)
-        props = site.props
+        sim, machines = contents_of(site)
+        props = [prop for machine in machines.values() for prop in machine.props]
         drawn = {prop.name for prop in props}
         ignore = [
             machine.bodies[name].name
-            for machine in site.machines.values()
+            for machine in machines.values()
             for name, mount in machine.model.mounts.items()
             if f"{machine.name}/{mount.link}" in drawn
         ]
-        return cls(site.sim.copy(), props, caption, ignore)
+        return cls(sim.copy(), props, caption, ignore)
 
     def subject(self) -> Floats:
         """Points that outline the bodies, the props and the worked ground; with none, the site's corners."""
@@ -107,7 +107,9 @@ class View:
 def render(shot: Shot, view: View, samples: int = 1) -> NDArray[np.uint8]:
     """(height, width, 3). More `samples` along each side of a pixel give smoother edges."""
     sim, origins = shot.sim, view.origins(samples)
-    hits = sim.hits(origins, view.way, props=shot.props, ignore=shot.ignore)
+    # Those of one link may differ in colour, so each needs a name of its own.
+    props = [prop._replace(name=f"prop {number}") for number, prop in enumerate(shot.props)]
+    hits = sim.hits(origins, view.way, props=props, ignore=shot.ignore)
     (seen,) = hits.surfaces.nonzero()
     points = origins.take(seen, axis=0) + hits.distances.take(seen)[:, None] * view.way
     normals, surfaces = hits.normals.take(seen, axis=0), hits.surfaces.take(seen)
@@ -122,7 +124,7 @@ def render(shot: Shot, view: View, samples: int = 1) -> NDArray[np.uint8]:
         colours[ground] = maps.colours_at(on_ground(points), on_ground(normals))
 
     lifted = points + normals * (_LIFT * sim.terrain.cell_size)
-    is_sunlit = np.isinf(sim.raycast(lifted, view.sunward, props=shot.props, ignore=shot.ignore))
+    is_sunlit = np.isinf(sim.raycast(lifted, view.sunward, props=props, ignore=shot.ignore))
     sun = (np.einsum("ni,i->n", normals, view.sunward).clip(0.0) * is_sunlit).astype(np.float32)
     sky = (0.7 + 0.3 * normals[:, 2]).astype(np.float32)
     picture = np.full((len(origins), 3), _BACKGROUND, np.float32)

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..machines.postures import link_poses
 from ..pose import Pose
 from ..simulator import Simulator
 from .bodies import BodyParts, mounted_bodies
@@ -61,9 +60,8 @@ class Scene:
 
         self.frames = {_SITE: np.eye(4)} | {frame: _matrix(body.pose) for frame, body in free.items()}
         for name, machine in machines.items():
-            root = _matrix(machine.pose)
-            for link, pose in link_poses(machine.model.links, machine.positions).items():
-                self.frames[_link_frame(name, link)] = root @ pose
+            for link in machine.model.links:
+                self.frames[_link_frame(name, link.name)] = _matrix(machine.link_pose(link.name))
 
 
 def _link_frame(machine: str, link: str) -> str:

@@ -90,7 +90,10 @@ class TileSurface:
         shared = self._rows.has_neighbour + self._columns.has_neighbour
         skirt = _skirt(corners[..., 2], faces, shared)
         points, shades = corners.reshape(-1, 3), colours.reshape(-1, 3)
-        hem = points - (0.0, 0.0, x[1] - x[0] + 4 * cell_size)
+        hem = corners - (0.0, 0.0, x[1] - x[0] + 4 * cell_size)
+        for rim, is_shared in zip(_RIMS, shared, strict=True):
+            if not is_shared:  # at the site's edge, a skirt would show
+                hem[rim][:, 2] = corners[rim][:, 2] - HEIGHT_TOLERANCE * cell_size
         bands = np.empty((2, 0, 3, 3))
         shows_strata = not self._layer or self._layer.name == "material"
         if shows_strata and (deepest := int(np.nanmax(materials, initial=0))):
@@ -99,7 +102,10 @@ class TileSurface:
             faces, pieces, unlit = banded(faces, lit_corners, soil[own], materials[own], tops[own], cell_size)
             bands = np.array([pieces[..., :3], unlit * pieces[..., 3:]])
         faces = np.concatenate([faces, *skirt])
-        whole = np.concatenate([points, hem]).take(faces, axis=0), shades.take(faces, axis=0, mode="wrap")
+        whole = (
+            np.concatenate([points, hem.reshape(-1, 3)]).take(faces, axis=0),
+            shades.take(faces, axis=0, mode="wrap"),
+        )
         return np.concatenate([whole[0], bands[0]]), np.concatenate([whole[1], bands[1]])
 
     def _top_of(self, stratum: Stratum, survey: Floats) -> Floats:

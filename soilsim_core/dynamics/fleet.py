@@ -18,7 +18,7 @@ from ..limits import TIMESTEPS
 from ..machines import MachineModel
 from ..machines.storing import restored_model, stored_model
 from ..rays import Prop
-from ..sensors import DepthCamera, Lidar, Scan
+from ..sensors import DepthCamera, Lidar, Scan, Sensor
 from ..simulator import Simulator, opened_save
 from ._mjcf import quaternion_of
 from ._placing import standing_pose
@@ -73,6 +73,7 @@ class Fleet:
         self, name: str, sensor: Lidar | DepthCamera, random: np.random.Generator | None = None
     ) -> Scan | NDArray[np.float32]:
         """Read a sensor that is mounted on its `link` of the named machine. It sees every machine's links."""
+        instance("sensor", sensor, Sensor)
         with self._sim._engine.lock:
             machine = self._named(name)
             pose = machine.link_pose(sensor.link) if sensor.link else machine.pose

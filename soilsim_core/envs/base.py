@@ -129,6 +129,9 @@ class EarthworkEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
     def _attach(self) -> None:
         """Take hold of whatever follows `sim`, after a reset and after a pickle."""
 
+    def _begin(self) -> None:
+        """Do what comes before the first observation."""
+
     def _judge(self) -> dict[str, Any]:
         """The entries of `info`, with `score` and `is_success`."""
         raise NotImplementedError
@@ -165,6 +168,8 @@ class EarthworkEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
+        if options:
+            raise ValueError(f"reset takes no options: give {', '.join(options)} to gymnasium.make")
         super().reset(seed=seed)
         self._fleet = None
         for name in _LIVE:
@@ -174,6 +179,7 @@ class EarthworkEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
         fleet.add(MACHINE, self.rig.model, site.start.position[:2], site.heading)
         self._fleet, self.site = fleet, site
         self._attach()
+        self._begin()
         self.gauges = Gauges(self.rig, list(self._speeds), self.machine, self._drives, site.sim.gravity)
         self.gauges.read(self.machine, self.tool, self.sim)
         if fault := self.gauges.broken_limit:

@@ -15,12 +15,14 @@ from .gauges import MAP_SHAPE
 from .sites import Site
 
 _SITE_MAP = 12, 12
+_SETTLING_SECONDS = 1.5
 _DEPTH_UNIT = 0.1  # of the tool's size
 
 
 class DesignedEnv(EarthworkEnv):
-    def _with_design(self, site: Site, design: Terrain) -> None:
-        """Note the design, and where the ground is furthest from it."""
+    """`job` is the middle of the work, along the axes that the machine starts with, and `job_size` its sides."""
+
+    def _note_design(self, site: Site, design: Terrain) -> None:
         refuse_other_cells(design, site.sim.terrain, "the design")
         self.designed = Simulator(design, Soil())  # which can be sampled as the ground is
         i, j = np.nonzero(abs(site.sim.heights() - design.heights()) > site.sim.terrain.cell_size / 100)
@@ -31,6 +33,17 @@ class DesignedEnv(EarthworkEnv):
         self.job = site.start @ Pose(middle)
         self.job_size = float(np.ptp(ahead)), float(np.ptp(left))
 
+    def _amiss(self) -> float:
+        """The m³ between the ground and the design."""
+        raise NotImplementedError
+
+    def _begin(self) -> None:
+        """The machine first sinks into its place, so that its prints neither earn nor cost."""
+        self.fleet.step(round(_SETTLING_SECONDS / self.fleet.timestep))
+        self._volume = self._amiss()
+        if not self._volume:
+            raise ValueError("the design leaves nothing to do but under the machine")
+
     def _view_size(self) -> int:
         return 4 + math.prod(MAP_SHAPE) + math.prod(_SITE_MAP)
 
@@ -38,10 +51,8 @@ class DesignedEnv(EarthworkEnv):
         size, root = self.rig.size, self.machine.pose
         spacing = (max(self.job_size) + size) / _SITE_MAP[0]
         near = self.gauges.ground - self.designed.height_map(self.tool.pose, MAP_SHAPE, self.gauges.spacing)
-        whole = self.sim.height_map(self.job, _SITE_MAP, spacing) - self.designed.height_map(
-            self.job, _SITE_MAP, spacing
-        )
-        depths = np.concatenate([near, whole], axis=None) / (_DEPTH_UNIT * size)
+        ground, design = (each.height_map(self.job, _SITE_MAP, spacing) for each in (self.sim, self.designed))
+        depths = np.concatenate([near, ground - design], axis=None) / (_DEPTH_UNIT * size)
         depths[np.isnan(depths)] = 0.0
         axes = self.job.axes
         place = np.subtract(root.position, self.job.position) @ axes[:, :2] / self.rig.reach

@@ -23,6 +23,7 @@ class Gauges:
     def __init__(self, rig: Rig, joints: list[str], machine: Machine, drives: bool, gravity: float) -> None:
         self._rig, self._drives, self.start = rig, drives, machine.pose
         self._joints = [rig.model.joints[name] for name in joints]
+        self._hull = rig.low.tolist(), rig.high.tolist()
         self._weight = rig.model.mass * gravity
         self._upright, self.spacing = self.start.axes[:, 2], _MAP_SPACING * rig.size
 
@@ -40,10 +41,10 @@ class Gauges:
         highest = float(np.fmax.reduce(self.ground, None))
         self.clearance = self.lowest - highest if highest == highest else 0.0
         offset = np.subtract(pose.position, root.position)
-        deepest = _MOST_BURIAL * rig.size
-        is_buried = highest > deepest and _depth_over(tool, sim, highest + rig.size) > deepest
-        self.broken_limit = machine.fault or self._broken_limit(
-            root, axes, (corners + offset) @ axes, is_buried
+        self.broken_limit = (
+            machine.fault
+            or self._stray_tool(tool, sim, (corners + offset) @ axes, highest)
+            or ("" if self._drives else self._upset(root, axes))
         )
 
         positions, velocities, motion = machine.positions, machine.velocities, machine.motion
@@ -66,16 +67,21 @@ class Gauges:
             (self.ground - self.lowest) * (2 / rig.size),
         ]
 
-    def _broken_limit(self, root: Pose, axes: Floats, corners: Floats, is_buried: bool) -> str:
-        """The soil meets only its tool and its gear, so the rest of it must keep clear by rule."""
-        rig = self._rig
-        (back, right, _), (front, left, top) = rig.low.tolist(), rig.high.tolist()
+    def _stray_tool(self, tool: Body, sim: Simulator, corners: Floats, highest: float) -> str:
+        """The soil meets only the tool and the gear, so the rest must keep clear by rule."""
+        (back, right, _), (front, left, top) = self._hull
         if any(back < x < front and right < y < left and z < top for x, y, z in corners.tolist()):
             return "its tool has struck its undercarriage, or gone under it"
-        if self._drives:
-            return "it has driven off the site" if math.isnan(self.ground.flat[self.ground.size // 2]) else ""
-        if is_buried:
+        deepest = _MOST_BURIAL * self._rig.size
+        if highest > deepest and _depth_over(tool, sim, highest + self._rig.size) > deepest:
             return "it has buried its arm"
+        if math.isnan(self.ground.item(self.ground.size // 2)):  # off the site, or else over a hole
+            (x, y, _), (west, south, east, north) = tool.pose.position, sim.terrain.bounds
+            return "" if west <= x <= east and south <= y <= north else "its tool has gone off the site"
+        return ""
+
+    def _upset(self, root: Pose, axes: Floats) -> str:
+        (back, _, _), (front, _, _) = self._hull
         if axes[:, 2] @ self._upright < math.cos(_MOST_TILT):
             return "it has lifted itself off the ground"
         if math.dist(root.position[:2], self.start.position[:2]) > _MOST_DRAG * (front - back) > 0:

@@ -24,7 +24,7 @@ class GradeEnv(DesignedEnv):
     | actions | the dozer's levers to drive and turn, and to lift and tilt the blade, from -1 to 1 |
     | observations | 227 numbers: those of every task, and those of a design |
     | score | 1, less the volume between ground and design over what it was at the start |
-    | success | 90% of the pad is within 5 cm of the design |
+    | success | 90% of the pad is within 5 cm of the design, and the score is at least 0.5 |
     """
 
     default_machine = "dozer"
@@ -53,11 +53,9 @@ class GradeEnv(DesignedEnv):
 
     def _laid_out(self, site: Site) -> Site:
         if site.design is None:
-            (near, far, half), (ahead, left), ground = (
-                self._pad(),
-                site.cells_from_start(),
-                site.sim.heights(),
-            )
+            near, far, half = self._pad()
+            ahead, left = site.cells_from_start()
+            ground = site.sim.heights()
             is_pad = (near < ahead) & (ahead < far) & (abs(left) < half) & ~np.isnan(ground)
             if not is_pad.any():
                 raise ValueError(
@@ -65,14 +63,16 @@ class GradeEnv(DesignedEnv):
                 )
             site = replace(site, design=site.surface(np.where(is_pad, np.median(ground[is_pad]), np.nan)))
         assert site.design
-        self._with_design(site, site.design)
-        self._volume = sum(CutFill(site.sim, site.design).remaining())
+        self._note_design(site, site.design)
         return site
 
     def _attach(self) -> None:
         assert self.site.design
         self._works = CutFill(self.sim, self.site.design)
 
+    def _amiss(self) -> float:
+        return sum(self._works.remaining())
+
     def _judge(self) -> dict[str, Any]:
-        score, within = 1 - sum(self._works.remaining()) / self._volume, self._works.share_within_tolerance()
-        return {"score": score, "within_tolerance": within, "is_success": within >= DONE and score > 0}
+        score, within = 1 - self._amiss() / self._volume, self._works.share_within_tolerance()
+        return {"score": score, "within_tolerance": within, "is_success": within >= DONE and score >= 0.5}

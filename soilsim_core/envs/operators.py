@@ -78,8 +78,9 @@ class _Backhoe:
         return self._env.site.start @ Pose((reach * math.cos(bearing), reach * math.sin(bearing), 0))
 
     def level(self, reach: float, bearing: float = 0.0) -> float:
-        """Of the ground at the start."""
-        return float(self._start.height_map(self.place(reach, bearing), (1, 1))[0, 0])
+        """Of the ground at the start. Over a hole, it is that under the machine."""
+        level = float(self._start.height_map(self.place(reach, bearing), (1, 1))[0, 0])
+        return self._env.gauges.start.position[2] if math.isnan(level) else level
 
     def towards(self, reach: float, height: float, tilt: float, bearing: float = 0.0) -> tuple[Floats, float]:
         """The levers, and how far it has to go."""
@@ -153,7 +154,7 @@ def _trench(env: TrenchEnv) -> Levers:
         if not len(to_cut) or env.score > DONE + 0.02:
             yield from repeat(np.zeros(len(env.levers)))
         far = reaches[to_cut[-1]] + 0.15 * size
-        floor = np.maximum(design, np.minimum(ground, [arm.level(each) for each in reaches]) - 0.17 * size)
+        floor = np.fmax(design, np.fmin(ground, [arm.level(each) for each in reaches]) - 0.17 * size)
         yield from arm.go(far, arm.level(far) + 0.5 * size, _ENTERING, seconds=6.0)
         yield from arm.go(far, ground[to_cut[-1]], _ENTERING)
         yield from arm.cut(partial(np.interp, xp=reaches, fp=floor), reaches[to_cut[0]] + 0.2 * size, 0.7)
@@ -179,13 +180,10 @@ def _grade(env: GradeEnv) -> Levers:
             along = (point - env.job.position) @ into_job[:, 0]
             if along * way > length / 2 + (0.3 if way > 0 else 0.5) * rig.width:
                 break
-            (_, offset), (ahead, left) = (
-                np.subtract(root.position, env.job.position) @ into_job,
-                root.axes[:, 0] @ into_job,
-            )
-            is_stalling = (
-                way > 0 and env.tool.force @ root.axes[:, 0] < -0.4 * rig.model.mass * env.sim.gravity
-            )
+            _, offset = np.subtract(root.position, env.job.position) @ into_job
+            ahead, left = root.axes[:, 0] @ into_job
+            draught = -env.tool.force @ root.axes[:, 0]
+            is_stalling = way > 0 and draught > 0.4 * rig.model.mass * env.sim.gravity
             goal = point[2] + 0.05 if is_stalling else level + (0.0 if way > 0 else 0.15 * rig.width)
             rise = np.cross(hinge.axes @ lift.joint.axis, point - hinge.position)[2] * lift.joint.speed
             heading = way * math.atan2(lane - offset, rig.width)

@@ -31,7 +31,7 @@ class Site:
     sim: Simulator
     position: tuple[float, float] | None = None
     heading: float = 0.0
-    design: Terrain | None = None  # on the site's cells, with holes where the ground is not to be judged
+    design: Terrain | None = None  # on the site's cells, with holes where there is no work
     spoil: tuple[float, float, float] | None = None  # the x, y and radius of the place for the pile
 
     def __post_init__(self) -> None:
@@ -40,6 +40,8 @@ class Site:
             if (values := getattr(self, name)) is not None:
                 object.__setattr__(self, name, numbers(name, values, count))
         number("heading", self.heading)
+        if self.spoil:
+            number("the radius of spoil", self.spoil[2], 0.0)
         if self.design is not None:
             instance("design", self.design, Terrain)
 

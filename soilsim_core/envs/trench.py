@@ -1,19 +1,21 @@
 """`Trench-v0`: dig to a design, and pile the spoil."""
 
-import math
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..design import CutFill
 from ..machines.parts import Floats
+from ..simulator import Simulator
+from ..soil import Soil
 from .designed import DesignedEnv
 from .sites import Site, rolling_ground
 
 DONE = 0.7  # the score
 _END_SLOPE = 0.7  # a bucket cannot cut an upright end
-_EMPTY = 0.01  # of the trench's volume
+_NEGLIGIBLE = 0.01  # of the trench's volume
 
 
 class TrenchEnv(DesignedEnv):
@@ -28,7 +30,7 @@ class TrenchEnv(DesignedEnv):
     | `piled` | the volume in the circle over that same first volume, but no more than `dug` |
     | success | the score is at least 0.7, and the bucket is empty |
 
-    Its own design is the ground as it was, but for the trench. So spill and digging astray both lower `dug`.
+    Beyond the trench, the ground is to stay as it was. So spill and digging astray both lower `dug`.
     """
 
     default_machine = "excavator"
@@ -48,58 +50,65 @@ class TrenchEnv(DesignedEnv):
         return np.asarray(ground + rise_x * x[:, None] + rise_y * y)
 
     def _laid_out(self, site: Site) -> Site:
-        rig, random, ground = self.rig, self.np_random, site.sim.heights()
-        ahead, left = site.cells_from_start()
-        if site.spoil is None:
-            bearing = random.choice((-1, 1)) * random.uniform(0.75, 1.0)
-            x, y, _ = site.start.apply(
-                (0.62 * rig.reach * math.cos(bearing), 0.62 * rig.reach * math.sin(bearing), 0)
-            )
-            site = replace(site, spoil=(x, y, 1.1 * rig.size))
-        if site.design is None:
-            middle, half, depth = random.uniform((0.56, 0.16, 0.25), (0.6, 0.19, 0.4)) * (
-                rig.reach,
-                rig.reach,
-                rig.size,
-            )
-            side = rig.width / 2 + 0.6 * site.sim.terrain.cell_size  # steel takes up whole cells
-            cut = np.clip((half - abs(ahead - middle)) * _END_SLOPE, 0.0, depth) * (abs(left) < side)
-            site = replace(site, design=site.surface(ground - cut))
-        assert site.design
-        assert site.spoil
-        self._with_design(site, site.design)
-
-        x, y, radius = site.spoil
-        is_for_spoil = np.hypot(site.sim.terrain.x[:, None] - x, site.sim.terrain.y - y) <= radius
-        if np.isnan(ground[is_for_spoil]).all():
-            raise ValueError(
-                f"the place for the spoil, at ({x:.2f}, {y:.2f}), is off the site: give the Site a spoil"
-            )
-        # The machine's own ruts are no fault.
-        margin = rig.size / 4
-        is_under = (rig.low[0] - margin < ahead) & (ahead < rig.high[0] + margin)
-        is_under &= (rig.low[1] - margin < left) & (left < rig.high[1] + margin)
-        design = np.where(np.isnan(site.design.heights()), ground, site.design.heights())
+        ground = site.sim.heights()
+        design = site.design or site.surface(ground - self._random_cut(site))
+        self._note_design(site, design)
+        heights = design.heights()
+        wanted = np.where(
+            np.isnan(heights), ground, heights
+        )  # where there is no work, it is to stay as it is
+        spoil, is_for_spoil = self._place_for_spoil(site, abs(ground - wanted))
         self._surfaces = (
-            site.surface(np.where(is_for_spoil | is_under, np.nan, design)),
+            site.surface(np.where(is_for_spoil | self._is_under_machine(site), np.nan, wanted)),
             site.surface(np.where(is_for_spoil, ground, np.nan)),
         )
-        self._volume, self._lost = sum(CutFill(site.sim, self._surfaces[0]).remaining()), site.sim.ledger.left
-        if not self._volume:
-            raise ValueError("the design leaves nothing to do but under the machine and the spoil")
-        return site
+        self.designed, self._lost = Simulator(site.surface(wanted), Soil()), site.sim.ledger.left
+        return replace(site, design=design, spoil=spoil)
+
+    def _random_cut(self, site: Site) -> Floats:
+        """The depth of the trench in each cell."""
+        rig, random, (ahead, left) = self.rig, self.np_random, site.cells_from_start()
+        middle, half = random.uniform(0.56, 0.6) * rig.reach, random.uniform(0.16, 0.19) * rig.reach
+        depth = random.uniform(0.25, 0.4) * rig.size
+        side = rig.width / 2 + 0.6 * site.sim.terrain.cell_size  # steel takes up whole cells
+        return np.asarray(np.clip((half - abs(ahead - middle)) * _END_SLOPE, 0.0, depth) * (abs(left) < side))
+
+    def _place_for_spoil(
+        self, site: Site, work: Floats
+    ) -> tuple[tuple[float, float, float], NDArray[np.bool_]]:
+        """The circle and its cells. Its own is to one side, or as far round as is clear of the work."""
+        rig, terrain = self.rig, site.sim.terrain
+        side, bearing = self.np_random.choice((-1, 1)), self.np_random.uniform(0.75, 1.0)
+        turns = [way * (bearing + further) for further in (0.0, 0.6, 1.2, 1.8) for way in (side, -side)]
+        ways = 0.62 * rig.reach * np.column_stack([np.cos(turns), np.sin(turns), np.zeros(len(turns))])
+        own = [(*site.start.apply(way)[:2], 1.1 * rig.size) for way in ways]
+        for x, y, radius in [site.spoil] if site.spoil else own:
+            is_in = np.hypot(terrain.x[:, None] - x, terrain.y - y) <= radius
+            if not np.isnan(work[is_in]).all() and np.nansum(work[is_in]) <= _NEGLIGIBLE * np.nansum(work):
+                return (x, y, radius), is_in
+        raise ValueError(
+            "the place for the spoil is off the site, or on the work: give the Site another spoil"
+        )
+
+    def _is_under_machine(self, site: Site) -> NDArray[np.bool_]:
+        """Its own ruts are no fault."""
+        (ahead, left), margin = site.cells_from_start(), self.rig.size / 4
+        low, high = self.rig.low - margin, self.rig.high + margin
+        return np.asarray((low[0] < ahead) & (ahead < high[0]) & (low[1] < left) & (left < high[1]))
 
     def _attach(self) -> None:
         self._works = [CutFill(self.sim, surface) for surface in self._surfaces]
 
-    def _judge(self) -> dict[str, Any]:
+    def _amiss(self) -> float:
         trench, pile = (each.remaining() for each in self._works)
-        amiss = trench.cut + trench.fill + pile.fill + (self.sim.ledger.left - self._lost)
         # Soil that only lies on a buried bucket has left the height field, but not the trench.
-        amiss += self.tool.soil_volume - self.gauges.payload
-        dug = 1 - amiss / self._volume
-        piled = min(pile.cut / self._volume, dug)
-        score, is_empty = (dug + piled) / 2, self.tool.soil_volume < _EMPTY * self._volume
+        lying = self.tool.soil_volume - self.tool.payload_volume
+        return trench.cut + trench.fill + pile.fill + (self.sim.ledger.left - self._lost) + lying
+
+    def _judge(self) -> dict[str, Any]:
+        dug = 1 - self._amiss() / self._volume
+        piled = min(self._works[1].remaining().cut / self._volume, dug)
+        score, is_empty = (dug + piled) / 2, self.tool.soil_volume < _NEGLIGIBLE * self._volume
         return {"score": score, "dug": dug, "piled": piled, "is_success": score >= DONE and is_empty}
 
     def _view_size(self) -> int:

@@ -6,7 +6,6 @@ tunnel, and hangs if it cannot listen. This file holds all that relies on how it
 
 import errno
 import ipaddress
-import operator
 import socket
 import threading
 from collections.abc import Callable, Iterator
@@ -52,7 +51,8 @@ class Server(viser.ViserServer):
 
 def _listener(host: str, port: int) -> socket.socket:
     instance("host", host, str)
-    if not 0 <= operator.index(port) <= _LAST_PORT:
+    instance("port", port, int)
+    if not 0 <= port <= _LAST_PORT:
         raise ValueError(f"port must be from 0 to {_LAST_PORT}, not {port}")
     if not host:  # which a socket would take for every interface
         raise ValueError("host must be an address of this computer, such as 127.0.0.1")

@@ -94,7 +94,7 @@ class Viewer:
             refuse_other_cells(design, simulator.terrain, "the design")
         offered = LAYERS if design else _WITHOUT_DESIGN
         had_design = bool(self._layer_is_of and self._layer_is_of[-1])
-        if design and not had_design and not self._first_layer:
+        if design and not had_design and self._first_layer in (None, CUT_AND_FILL):
             name = CUT_AND_FILL
         name = name if name in offered else SOIL
         self._choice.options = offered

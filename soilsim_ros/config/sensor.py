@@ -3,10 +3,11 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from soilsim_core import DepthCamera, Lidar, Pose
-from soilsim_core.limits import MAX_SENSOR_RANGE, SENSOR_RATES
+from soilsim_core.limits import CAMERA_VIEWS, LIDAR_VIEWS, MAX_SENSOR_RANGE, MAX_SENSOR_SIDE, SENSOR_RATES
 from soilsim_ros.config.machine import MachineSettings
 from soilsim_ros.config.parameter_types import (
     Angles,
@@ -25,7 +26,6 @@ from soilsim_ros.tf.transform import Transform
 
 SENSOR_TYPES: dict[str, type[Lidar | DepthCamera]] = {"lidar": Lidar, "depth_camera": DepthCamera}
 _OPTICAL = Transform(0.0, 0.0, 0.0, -0.5, 0.5, -0.5, 0.5)  # z ahead, x to the right and y down: REP 103
-_MOST_ALONG_A_SIDE = 2**16 - 1
 
 
 @dataclass(frozen=True)
@@ -85,6 +85,11 @@ def read_sensors(
                 raise ParameterError(
                     f"{owners[frame]} and {name} both have the frame {frame}: set {name}.frame_id"
                 )
+    parents = {child: [parent] for each in sensors.values() for parent, child, _ in each.static_links}
+    try:
+        TopologicalSorter(parents).prepare()
+    except CycleError as error:
+        raise ParameterError(f"sensors are mounted on each other: {' on '.join(error.args[1])}") from None
     return sensors
 
 
@@ -182,15 +187,20 @@ def _of_type(kind: str, name: str) -> list[Parameter]:
     defaults = SENSOR_TYPES[kind]
 
     def count(key: str, description: str) -> Integer:
-        return Integer(f"{name}.{key}", description, getattr(defaults, key), low=1, high=_MOST_ALONG_A_SIDE)
+        return Integer(f"{name}.{key}", description, getattr(defaults, key), low=1, high=MAX_SENSOR_SIDE)
 
-    def view(description: str, widest: float) -> Real:
+    def view(description: str, limits: tuple[float, float]) -> Real:
+        low, high = limits
         return Real(
-            f"{name}.field_of_view", description, defaults.field_of_view, low=1e-3, high=widest, unit="rad"
+            f"{name}.field_of_view", description, defaults.field_of_view, low=low, high=high, unit="rad"
         )
 
     if defaults is DepthCamera:
-        return [count("width", "In pixels."), count("height", "In pixels."), view("Across its width.", 3.0)]
+        return [
+            count("width", "In pixels."),
+            count("height", "In pixels."),
+            view("Across its width.", CAMERA_VIEWS),
+        ]
     return [
         count("rings", "The beams, one above another."),
         count("columns", "The firings in a turn."),
@@ -201,6 +211,6 @@ def _of_type(kind: str, name: str) -> list[Parameter]:
             axes=("lowest", "highest"),
             unit="rad",
         ),
-        view("About its z axis, centred on x.", 6.3),
+        view("About its z axis, centred on x.", LIDAR_VIEWS),
         Flag(f"{name}.organized", "Publish a row for each ring, with NaN for no return.", False),
     ]

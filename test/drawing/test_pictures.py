@@ -26,7 +26,7 @@ def test_an_animation_keeps_its_camera_its_timing_and_the_colour_of_a_small_thin
     sim.pour((0, 0), 0.5)
     speck = Mesh(SQUARE.vertices / 15, SQUARE.faces)
     shots = [Shot(sim), *(Shot(sim, [Prop("speck", speck, Pose((x, 0, 1)), RED)]) for x in (1, -1))]
-    save_gif(list(draw(shots, (160, 120))), [80, 160, 80], tmp_path / "film.gif")
+    save_gif(draw(shots, (160, 120)), [80, 160, 80], tmp_path / "film.gif")
     with Image.open(tmp_path / "film.gif") as film:
         frames = [(np.array(each.convert("RGB"), int), each.info["duration"]) for each in Iterator(film)]
     assert [duration for _, duration in frames] == [80, 160, 80]

@@ -5,6 +5,7 @@ import os
 import runpy
 import sys
 
+import numpy as np
 import pytest
 import ray  # noqa: F401  It brings psutil. Imported first, it has also decided not to keep to loopback.
 
@@ -16,6 +17,7 @@ with connected(cores=2):
     runpy.run_path(example, run_name="__main__")
     assert run(["sweep", "--soils", "sand", "rock", "--episodes", "2"]) == 0
     assert run_all(os.getenv, ["HOME"]) == [os.environ["HOME"]]
+    assert run_all(lambda row: np.add(row, 1, out=row), np.zeros((1, 2)))[0].flags.writeable
     with pytest.raises(ZeroDivisionError):
         run_all(lambda number: 1 / number, [1, 0, 2])
     ours = sys.modules["psutil"].Process()

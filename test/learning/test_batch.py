@@ -3,6 +3,7 @@
 import multiprocessing
 import pickle
 import signal
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple
 
@@ -133,6 +134,7 @@ def test_other_bad_calls_are_refused_and_nothing_moves(sim, paths):
         (lambda: batch.step({"bucket": paths["bucket"][1:, 0]}), ValueError, r"shape \(12, 7\)"),
         (lambda: batch.follow({"bucket": paths["bucket"][0]}), ValueError, r"shape \(12, rows, 7\)"),
         (lambda: batch.follow(paths | {"wheel": paths["wheel"][:, 1:]}), ValueError, "same number of rows"),
+        (lambda: batch.step({"bucket": [[1] * 7] * 4 + [[1] * 6] * 8}), ValueError, "row 4 has 6 items"),
         (lambda: batch.reset([0, COUNT]), IndexError, "12"),
         (lambda: batch.reset([0.5]), TypeError, "whole numbers"),
         (lambda: batch[COUNT], IndexError, "no copy 12"),
@@ -180,6 +182,19 @@ def test_it_may_be_read_on_one_thread_while_it_is_stepped_on_another(sim, paths)
             assert np.ptp(batch.bodies["bucket"].pose[:, 0]) == 0
             batch[3].check()
     assert len(stepping.result()) == ROWS
+
+
+def test_a_pickled_one_takes_its_locks_in_the_order_that_a_restore_does(sim):
+    batch = pickle.loads(pickle.dumps(Batch(sim, 64, 1)))
+    reader = threading.Thread(target=lambda: [batch.bodies["bucket"].pose for _ in range(3000)], daemon=True)
+    resetter = threading.Thread(
+        target=lambda: [batch.reset(saved=batch[k % 64]) for k in range(200)], daemon=True
+    )
+    for thread in reader, resetter:
+        thread.start()
+    for thread in reader, resetter:
+        thread.join(60)
+        assert not thread.is_alive()
 
 
 def test_the_guide_runs(capsys):

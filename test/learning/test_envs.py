@@ -151,7 +151,7 @@ def test_breaking_a_limit_ends_it_and_keeps_no_score(task, options, levers, faul
 
 
 def test_the_arm_may_not_go_through_the_ground():
-    env = make("Scoop", site=level_site("sand")).unwrapped
+    env = make("Scoop", site=level_site("sand"), levers=["arm_joint", "boom_joint", "drive"]).unwrapped
     env.reset(seed=0)
     env.sim.pour(env.tool.pose.position[:2], 150.0)
     assert "buried its arm" in env.step(np.zeros(3))[4]["fault"]
@@ -161,7 +161,8 @@ def test_soil_that_only_lies_on_a_buried_bucket_is_not_dug():
     env, spare = make("Trench", max_episode_steps=150), []
     for step in episode(env, scripted, 0):
         tool = env.unwrapped.tool
-        assert step.info["dug"] * env.unwrapped._volume <= tool.payload_volume + 0.01
+        if not step.info["piled"] > 0:
+            assert step.info["dug"] * env.unwrapped._volume <= tool.payload_volume + 0.01
         spare.append(tool.soil_volume - tool.payload_volume)
     assert max(spare) > 0.1
 
@@ -197,6 +198,38 @@ def test_a_function_may_draw_the_sites_and_give_the_design():
     env = make("Grade", site=site, max_episode_steps=150)
     assert rollout(env, scripted, 0) == rollout(env, scripted, 0) != rollout(env, scripted, 1)
     assert rollout(env, scripted, 0).info["score"] > 0.5
+
+
+@pytest.mark.parametrize(("task", "soil"), [("Grade", "sand"), ("Trench", "sand")])
+def test_standing_on_the_work_earns_nothing(task, soil):
+    sim = level_site(soil)
+    pad = np.where((abs(sim.terrain.x[:, None] - 2) < 6) & (abs(sim.terrain.y) < 1.5), -0.05, np.nan)
+    env = make(task, site=Site(sim, design=Terrain.from_heights(pad, 0.1)), max_episode_steps=30)
+    outcome = rollout(env, lambda _: lambda _: np.zeros(4, np.float32), 0)
+    assert (outcome.total_reward, outcome.info["is_success"]) == (0, False)
+
+
+def test_the_spoil_is_kept_off_a_users_design():
+    sim = level_site()
+    trench = np.where((abs(sim.terrain.x[:, None] - 4) < 1) & (abs(sim.terrain.y) < 7), -0.5, np.nan)
+    site = Site(sim, design=Terrain.from_heights(trench, 0.1))
+    env = make("Trench", site=site).unwrapped
+    for seed in range(4):
+        env.reset(seed=seed)
+        assert env._volume == pytest.approx(2 * 14 * 0.5, rel=0.011)
+    with pytest.raises(ValueError, match="on the work"):
+        make("Trench", site=replace(site, spoil=(4, 4, 2))).reset()
+
+
+@every_task
+def test_a_small_hole_in_the_survey_is_no_fault(task):
+    x = np.arange(400) * 0.1 - 20
+    heights = np.tile(0.2 * np.exp(-((x[:, None] - 8) ** 2)), 300)
+    heights[258:262, 148:152] = np.nan
+    env = make(
+        task, site=Simulator(Terrain.from_heights(heights, 0.1), Soil.preset("loam")), max_episode_steps=100
+    )
+    assert rollout(env, scripted, 0).info["fault"] == ""
 
 
 def test_a_users_own_reward_reads_the_machine():
@@ -279,6 +312,8 @@ def test_levers_stop_at_their_ends_and_a_bad_action_moves_nothing():
     with pytest.raises(gymnasium.error.ResetNeeded):
         env.step([0, 0, 0])
     assert data_equivalence(env.reset(seed=0), twin.reset(seed=0))
+    with pytest.raises(ValueError, match="give soil to gymnasium.make"):
+        env.reset(options={"soil": "clay"})
     for bad in [0, math.nan, 0], [0, 0], [[0, 0, 0]]:
         with pytest.raises(ValueError, match="a number for each of boom_joint, arm_joint, bucket_joint"):
             env.step(bad)

@@ -138,6 +138,33 @@ def test_holes_the_sky_and_all_beyond_the_site_or_the_range_are_misses():
     assert [sim.raycast((-2, 0, 1), DOWN, reach)[0] for reach in (0.99, 1.01)] == [math.inf, pytest.approx(1)]
 
 
+def test_a_ray_that_clears_a_hole_at_the_foot_of_a_cliff_meets_the_ground_beyond():
+    heights = np.zeros((100, 40))
+    heights[:50], heights[50:54] = 3, np.nan
+    slopes = np.linspace(0.7, 0.99, 50)
+    ways = np.column_stack([np.ones(50), np.zeros(50), -slopes])
+    found = Simulator(Terrain.from_heights(heights, 0.1), Soil()).raycast((-1, 0, 4), ways)
+    assert found == pytest.approx(4 * np.hypot(1, 1 / slopes))
+
+
+def test_the_end_of_a_ray_and_the_edges_of_the_site_count():
+    sim = Simulator(Terrain.flat((8.0, 8.0), 0.1), Soil())
+    for height in 0.5, 1.0, 3.0:
+        origins = [(x, y, height) for x in (-4, 0, 4) for y in (-4, 0, 4)]
+        assert sim.raycast(origins, DOWN, height) == pytest.approx(height)
+
+
+def test_props_of_one_name_are_one_thing_and_may_stand_for_a_body():
+    sim = Simulator(Terrain.flat((20.0, 4.0), 0.1), Soil())
+    sim.add_body("roof", PLATE, Pose((-6, 0, 2)))
+    props = [Prop(name, PLATE, Pose((x, 0, 2))) for name, x in (("wall", 0), ("roof", 3), ("wall", 6))]
+    origins = [(x, 0, 3) for x in (-6, 0, 3, 6)]
+    hits = sim.hits(origins, DOWN, props=props)
+    assert (hits.names, hits.owners.tolist()) == (("roof", "wall"), [0, 1, 0, 1])
+    assert hits.surfaces.tolist() == [Surface.BODY, Surface.PROP] * 2
+    assert sim.raycast(origins, DOWN, props=props, ignore=["roof"]) == pytest.approx([3, 1, 3, 1])
+
+
 def test_a_ray_that_starts_in_the_ground_goes_nowhere():
     sim = Simulator(hills(), Soil())
     assert sim.raycast((0, 0, -5), [(1, 0, 0), (0, 0, 1), DOWN]).tolist() == [0, 0, 0]
@@ -146,7 +173,9 @@ def test_a_ray_that_starts_in_the_ground_goes_nowhere():
 def test_rays_pass_through_what_is_too_near_or_ignored():
     sim = Simulator(Terrain.flat((4.0, 4.0), 0.1), Soil())
     sim.add_body("roof", PLATE, Pose((0, 0, 2)))
-    found = [sim.raycast((0, 0, 3), DOWN, **how)[0] for how in ({}, {"min_range": 1.1}, {"ignore": ["roof"]})]
+    found = [
+        sim.raycast((0, 0, 3), DOWN, **how)[0] for how in ({}, {"min_range": 1.1}, {"ignore": iter(["roof"])})
+    ]
     assert found == pytest.approx([1, 3, 3])
 
 
@@ -200,7 +229,7 @@ def test_no_rays_give_no_distances():
         ((np.zeros((2, 3)), np.ones((3, 3))), {}, ValueError, "2 origins for 3 directions"),
         (((0, 0, 1), DOWN, -1), {}, ValueError, "max_range"),
         (((0, 0, 1), DOWN, math.nan), {}, ValueError, "max_range"),
-        (((0, 0, 1), DOWN), {"ignore": ["cab"]}, KeyError, "no body named 'cab'"),
+        (((0, 0, 1), DOWN), {"ignore": ["cab"]}, KeyError, "no body or prop named 'cab'"),
         (((0, 0, 1), DOWN), {"ignore": "cab"}, TypeError, "list of names"),
         (((0, 0, 1), DOWN), {"props": [PLATE]}, TypeError, "must be a Prop"),
     ],

@@ -40,6 +40,13 @@ def test_rings_rise_and_columns_sweep_to_the_left(sim):
     assert (~np.isnan(ranges)).tolist() == [[0, 0, 0, 0], [0, 0, 0, 1], [0, 0, 0, 1]]
 
 
+def test_a_part_of_a_turn_is_centred_on_x(sim):
+    points = Lidar(1, 4, (-0.5, -0.5), math.pi).read(sim, Pose((0, 0, 2))).points[0]
+    assert np.degrees(np.arctan2(points[:, 1], points[:, 0])) == pytest.approx([-67.5, -22.5, 22.5, 67.5])
+    with pytest.raises(TypeError, match="pose must be a Pose"):
+        Lidar().read(sim, (0, 0, 2))
+
+
 def test_depths_and_intrinsics_put_each_pixel_on_the_ground(sim):
     camera = DepthCamera(64, 48, 1.2, max_range=20)
     depths, (rows, columns) = camera.read(sim, TILTED), np.indices(camera.shape)

@@ -9,6 +9,7 @@ from ..base.geometry cimport Frame, Vec
 cdef enum:
     STRIPS_A_SIDE = 8
     STRIPS = 32  # on four sides
+    RECORD_SIZE = 9  # doubles in a `Record`
 
 
 cdef struct Contact:

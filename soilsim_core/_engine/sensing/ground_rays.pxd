@@ -1,4 +1,4 @@
-# Meet a ray with the ground, from above. One that goes into a hole, or in under the site's edge, is lost.
+# Meet a ray with the ground, from above. One that comes in under it, by a hole or the edge, is lost.
 
 from libc.math cimport sqrt
 
@@ -11,6 +11,9 @@ from .surface cimport Square, is_over_hole, level_in, read_square
 
 cdef enum:
     FIRST_RANK = 5
+
+cdef extern from *:
+    const double HAIR "1e-9"  # so that the site's edges, and the end of a ray, count in spite of rounding
 
 
 cdef enum Outcome:
@@ -26,7 +29,9 @@ cdef inline bint meet_ground(
     cdef Vec origin = plus(on_site.origin, Vec(0.5, 0.5, 0)), way = on_site.direction
     cdef Ray ray = ray_of(Vec(origin.x, origin.y, origin.z * QUANTA), Vec(way.x, way.y, way.z * QUANTA))
     cdef int ni = ground.relief.ni, nj = ground.relief.nj
-    cdef Bounds site = Bounds(Vec(0.5, 0.5, ABYSS), Vec(ni + 0.5, nj + 0.5, ground.summit + 1))
+    cdef Bounds site = Bounds(
+        Vec(0.5 - HAIR, 0.5 - HAIR, ABYSS), Vec(ni + 0.5 + HAIR, nj + 0.5 + HAIR, ground.summit + 1)
+    )
     cdef Span rest = within(&ray, &site, span[0])
     if rest.start > rest.end:
         return False
@@ -77,12 +82,32 @@ cdef inline int cell_within(double position, int first, int last) noexcept nogil
 cdef inline Outcome meet_square(
     Ground* ground, int i, int j, const Ray* ray, Span part, Span* span, Vec* normal
 ) noexcept nogil:
-    """Along the part of the ray that is over a square, its height above the ground is a parabola."""
+    """Beside a hole, only the quarters of the square that lie in other cells are ground."""
     cdef Square square
-    cdef bint has_hole = read_square(ground, i, j, &square)
+    cdef Outcome outcome = PASSES
+    cdef Span piece = Span(part.start, part.start)
+    cdef Vec middle
+    if not read_square(ground, i, j, &square):
+        return meet_slope(&square, i, j, ray, part, span, normal)
+    cdef double first = (i + 0.5 - ray.origin.x) * ray.inverse.x
+    cdef double second = (j + 0.5 - ray.origin.y) * ray.inverse.y
+    cdef double[3] ends = [min(first, second), max(first, second), part.end]
+    cdef int number
+    for number in range(3):
+        piece = Span(piece.end, min(max(ends[number], piece.end), part.end))
+        middle = point_on(ray, (piece.start + piece.end) / 2)
+        if outcome == PASSES and piece.start < piece.end and not is_over_hole(ground, middle.x, middle.y):
+            outcome = meet_slope(&square, i, j, ray, piece, span, normal)
+    return outcome
+
+
+cdef inline Outcome meet_slope(
+    const Square* square, int i, int j, const Ray* ray, Span part, Span* span, Vec* normal
+) noexcept nogil:
+    """Along a part of the ray that is over a square, its height above the ground is a parabola."""
     cdef Vec point = point_on(ray, part.start), way = ray.direction
     cdef double u = point.x - i, v = point.y - j, further
-    cdef double over = point.z - level_in(&square, u, v), bend = -square.twist * way.x * way.y
+    cdef double over = point.z - level_in(square, u, v), bend = -square.twist * way.x * way.y
     cdef double rise = way.z - (square.along_u + square.twist * v) * way.x
     rise -= (square.along_v + square.twist * u) * way.y
     cdef double root = rise * rise - 4 * bend * over
@@ -94,12 +119,10 @@ cdef inline Outcome meet_square(
         return PASSES
     else:
         further = 2 * over / (sqrt(root) - rise) if rise < 0 else (rise + sqrt(root)) / (-2 * bend)
-        if further > part.end - part.start:
+        if further > part.end - part.start + HAIR:
             return PASSES
         further = max(further, 0.0)
     u, v = u + further * way.x, v + further * way.y
-    if has_hole and is_over_hole(ground, i + u, j + v):
-        return IS_LOST
-    span.end = part.start + further
+    span.end = min(part.start + further, part.end)
     normal[0] = Vec(-square.along_u - square.twist * v, -square.along_v - square.twist * u, QUANTA)
     return MEETS

@@ -73,7 +73,9 @@ cdef inline double meet_prism(
     level -= rise_i * (layer.i + 0.5) + rise_j * (layer.j + 0.5)
     cdef double over_start = start.z - (level + rise_i * start.x + rise_j * start.y)
     cdef double over_end = end.z - (level + rise_i * end.x + rise_j * end.y)
-    if over_end > 0 if over_start > 0 else start.z * QUANTA <= layer.top:
+    cdef bint passes_over = over_start > 0 and over_end > 0
+    cdef bint is_under_steel = over_start <= 0 and start.z * QUANTA <= layer.top
+    if passes_over or is_under_steel:
         return otherwise
     normal[0] = Vec(-rise_i, -rise_j, 1)
     if over_start <= 0:  # through its side
