@@ -17,7 +17,7 @@ from soilsim_core.machines import MachineModel
 
 Floats = NDArray[np.float64]
 RAYS, MUJOCO_RAYS = 200_000, 20_000
-MAX_RANGE = 100.0
+MAX_RANGE, ELEVATIONS = 100.0, (-0.45, 0.05)
 
 
 def rows() -> Iterator[Row]:
@@ -28,12 +28,9 @@ def rows() -> Iterator[Row]:
         first = seconds_of(sim.raycast, origins, ways, MAX_RANGE) / RAYS
         yield "a ray", "`raycast`", f"scattered over {site}, in its first cast", first, ""
         theirs = mujoco_site(sim)
-        for how, starts in (
-            ("scattered", origins),
-            ("from ten lidars", origins[:10].repeat(RAYS // 10, axis=0)),
-        ):
-            seconds = min(seconds_of(sim.raycast, starts, ways, MAX_RANGE) for _ in range(5)) / RAYS
-            some = starts[:: RAYS // MUJOCO_RAYS], ways[:: RAYS // MUJOCO_RAYS]
+        for how, rays in ("scattered", (origins, ways)), ("from ten lidars", scans_from(origins[:10])):
+            seconds = min(seconds_of(sim.raycast, *rays, MAX_RANGE) for _ in range(5)) / RAYS
+            some = rays[0][:: RAYS // MUJOCO_RAYS], rays[1][:: RAYS // MUJOCO_RAYS]
             their_seconds, distances = min((mujoco_cast(*theirs, *some) for _ in range(3)), key=itemgetter(0))
             ours = sim.raycast(*some, MAX_RANGE)
             gap = np.median(abs(ours - distances)[np.isfinite(ours)])
@@ -82,8 +79,20 @@ def scattered_rays(sim: Simulator) -> tuple[Floats, Floats]:
     random, (low, _, high, _) = np.random.default_rng(1), sim.terrain.bounds
     origins = np.insert(random.uniform(low, high, (RAYS, 2)), 2, 50.0, axis=1)
     origins[:, 2] += 3 - sim.copy().raycast(origins, (0, 0, -1))
-    around, up = random.uniform(0, 2 * np.pi, RAYS), random.uniform(-0.45, 0.05, RAYS)
-    return origins, np.column_stack([np.cos(up) * np.cos(around), np.cos(up) * np.sin(around), np.sin(up)])
+    return origins, towards(random.uniform(0, 2 * np.pi, RAYS), random.uniform(*ELEVATIONS, RAYS))
+
+
+def scans_from(places: Floats) -> tuple[Floats, Floats]:
+    """Ring by ring."""
+    around, up = np.meshgrid(
+        np.linspace(0, 2 * np.pi, RAYS // len(places) // 32), np.linspace(*ELEVATIONS, 32)
+    )
+    ways = towards(around.ravel(), up.ravel())
+    return places.repeat(len(ways), axis=0), np.tile(ways, (len(places), 1))
+
+
+def towards(around: Floats, up: Floats) -> Floats:
+    return np.column_stack([np.cos(up) * np.cos(around), np.cos(up) * np.sin(around), np.sin(up)])
 
 
 def mujoco_site(sim: Simulator) -> tuple[Any, Any]:
@@ -102,7 +111,7 @@ def mujoco_site(sim: Simulator) -> tuple[Any, Any]:
 
 
 def mujoco_cast(model: Any, data: Any, origins: Floats, ways: Floats) -> tuple[float, Floats]:
-    """Its seconds for a ray, and the distances. Rays from one place go in one call, with no Python between."""
+    """Its seconds for a ray, and the distances. Rays from one place go in one call."""
     distances, geoms = np.empty(len(ways)), np.empty(len(ways), np.int32)
     firsts = np.flatnonzero(np.diff(origins[:, 0], prepend=np.inf)).tolist()
     calls = [

@@ -16,8 +16,8 @@ from .engine cimport Engine, pose_from
 from .sensing.box_tree cimport BoxTree, Item, Node, Walk, build_tree, next_leaf, start_walk
 from .sensing.ground_rays cimport meet_ground
 from .sensing.load_rays cimport load_bounds, meet_load
-from .sensing.peaks cimport Peaks
 from .sensing.ray cimport Bounds, Ray, Span, bounds_around, ray_of
+from .sensing.roofs cimport Roofs
 from .sensing.solid_rays cimport Triangle, Triangles, meet_solid
 
 import numpy as np
@@ -96,12 +96,12 @@ def cast(
     cdef bint is_sound = True
     scene.world = engine.usable()
     gather_targets(&scene, bodies, props)
-    if engine.ray_peaks is None:
-        engine.ray_peaks = Peaks(engine.world.ground.relief.ni, engine.world.ground.relief.nj)
-    cdef Peaks peaks = engine.ray_peaks
+    if engine.roofs is None:
+        engine.roofs = Roofs(engine.world.ground.relief.ni, engine.world.ground.relief.nj)
+    cdef Roofs roofs = engine.roofs
 
     with nogil:
-        peaks.catch_up(&scene.world.ground)
+        roofs.catch_up(&scene.world.ground)
         for index in range(count):
             origin = Vec(origins[index, 0], origins[index, 1], origins[index, 2])
             way = Vec(directions[index, 0], directions[index, 1], directions[index, 2])
@@ -109,7 +109,7 @@ def cast(
             if not is_sound:
                 break
             span = Span(min_range, max_range)
-            trace(&scene, peaks, origin, way, &span, &met, &normal)
+            trace(&scene, roofs, origin, way, &span, &met, &normal)
             distances[index] = span.end if met.kind else INFINITY
             if is_detailed:
                 kinds[index], owners[index] = met.kind, met.owner
@@ -172,7 +172,7 @@ cdef void add_target(Scene* scene, Target target, const Frame* on_site, const Fr
 
 
 cdef inline void trace(
-    Scene* scene, Peaks peaks, Vec origin, Vec way, Span* span, Target* met, Vec* normal
+    Scene* scene, Roofs roofs, Vec origin, Vec way, Span* span, Target* met, Vec* normal
 ) noexcept nogil:
     """End the span at the first hit, and fill in the kind and the owner of `met`."""
     cdef double scale = 1 / scene.world.cell_size
@@ -182,7 +182,7 @@ cdef inline void trace(
     cdef Target* target
     cdef Walk walk
     normal[0], met.owner = Vec(0, 0, 0), -1
-    met.kind = GROUND if meet_ground(&scene.world.ground, peaks, &ray, span, normal) else NOTHING
+    met.kind = GROUND if meet_ground(&scene.world.ground, roofs, &ray, span, normal) else NOTHING
     start_walk(&scene.tree, &walk)
     leaf = next_leaf(&scene.tree, &walk, &ray, span[0])
     while leaf != NULL:

@@ -14,7 +14,7 @@ cdef class Engine:
     cdef World world  # reached through `usable`
     cdef tuple arguments
     cdef object peaks  # keeps `world.ground.peaks` alive, as `arguments` does the relief
-    cdef object ray_peaks  # made for the first ray, and not copied
+    cdef object roofs  # made for the first ray, and not copied
     cdef Geology geology
     cdef double lowest_ground  # metres
     cdef dict indices

@@ -20,7 +20,7 @@ _DEPTH_UNIT = 0.1  # of the tool's size
 
 
 class DesignedEnv(EarthworkEnv):
-    """`job` is the middle of the work, along the axes that the machine starts with, and `job_size` its sides."""
+    """`job` is the middle of the work, turned as the machine starts, and `job_size` its sides."""
 
     def _note_design(self, site: Site, design: Terrain) -> None:
         refuse_other_cells(design, site.sim.terrain, "the design")

@@ -312,7 +312,7 @@ def test_levers_stop_at_their_ends_and_a_bad_action_moves_nothing():
     with pytest.raises(gymnasium.error.ResetNeeded):
         env.step([0, 0, 0])
     assert data_equivalence(env.reset(seed=0), twin.reset(seed=0))
-    with pytest.raises(ValueError, match="give soil to gymnasium.make"):
+    with pytest.raises(ValueError, match="takes no options: give soil to"):
         env.reset(options={"soil": "clay"})
     for bad in [0, math.nan, 0], [0, 0], [[0, 0, 0]]:
         with pytest.raises(ValueError, match="a number for each of boom_joint, arm_joint, bucket_joint"):

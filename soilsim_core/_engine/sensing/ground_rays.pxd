@@ -5,12 +5,12 @@ from libc.math cimport sqrt
 from ..base.geometry cimport Vec, plus
 from ..base.relief cimport ABYSS, QUANTA
 from ..data.ground cimport Ground
-from .peaks cimport LEAST_RANK, Peaks, peak_of
 from .ray cimport Bounds, Ray, Span, point_on, ray_of, within
+from .roofs cimport LEAST_RANK, RANK_STEP, Roof, Roofs, roof_over
 from .surface cimport Square, is_over_hole, level_in, read_square
 
 cdef enum:
-    FIRST_RANK = 5
+    FIRST_RANK = 7
 
 cdef extern from *:
     const double HAIR "1e-9"  # so that the site's edges, and the end of a ray, count in spite of rounding
@@ -23,7 +23,7 @@ cdef enum Outcome:
 
 
 cdef inline bint meet_ground(
-    Ground* ground, Peaks peaks, const Ray* on_site, Span* span, Vec* normal
+    Ground* ground, Roofs roofs, const Ray* on_site, Span* span, Vec* normal
 ) noexcept nogil:
     """Leap over ever larger blocks while the ray clears them, and go down into one that it may not."""
     cdef Vec origin = plus(on_site.origin, Vec(0.5, 0.5, 0)), way = on_site.direction
@@ -37,10 +37,11 @@ cdef inline bint meet_ground(
         return False
 
     cdef bint is_east = ray.inverse.x > 0, is_north = ray.inverse.y > 0
-    cdef double t = rest.start, leaves_i, leaves_j, leaves, peak
+    cdef double t = rest.start, leaves_i, leaves_j, leaves, over, rise
+    cdef Roof roof
     cdef int i = cell_within(ray.origin.x + t * way.x, 0, ni)
     cdef int j = cell_within(ray.origin.y + t * way.y, 0, nj)
-    cdef int rank = FIRST_RANK, first_i, first_j, last_i, last_j, crossed
+    cdef int rank = FIRST_RANK, first_i, first_j, last_i, last_j, crossed, higher
     cdef Outcome outcome
     while True:
         first_i, first_j = i >> rank << rank, j >> rank << rank
@@ -53,13 +54,16 @@ cdef inline bint meet_ground(
             if outcome != PASSES:
                 return outcome == MEETS
         else:
-            peak = peak_of(peaks, ground, rank, i >> rank, j >> rank) + 1 - ray.origin.z
-            if (leaves if way.z < 0 else t) * ray.direction.z < peak:
-                if way.z < 0 and peak * ray.inverse.z > t:
-                    t = peak * ray.inverse.z
+            roof = roof_over(roofs, ground, rank, first_i, first_j)
+            rise = ray.direction.z - roof.rise_i * way.x - roof.rise_j * way.y
+            over = ray.origin.z - roof.level + t * rise
+            over -= roof.rise_i * (ray.origin.x - first_i) + roof.rise_j * (ray.origin.y - first_j)
+            if min(over, over + (leaves - t) * rise) < 0:
+                if over > 0:
+                    t -= over / rise
                     i = cell_within(ray.origin.x + t * way.x, first_i, last_i)
                     j = cell_within(ray.origin.y + t * way.y, first_j, last_j)
-                rank = rank - 1 if rank > LEAST_RANK else 0
+                rank = rank - RANK_STEP if rank > LEAST_RANK else 0
                 continue
 
         if leaves >= rest.end:
@@ -71,8 +75,9 @@ cdef inline bint meet_ground(
         else:
             crossed = last_j + 1 if is_north else first_j
             i, j = cell_within(ray.origin.x + t * way.x, first_i, last_i), crossed - 1 + is_north
-        if rank < peaks.top_rank and not crossed & ((1 << max(rank + 1, LEAST_RANK)) - 1):
-            rank = max(rank + 1, LEAST_RANK)
+        higher = max(rank + RANK_STEP, LEAST_RANK)
+        if higher <= roofs.top_rank and not crossed & ((1 << higher) - 1):
+            rank = higher
 
 
 cdef inline int cell_within(double position, int first, int last) noexcept nogil:
@@ -110,7 +115,11 @@ cdef inline Outcome meet_slope(
     cdef double over = point.z - level_in(square, u, v), bend = -square.twist * way.x * way.y
     cdef double rise = way.z - (square.along_u + square.twist * v) * way.x
     rise -= (square.along_v + square.twist * u) * way.y
-    cdef double root = rise * rise - 4 * bend * over
+    cdef double length = part.end - part.start, root
+    # Most squares are passed over, which shows with no square root.
+    if min(over, over + length * (rise + bend * length)) > 0.01 + max(bend, 0.0) * length * length / 4:
+        return PASSES
+    root = rise * rise - 4 * bend * over
     if over < -0.01:  # by more than rounding: it starts in the ground, or else it has come in under it
         if part.start > span.start:
             return IS_LOST
@@ -119,7 +128,7 @@ cdef inline Outcome meet_slope(
         return PASSES
     else:
         further = 2 * over / (sqrt(root) - rise) if rise < 0 else (rise + sqrt(root)) / (-2 * bend)
-        if further > part.end - part.start + HAIR:
+        if further > length + HAIR:
             return PASSES
         further = max(further, 0.0)
     u, v = u + further * way.x, v + further * way.y

@@ -44,6 +44,13 @@ cdef inline bint read_square(Ground* ground, int i, int j, Square* square) noexc
     return False
 
 
+cdef inline int32_t corner_level(Ground* ground, int i, int j) noexcept nogil:
+    """At the first corner of a square."""
+    return ground_level(
+        ground, min(max(i - 1, 0), ground.relief.ni - 1), min(max(j - 1, 0), ground.relief.nj - 1)
+    )
+
+
 cdef inline bint read_odd_square(Ground* ground, int i, int j, Square* square) noexcept nogil:
     """One that spans tiles, or lies at the site's edge or at a hole."""
     cdef int32_t levels[4]
