@@ -32,7 +32,7 @@ DRIVE_RANGES = {
     "speed": (1e-4, 100.0),
 }  # of a machine, in SI units
 MAX_COMMAND = 1e9  # a position or a velocity
-TIMESTEPS = 0.001, 0.025  # seconds: the least and the most of a fleet's
+TIMESTEPS = 0.001, 0.034  # seconds: the least and the most of a fleet's
 MAX_COPIES = 2**20  # in a batch
 MAX_THREADS = 4096
 MAX_MAP_SAMPLES = 2**24  # in a height map

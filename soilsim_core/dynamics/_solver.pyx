@@ -32,7 +32,7 @@ cdef double TOLERANCE = 0.005
 cdef double LEAST_ACCELERATION = 1e-3
 # Seconds. A longer step has a greater error of its own, so the share grows as its square, up to the most.
 cdef double FINE_STEP = 0.01
-cdef double MOST_TOLERANCE = 0.03
+cdef double MOST_TOLERANCE = 0.05
 # Share of the imbalance at its ends within which a search along a line stops.
 cdef double SEARCH_TOLERANCE = 0.3
 

@@ -53,6 +53,7 @@ class Machine:
         physics = compiled(model, timestep, sim.gravity, None if self._is_free else start)
         self._physics, self._data = physics, mujoco.MjData(physics)
         self._qpos, self._qvel = self._data.qpos, self._data.qvel
+        self._gravity = physics.opt.gravity
         self._axes, self._last_qvel = self._data.xmat[1], np.zeros(physics.nv)
         found = {name: physics.joint(f"joint {name}") for name in model.joints}
         self._places = {name: int(joint.qposadr[0]) for name, joint in found.items()}
@@ -122,9 +123,9 @@ class Machine:
     @property
     def motion(self) -> Motion:
         now, before = (self._qvel[:6], self._last_qvel[:6]) if self._is_free else np.zeros((2, 6))
-        acceleration = (now[:3] - before[:3]) / self._timestep - self._physics.opt.gravity
+        acceleration = (now[:3] - before[:3]) / self._timestep - self._gravity
         axes = self._axes.reshape(3, 3)
-        return Motion(now[:3] @ axes, now[3:].copy(), acceleration @ axes)
+        return Motion(now[:3].dot(axes), now[3:].copy(), acceleration.dot(axes))
 
     @property
     def positions(self) -> dict[str, float]:

@@ -66,7 +66,7 @@ class EarthworkEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
         site: Site | Simulator | SiteMaker | None = None,
         soil: Soil | str | None = None,
         cell_size: float | None = None,
-        timestep: float = 0.025,
+        timestep: float = 1 / 30,
         reward: Callable[[Any, float], float] | None = None,
         sensors: Mapping[str, Lidar | DepthCamera] | None = None,
         render_mode: str | None = None,

@@ -24,7 +24,7 @@ class Gauges:
         self._rig, self._drives, self.start = rig, drives, machine.pose
         self._joints = [rig.model.joints[name] for name in joints]
         self._hull = rig.low.tolist(), rig.high.tolist()
-        self._weight = rig.model.mass * gravity
+        self._scales = np.array([[1 / rig.reach], [4 / (rig.model.mass * gravity)], [1.0], [1.0], [1.0]])
         self._upright, self.spacing = self.start.axes[:, 2], _MAP_SPACING * rig.size
 
     @staticmethod
@@ -36,14 +36,15 @@ class Gauges:
         axes, tool_axes = root.axes, pose.axes
         self.payload = tool.payload_volume
         self.ground = tool.height_map(MAP_SHAPE, self.spacing)  # over the tool's origin
-        corners = rig.outline @ tool_axes.T
-        self.lowest = min(corners[:, 2].tolist())  # likewise
+        self.lowest = min(rig.outline.dot(tool_axes[2]).tolist())  # likewise
         highest = float(np.fmax.reduce(self.ground, None))
         self.clearance = self.lowest - highest if highest == highest else 0.0
-        offset = np.subtract(pose.position, root.position)
+        offset = [ours - theirs for ours, theirs in zip(pose.position, root.position, strict=True)]
+        # Along the root's axes. Each call of NumPy costs a hundredth of a step, so they are turned together.
+        vectors = np.array([offset, tool.force.tolist(), *tool_axes.T.tolist()]).dot(axes)
         self.broken_limit = (
             machine.fault
-            or self._stray_tool(tool, sim, (corners + offset) @ axes, highest)
+            or self._stray_tool(tool, sim, rig.outline.dot(vectors[2:]) + vectors[0], highest)
             or ("" if self._drives else self._upset(root, axes))
         )
 
@@ -59,13 +60,9 @@ class Gauges:
             )
         numbers += [self.clearance / rig.size, 10 * self.payload / rig.size**3]
         numbers += [motion.velocity[0] / rig.model.max_speed, motion.angular_velocity[2]]
-        vectors = np.array([offset / rig.reach, tool.force * (4 / self._weight), *tool_axes.T]) @ axes
-        self.values: list[Floats] = [
-            np.array(numbers),
-            vectors,
-            10 * axes[2, :2],
-            (self.ground - self.lowest) * (2 / rig.size),
-        ]
+        numbers += (vectors * self._scales).ravel().tolist()
+        numbers += [10 * axes.item(2, 0), 10 * axes.item(2, 1)]
+        self.values: list[Floats] = [np.array(numbers), (self.ground - self.lowest) * (2 / rig.size)]
 
     def _stray_tool(self, tool: Body, sim: Simulator, corners: Floats, highest: float) -> str:
         """The soil meets only the tool and the gear, so the rest must keep clear by rule."""
@@ -82,7 +79,7 @@ class Gauges:
 
     def _upset(self, root: Pose, axes: Floats) -> str:
         (back, _, _), (front, _, _) = self._hull
-        if axes[:, 2] @ self._upright < math.cos(_MOST_TILT):
+        if axes[:, 2].dot(self._upright) < math.cos(_MOST_TILT):
             return "it has lifted itself off the ground"
         if math.dist(root.position[:2], self.start.position[:2]) > _MOST_DRAG * (front - back) > 0:
             return "it has dragged itself along"
