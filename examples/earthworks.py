@@ -17,7 +17,7 @@ from soilsim_ros.demo import crew
 SECONDS_A_FRAME = 1.0
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--film", action="store_true", help="write earthworks.gif, which takes a minute or two")
+parser.add_argument("--film", action="store_true", help="write earthworks.gif, which takes a minute")
 films = parser.parse_args().film
 
 sim = Simulator(Terrain.flat(size=(22.0, 22.0), cell_size=0.05, center=(-5.0, 4.0)), Soil.preset("loam"))

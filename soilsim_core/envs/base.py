@@ -96,7 +96,7 @@ class EarthworkEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
         )
         self._substeps = round(1 / (RATE * number("timestep (s)", timestep, *TIMESTEPS)))
         if not math.isclose(self._substeps * timestep * RATE, 1, rel_tol=0.02):
-            raise ValueError(f"timestep must divide {1 / RATE:g} s, as 0.025 and 0.01 do, not {timestep}")
+            raise ValueError(f"timestep must divide {1 / RATE:g} s, as 1 / 30 and 0.01 do, not {timestep}")
         self.rig = rig_of(machine or self.default_machine, tool)
         self.levers = self.rig.checked_levers(self._default_levers() if levers is None else list(levers))
         joints = self.rig.model.joints

@@ -75,8 +75,8 @@ def test_tracks_and_skid_steered_wheels_turn_on_the_spot():
         assert math.hypot(*machine.pose.position[:2]) < 1.5
 
 
-@pytest.mark.parametrize("timestep", [0.002, 0.01, 0.025])
-def test_joints_reach_positions_within_their_speeds_and_travel(timestep):
+@pytest.mark.parametrize(("timestep", "excess"), [(0.002, 0.15), (0.01, 0.15), (0.025, 0.15), (1 / 30, 0.17)])
+def test_joints_reach_positions_within_their_speeds_and_travel(timestep, excess):
     fleet, machine = at_work("excavator", timestep=timestep)
     goals = {"swing_joint": 4.0, "boom_joint": -1.0, "arm_joint": 1.2, "bucket_joint": -9.0}
     machine.command(goals)
@@ -84,7 +84,7 @@ def test_joints_reach_positions_within_their_speeds_and_travel(timestep):
         fleet, 9, lambda: [list(each.values()) for each in (machine.positions, machine.velocities)]
     )
     speeds = [joint.speed for joint in machine.model.joints.values()]
-    assert abs(rows[:, 1]).max(axis=0) == pytest.approx(speeds, rel=0.15)
+    assert abs(rows[:, 1]).max(axis=0) == pytest.approx(speeds, rel=excess)
     assert rows[:, 0, 0].max() < 4.03
     assert machine.positions == pytest.approx(goals | {"bucket_joint": -3.0}, abs=1e-3)
 
@@ -243,9 +243,9 @@ def test_the_job_takes_soil_from_the_trench_to_a_packed_fill():
 
 @pytest.mark.parametrize("soil", ["sand", "clay"])
 @pytest.mark.parametrize("model", ["excavator", "dozer", "loader", "carrier"])
-def test_it_drives_and_comes_to_rest_alike_at_the_longest_timestep(model, soil):
+def test_it_drives_and_comes_to_rest_alike_at_long_timesteps(model, soil):
     ends = []
-    for timestep in 0.01, 0.025:
+    for timestep in 0.01, 0.025, 1 / 30:
         fleet, machine = at_work(model, soil, timestep, slope=0.1)
         machine.drive(1.0, 0.1)
         fleet.step(round(4 / timestep))
@@ -253,4 +253,5 @@ def test_it_drives_and_comes_to_rest_alike_at_the_longest_timestep(model, soil):
         fleet.step(round(3 / timestep))
         assert abs(machine.motion.velocity).max() < 0.01
         ends.append(machine.pose.position)
-    assert math.dist(*ends) < 0.1
+    assert math.dist(ends[0], ends[1]) < 0.1
+    assert math.dist(ends[0], ends[2]) < 0.05 * math.hypot(*ends[0][:2])
