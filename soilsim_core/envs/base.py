@@ -52,9 +52,8 @@ class EarthworkEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
 
     metadata: ClassVar[dict[str, Any]] = {"render_modes": ["human", "rgb_array"], "render_fps": RATE}  # type: ignore[misc]
     default_machine: ClassVar[str]
-    ends_at_success: ClassVar[bool] = (
-        False  # if it did while more could be earned, it would pay to put it off
-    )
+    # If an episode ended at a success after which more could be earned, it would pay to put that off.
+    ends_at_success: ClassVar[bool] = False
     soils: ClassVar[Sequence[str]] = SOILS
 
     def __init__(
@@ -208,13 +207,8 @@ class EarthworkEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
         reward, self.score = info["score"] - self.score, info["score"]
         if self._reward:
             reward = number("the reward", float(self._reward(self, reward)))
-        return (
-            self._observe(),
-            reward,
-            bool(fault) or (self.ends_at_success and info["is_success"]),
-            False,
-            info,
-        )
+        is_over = bool(fault) or (self.ends_at_success and info["is_success"])
+        return self._observe(), reward, is_over, False, info
 
     def render(self) -> NDArray[np.uint8] | None:
         if self.render_mode == "rgb_array":

@@ -45,12 +45,8 @@ class ScoopEnv(EarthworkEnv):
     def _bounds(self) -> tuple[float, float, float, float]:
         rig = self.rig
         side = max(rig.high[1], -rig.low[1], rig.width / 2) + 0.7 * rig.size
-        return (
-            rig.low[0] - rig.size * (0.3 + self._drives),
-            -side,
-            rig.reach + rig.size * (0.5 + 2 * self._drives),
-            side,
-        )
+        behind, ahead = (1.3, 2.5) if self._drives else (0.3, 0.5)
+        return rig.low[0] - behind * rig.size, -side, rig.reach + ahead * rig.size, side
 
     def _random_ground(self, x: Floats, y: Floats) -> Floats:
         """It is even under the machine. Ahead is a hump or a hollow, or a pile to drive into."""
