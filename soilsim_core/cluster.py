@@ -5,6 +5,7 @@ import os
 import pickle
 import secrets
 import site
+import socket
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -12,7 +13,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 from unittest.mock import patch
+from urllib.parse import urlsplit
 
+from ._support.errors import blaming
 from ._support.extras import needing
 
 with needing("cluster"):
@@ -25,6 +28,7 @@ __all__ = ["connected", "run_all"]
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
+_CONNECTING_SECONDS = 10.0
 _TASKS_A_CORE = 8  # with fewer, the last leave cores idle; with more, unpickling the function adds up
 _MOST_JOBS_A_TASK = 64  # so that progress shows, and a cluster that is still growing gets work
 
@@ -87,6 +91,7 @@ def connected(address: str | None = None, cores: int | None = None) -> Iterator[
                         logging_level=logging.ERROR,
                     )
             else:
+                _require_answer(address)
                 ray.init(address, logging_level=logging.ERROR)
             yield
         finally:
@@ -112,6 +117,17 @@ def on_loopback(home: Path) -> Iterator[None]:
     # It read that switch as it was imported.
     with patch.dict(os.environ, settings), patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False):
         yield
+
+
+def _require_answer(address: str) -> None:
+    """Ray would try for many minutes, and hear no Ctrl-C meanwhile. It finds "auto" by itself."""
+    if address == "auto":
+        return
+    with blaming(f"no Ray answers at {address!r}"):
+        place = urlsplit(address if "://" in address else f"//{address}")
+        if not (place.hostname and place.port):
+            raise ValueError("give it as HOST:PORT")
+        socket.create_connection((place.hostname, place.port), _CONNECTING_SECONDS).close()
 
 
 def _users_token() -> str:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import socket
 import subprocess
 import sys
 import threading
@@ -9,6 +10,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
+
+from soilsim_ros.cli import main
 
 for library in "ray", "gymnasium", "mujoco":
     pytest.importorskip(library)
@@ -52,6 +55,14 @@ def run(tmp_path):
         yield run
         server.shutdown()
     assert requests == []
+
+
+def test_an_address_at_which_nothing_listens_is_refused_in_one_line(capsys):
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        for address, cause in (f"127.0.0.1:{ours.getsockname()[1]}", "refused"), ("127.0.0.1", "HOST:PORT"):
+            assert main.run(["sweep", "--soils", "sand", "--address", address]) == 1
+            assert re.fullmatch(f"soilsim sweep: no Ray answers at .*{cause}\n", capsys.readouterr().err)
 
 
 def test_two_nodes_give_what_a_serial_run_does_though_a_worker_is_killed(run):
