@@ -104,6 +104,16 @@ def test_a_design_brings_its_layer_and_the_browser_can_choose_another(show, clie
     client.read_until(lambda: show(sim, design) and "of the bank" in client.html)
 
 
+def test_a_wish_for_the_cut_and_fill_is_kept_until_there_is_a_design():
+    sim = level()
+    with Viewer(port=0, layer="cut and fill") as viewer:
+        viewer.show(sim)
+        viewer.show(sim, Terrain.from_heights(np.full(sim.terrain.shape, -0.75), 0.05))
+        with Client(viewer.url) as client:
+            client.read_until(lambda: "cut 0.75 m" in client.html)
+            assert client.control("Layer")["value"] == "cut and fill"
+
+
 def test_detail_follows_the_camera_on_request():
     heights = np.zeros((1200, 1200))
     heights[901, 901] = 0.5

@@ -86,6 +86,12 @@ def test_it_adds_to_tf_only_the_frames_that_it_needs(values, frames):
             RAISED | {"sensors": ["roof", "mast"], "mast.type": "lidar", "mast.frame_id": "roof"},
             "roof and mast both have the frame roof: set mast.frame_id",
         ),
+        (
+            RAISED
+            | {"sensors": ["roof", "mast"], "roof.frame": "mast"}
+            | {"mast.type": "lidar", "mast.frame": "roof", "mast.offset": [0, 0, 1]},
+            "sensors are mounted on each other",
+        ),
         ({"roof.machine": "cat"}, "roof.machine: 'cat' is not in machines"),
         ({"roof.link": "cab_link"}, "roof.link is for a driven machine"),
         (DOZER | RAISED | {"roof.machine": "cat"}, "give roof.frame or roof.machine, not both"),
