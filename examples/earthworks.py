@@ -40,6 +40,6 @@ print(
     f"and {np.mean(sim.compaction(fill)[is_filled] > 0.85):.0%} of that is packed."
 )
 if films:
-    save_gif(list(draw(shots, (720, 420))), 120, "earthworks.gif")
+    save_gif(draw(shots, (720, 420)), 120, "earthworks.gif")
 else:
     next(draw([Shot.of(fleet)])).save("earthworks.png")

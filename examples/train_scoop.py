@@ -42,7 +42,7 @@ def film(policy: Policy) -> None:
         for _, _, info in episode(env, policy, seed):
             shots.append(Shot.of(env.get_wrapper_attr("fleet"), f"{info['fill']:.0%} full"))
         shots += shots[-1:] * 8
-    save_gif(list(draw(shots, (560, 300), azimuth=-1.2, elevation=0.4)), 100, "scoop.gif")
+    save_gif(draw(shots, (560, 300), azimuth=-1.2, elevation=0.4), 100, "scoop.gif")
 
 
 def main() -> None:

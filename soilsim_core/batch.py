@@ -17,7 +17,7 @@ from ._support.arguments import instance
 from .limits import MAX_COPIES, MAX_THREADS
 from .pose import Pose, checked_poses
 from .recording import Recording, recording_of
-from .simulator import Simulator
+from .simulator import Simulator, require_one_length
 
 
 class Batch:
@@ -93,9 +93,7 @@ class Batch:
         Ctrl-C leaves each copy somewhere along its path, and its soil at rest.
         """
         rows = self._checked("paths", paths, ("rows",))
-        lengths = {name: path.shape[1] for name, path in rows.items()}
-        if len(set(lengths.values())) > 1:
-            raise ValueError(f"every path must have the same number of rows, not {lengths}")
+        require_one_length(rows)
         with self._job(rows) as job:
             readings = job.follow(rows, bool(record), self._pool) if rows else {}
         return {name: recording_of(readings[name]) for name in rows} if record else None

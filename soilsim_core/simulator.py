@@ -164,9 +164,7 @@ class Simulator:
         """
         instance("paths", paths, Mapping)
         rows = {name: pose_rows(name, path) for name, path in paths.items()}
-        lengths = {name: len(path) for name, path in rows.items()}
-        if len(set(lengths.values())) > 1:
-            raise ValueError(f"every path must have the same number of rows, not {lengths}")
+        require_one_length(rows)
         readings = self._engine.follow(rows, bool(record))
         if not record:
             return None
@@ -387,6 +385,13 @@ class Simulator:
 
 
 _OWN_ATTRIBUTES = {"_terrain", "_soil", "_strata", "_gravity", "_bodies", "_engine", "_lineage", "_restores"}
+
+
+def require_one_length(paths: Mapping[str, NDArray[np.float64]]) -> None:
+    """Of paths whose last two axes are their rows and the parts of a pose."""
+    lengths = {name: path.shape[-2] for name, path in paths.items()}
+    if len(set(lengths.values())) > 1:
+        raise ValueError(f"every path must have the same number of rows, not {lengths}")
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..body import Body
-from ..gear import Gear, Wheel
+from ..gear import Wheel
 from ..machines import MachineModel
 from ..shapes import Mesh
 from ..simulator import Simulator
@@ -78,8 +78,7 @@ class BodyParts:
         return [
             (machine.bodies[tool].name, mount.shape, Place(self._link_frame(name, mount.link)))
             for name, machine in machines.items()
-            for tool, mount in machine.model.mounts.items()
-            if not isinstance(mount.shape, Gear)
+            for tool, mount in machine.model.tools.items()
         ]
 
     def _machine_links(self, machines: Mapping[str, Machine]) -> dict[Key, Part]:

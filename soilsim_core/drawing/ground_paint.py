@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..simulator import Simulator
-from ..terrain import Terrain
 from . import shading
+from .strata_bands import top_of
 from .surface import Floats
 
 _MOST_CELLS = 1200  # along a side; a picture shows no more
@@ -42,10 +42,7 @@ class SoilMaps(NamedTuple):
         window = rows, columns
         survey, loose = terrain.heights(window), sim.loose_depths(window)
         packing = shading.packing(sim.compaction(window), loose, shading.least_swell(sim))
-        tops = [
-            each.surface.heights(window) if isinstance(each.surface, Terrain) else survey - (each.depth or 0)
-            for each in sim.strata
-        ]
+        tops = [top_of(each, survey, lambda surface: surface.heights(window)) for each in sim.strata]
         grids = sim.heights(window), survey, loose, sim.materials(window), packing
         return cls(terrain.x[rows], terrain.y[columns], *grids, tops, terrain.cell_size)
 

@@ -52,7 +52,7 @@ class Shot(NamedTuple):
         return cls(sim.copy(), props, caption, ignore)
 
     def subject(self) -> Floats:
-        """Points that outline the bodies, the props and the worked ground; with none, the site's corners."""
+        """Points that outline the bodies, the props and the worked ground; with none, the whole site."""
         terrain = self.sim.terrain
         solids = [(body.shape, body.pose) for body in self.sim.bodies.values()]
         solids += [(prop.shape, prop.pose) for prop in self.props]

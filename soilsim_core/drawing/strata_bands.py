@@ -3,8 +3,12 @@
 A wall is one cell wide. With colours at its corners alone, it would blend from its top to its foot.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
+from ..stratum import Stratum
+from ..terrain import Terrain
 from .shading import stratum_colour
 from .surface import Floats, Indices
 
@@ -14,6 +18,13 @@ _ON_TOP = 0.01  # cells: a corner this little over the top of a stratum lies on 
 # side, and the cuts of ab and ac, these are their corners, and the corners whose colours those take.
 _PIECES = np.array([(0, 3, 4), (3, 1, 2), (3, 2, 4)])
 _PAINTED_AS = np.array([(0, 0, 0), (1, 1, 2), (1, 2, 2)])
+
+
+def top_of(stratum: Stratum, survey: Floats, read: Callable[[Terrain], Floats]) -> Floats:
+    """Its heights at the cells of `survey`. `read` gives those of another surface there."""
+    if isinstance(stratum.surface, Terrain):
+        return read(stratum.surface)
+    return survey - (stratum.depth or 0.0)
 
 
 def banded(

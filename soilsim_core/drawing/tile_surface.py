@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..simulator import Simulator
-from ..stratum import Stratum
 from ..terrain import Terrain, Window
 from . import shading
 from .layers import Layer
 from .quadtree import Tile
-from .strata_bands import banded
+from .strata_bands import banded, top_of
 from .surface import Floats, Indices, grid_corners, grid_faces, slopes
 
 # RViz rebuilds every triangle for each frame that it draws, so those that add less than this are merged.
@@ -97,7 +96,7 @@ class TileSurface:
         bands = np.empty((2, 0, 3, 3))
         shows_strata = not self._layer or self._layer.name == "material"
         if shows_strata and (deepest := int(np.nanmax(materials, initial=0))):
-            tops = np.dstack([self._top_of(stratum, survey) for stratum in self._strata[:deepest]])
+            tops = np.dstack([top_of(each, survey, self._heights_of) for each in self._strata[:deepest]])
             lit_corners = np.dstack([corners, light[own]])
             faces, pieces, unlit = banded(faces, lit_corners, soil[own], materials[own], tops[own], cell_size)
             bands = np.array([pieces[..., :3], unlit * pieces[..., 3:]])
@@ -108,10 +107,8 @@ class TileSurface:
         )
         return np.concatenate([whole[0], bands[0]]), np.concatenate([whole[1], bands[1]])
 
-    def _top_of(self, stratum: Stratum, survey: Floats) -> Floats:
-        if isinstance(stratum.surface, Terrain):
-            return self._read(stratum.surface.heights)
-        return survey - (stratum.depth or 0.0)
+    def _heights_of(self, surface: Terrain) -> Floats:
+        return self._read(surface.heights)
 
     def _read(self, read: Callable[[Window], Floats]) -> Floats:
         strips = [[read((rows, columns)) for columns in self._columns.runs] for rows in self._rows.runs]

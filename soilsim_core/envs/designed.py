@@ -22,8 +22,13 @@ _DEPTH_UNIT = 0.1  # of the tool's size
 class DesignedEnv(EarthworkEnv):
     """`job` is the middle of the work, turned as the machine starts, and `job_size` its sides."""
 
+    def _new_site(self) -> Site:
+        site = super()._new_site()
+        if site.design:
+            refuse_other_cells(site.design, site.sim.terrain, "the design")
+        return site
+
     def _note_design(self, site: Site, design: Terrain) -> None:
-        refuse_other_cells(design, site.sim.terrain, "the design")
         self.designed = Simulator(design, Soil())  # which can be sampled as the ground is
         i, j = np.nonzero(abs(site.sim.heights() - design.heights()) > site.sim.terrain.cell_size / 100)
         if not len(i):

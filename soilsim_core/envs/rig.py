@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..gear import Gear
 from ..machines import Joint, MachineModel
 from ..machines.parts import Floats
 from ..machines.postures import driven_joints, link_poses, sample_postures
@@ -30,7 +29,7 @@ class Rig:
     """Lengths are in metres, and places in the root link's frame, in the posture at the start."""
 
     def __init__(self, model: MachineModel, tool: str | None) -> None:
-        tools = [name for name, mount in model.mounts.items() if not isinstance(mount.shape, Gear)]
+        tools = list(model.tools)
         if not tools or (tool is not None and tool not in tools):
             wanted = "a tool" if tool is None else f"the tool {tool!r}"
             raise ValueError(f"the machine lacks {wanted}; its tools are {', '.join(tools) or 'none'}")

@@ -8,8 +8,6 @@ from numpy.typing import NDArray
 
 from ..design import CutFill
 from ..machines.parts import Floats
-from ..simulator import Simulator
-from ..soil import Soil
 from .designed import DesignedEnv
 from .sites import Site, rolling_ground
 
@@ -52,17 +50,15 @@ class TrenchEnv(DesignedEnv):
     def _laid_out(self, site: Site) -> Site:
         ground = site.sim.heights()
         design = site.design or site.surface(ground - self._random_cut(site))
-        self._note_design(site, design)
         heights = design.heights()
-        wanted = np.where(
-            np.isnan(heights), ground, heights
-        )  # where there is no work, it is to stay as it is
+        wanted = np.where(np.isnan(heights), ground, heights)  # with no work, it is to stay as it is
+        self._note_design(site, site.surface(wanted))
         spoil, is_for_spoil = self._place_for_spoil(site, abs(ground - wanted))
         self._surfaces = (
             site.surface(np.where(is_for_spoil | self._is_under_machine(site), np.nan, wanted)),
             site.surface(np.where(is_for_spoil, ground, np.nan)),
         )
-        self.designed, self._lost = Simulator(site.surface(wanted), Soil()), site.sim.ledger.left
+        self._lost = site.sim.ledger.left
         return replace(site, design=design, spoil=spoil)
 
     def _random_cut(self, site: Site) -> Floats:

@@ -113,6 +113,11 @@ class MachineModel:
         """The wheels or the tracks."""
         return {name: mount for name, mount in self.mounts.items() if isinstance(mount.shape, Gear)}
 
+    @property
+    def tools(self) -> dict[str, Mount]:
+        """All else that meets the soil, by the names of their links."""
+        return {name: mount for name, mount in self.mounts.items() if not isinstance(mount.shape, Gear)}
+
     def check(self, gravity: float = EARTH_GRAVITY) -> None:
         """Raise `ValueError`, with what to set, if it could not lift its own links or turn its wheels."""
         needs, weight = greatest_loads(self.links, gravity), self.mass * gravity

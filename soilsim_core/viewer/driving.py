@@ -67,7 +67,7 @@ class Cab:
 
         fault = machine.fault and f"The {machine.name} has stopped: {machine.fault}. Press Reset."
         self._fault.content = panel.paragraph(fault or "", shading.FORCE)
-        (tool,) = (body for name, body in machine.bodies.items() if name not in machine.model.gear)
+        (tool,) = (machine.bodies[name] for name in machine.model.tools)
         payload = f"{tool.payload_volume:.2f} m³, {tool.payload_mass:,.0f} kg"
         readings = f"Payload: {payload}\nForce on the tool: {math.hypot(*tool.force) / 1e3:.0f} kN"
         with self._viewer.page.server.atomic():  # or the machine would shake against the camera

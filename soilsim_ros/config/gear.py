@@ -2,7 +2,7 @@
 
 import math
 
-from soilsim_core import Track, Wheel
+from soilsim_core import Pose, Track, Wheel
 from soilsim_core.gear import Gear
 from soilsim_core.limits import GEAR_SIZES
 from soilsim_ros.config.parameter_types import Angles, Parameter, Real, Vector
@@ -47,8 +47,5 @@ def read_gear(
         raise ValueError(
             f"offset must be within {GEAR_SIZES[1]:g} m of the frame, not {offset}. Is it in metres?"
         )
-    (sin_x, cos_x), (sin_y, cos_y), (sin_z, cos_z) = ((math.sin(a / 2), math.cos(a / 2)) for a in rpy)
-    x, y, z = offset
-    mount = Transform(x, y, z, qz=sin_z, qw=cos_z) @ Transform(qy=sin_y, qw=cos_y)
-    mount @= Transform(qx=sin_x, qw=cos_x)
+    mount = Transform.of(Pose.from_angles(offset, *rpy))
     return GEAR[shape](**sizes), None if mount == Transform() else mount

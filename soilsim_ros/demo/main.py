@@ -72,7 +72,7 @@ def _save_film(film: dict[int, Shot], output: Path) -> None:
     print(f"Drawing {len(film)} frames", flush=True)
     # A frame lasts until the next, since a busy computer may have missed some.
     milliseconds = np.diff([*film, max(film) + 1]) * round(1000 / FRAMES_PER_SECOND)
-    save_gif(list(draw(list(film.values()), _FILM_SIZE)), milliseconds.tolist(), output)
+    save_gif(draw(film.values(), _FILM_SIZE), milliseconds.tolist(), output)
 
 
 def _arguments() -> tuple[Path, bool]:
